@@ -1,0 +1,15 @@
+// Builds `dist/`: embeds the shaders in TypeScript modules, then compiles and type-checks the source.
+import { spawnSync } from "node:child_process";
+import { existsSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { embedShaders } from "./embed-shaders.js";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+embedShaders();
+
+// The compiler trusts its record of an earlier build even when that build's output is gone.
+if (!existsSync("dist")) rmSync(".cache/source.tsbuildinfo", { force: true });
+const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+process.exitCode = spawnSync(process.execPath, [tsc], { stdio: "inherit" }).status ?? 1;

@@ -1,0 +1,77 @@
+import { dtypeOf, type TypedArray } from "./dtype.js";
+import { invalid, show, tooLarge } from "./errors.js";
+import { checkWhole } from "./options.js";
+
+export type Coordinates = Float32Array | Float64Array;
+
+export interface Cloud {
+  positions: Coordinates;
+  attributes?: Record<string, TypedArray>;
+  /** Numbers from one point to the next: 4 takes xyzi. The default is `dimensions`. */
+  stride?: number;
+  /** 3 by default; 2 takes xy pairs. */
+  dimensions?: 2 | 3;
+}
+
+/** A cloud, or interleaved xyz. Bare queries have the dimensions of their tree. */
+export type Points = Cloud | Coordinates;
+
+/** Checked points without their coordinates, which may be on the host or on a GPU. */
+export interface CloudLayout {
+  readonly dtype: "float32" | "float64";
+  readonly size: number;
+  readonly stride: number;
+  readonly dimensions: 2 | 3;
+}
+
+export interface HostCloud extends CloudLayout {
+  readonly positions: Coordinates;
+}
+
+export const MAX_POINTS = 2 ** 31 - 1;
+
+export function checkCloudLayout(
+  cloud: Pick<Cloud, "stride" | "dimensions">,
+  dtype: CloudLayout["dtype"],
+  length: number,
+  name: string,
+): CloudLayout {
+  const dimensions = checkWhole("dimensions", cloud.dimensions ?? 3, 2, 3) as 2 | 3;
+  const stride = checkWhole("stride", cloud.stride ?? dimensions, dimensions);
+  const size = length / stride;
+  if (!Number.isInteger(size)) {
+    throw invalid(
+      `${name} has ${length} numbers, which is no multiple of ${stride}: ` +
+        "check the data, or pass { positions, stride, dimensions }",
+    );
+  }
+  if (size > MAX_POINTS) {
+    throw tooLarge(`${name} has ${size} points, and memory holds under 2³¹: use vicinal/chunked`);
+  }
+  return { dtype, size, stride, dimensions };
+}
+
+export function checkCloud(points: Points, name = "points", dimensions: 2 | 3 = 3): HostCloud {
+  const isCloud = typeof points === "object" && points !== null && "positions" in points;
+  const cloud: Cloud = isCloud ? { dimensions, ...points } : { dimensions, positions: points };
+  const dtype = dtypeOf(cloud.positions as unknown);
+  if (dtype !== "float32" && dtype !== "float64") {
+    throw invalid(
+      `${name} must be a Float32Array, a Float64Array or { positions }, but is ${show(cloud.positions)}`,
+    );
+  }
+  const { positions } = cloud;
+  return { ...checkCloudLayout(cloud, dtype, positions.length, name), positions };
+}
+
+export function checkSameDimensions(
+  tree: Pick<CloudLayout, "dimensions">,
+  other: CloudLayout,
+): void {
+  if (tree.dimensions !== other.dimensions) {
+    throw invalid(
+      `points of ${other.dimensions} dimensions cannot be compared with points of ` +
+        `${tree.dimensions}: give both the same dimensions`,
+    );
+  }
+}

@@ -1,0 +1,45 @@
+export type VicinalErrorCode =
+  "invalid-input" | "too-large" | "unsupported-format" | "corrupt-file" | "no-gpu" | "device-lost";
+
+/** Every refusal. The message names the value at fault and the way out. */
+export class VicinalError extends Error {
+  override readonly name = "VicinalError";
+
+  constructor(
+    readonly code: VicinalErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function invalid(message: string): VicinalError {
+  return new VicinalError("invalid-input", message);
+}
+
+export function tooLarge(message: string): VicinalError {
+  return new VicinalError("too-large", message);
+}
+
+const LONGEST_LIST_SHOWN = 6;
+
+/** A short rendering of any value, for a message. */
+export function show(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, 60));
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null) return String(value);
+  if (Array.isArray(value) && value.length <= LONGEST_LIST_SHOWN) {
+    return `[${value.map((item) => (Array.isArray(item) ? "[…]" : show(item))).join(", ")}]`;
+  }
+  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  const article = /^[AEIO]/.test(kind) ? "an" : "a";
+  if ("length" in value) return `${article} ${kind} of length ${String(value.length)}`;
+  return kind === "Object" ? "an object" : `${article} ${kind}`;
+}
+
+export function showBytes(bytes: number): string {
+  const units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"];
+  const step = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
+  return `${Number((bytes / 1024 ** step).toFixed(1))} ${units[step]}`;
+}

@@ -1,0 +1,108 @@
+import { allocate, type ArrayOf, type DType, dtypeOf, type TypedArray } from "./dtype.js";
+import { invalid, show } from "./errors.js";
+
+/** What every call takes. */
+export interface CallOptions<Result = unknown> {
+  /** Rejects the call with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called with fractions that never fall, the last of them 1. */
+  onProgress?: (fraction: number) => void;
+  /** An earlier result of the same call and size, whose memory is used again. */
+  out?: Result;
+}
+
+const CALL_OPTIONS = ["signal", "onProgress", "out"];
+
+/** Refuses anything but an object whose keys are all `known`. */
+export function checkKeys<T extends object>(
+  call: string,
+  options: T | undefined,
+  known: readonly string[],
+): Partial<T> {
+  if (options === undefined) return {};
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw invalid(`the options of ${call} must be an object, but are ${show(options)}`);
+  }
+  for (const key of Object.keys(options)) {
+    if (!known.includes(key)) {
+      throw invalid(`${call} has no option ${show(key)}: it takes ${known.join(", ")}`);
+    }
+  }
+  return options;
+}
+
+/** Checks the keys of a call's options, and the options that all calls share. */
+export function checkOptions<T extends CallOptions>(
+  call: string,
+  options: T | undefined,
+  known: readonly string[],
+): Partial<T> {
+  const checked = checkKeys(call, options, [...known, ...CALL_OPTIONS]);
+  const { signal, onProgress, out } = checked;
+  if (signal !== undefined && typeof signal?.throwIfAborted !== "function") {
+    throw invalid(`signal must be an AbortSignal, but is ${show(signal)}`);
+  }
+  if (onProgress !== undefined && typeof onProgress !== "function") {
+    throw invalid(`onProgress must be a function, but is ${show(onProgress)}`);
+  }
+  if (out !== undefined && (typeof out !== "object" || out === null)) {
+    throw invalid(`out must be an earlier result of ${call}, but is ${show(out)}`);
+  }
+  signal?.throwIfAborted();
+  return checked;
+}
+
+export function checkFlag(name: string, value: unknown, fallback = false): boolean {
+  if (value === undefined) return fallback;
+  if (typeof value !== "boolean") {
+    throw invalid(`${name} must be true or false, but is ${show(value)}`);
+  }
+  return value;
+}
+
+export function checkWhole(name: string, value: unknown, least: number, most = Infinity): number {
+  if (typeof value !== "number" || !Number.isInteger(value) || value < least || value > most) {
+    const range = most === Infinity ? `of ${least} or more` : `from ${least} to ${most}`;
+    throw invalid(`${name} must be a whole number ${range}, but is ${show(value)}`);
+  }
+  return value;
+}
+
+/** A distance: 0 and `Infinity` are allowed. */
+export function checkLength(name: string, value: unknown): number {
+  if (typeof value !== "number" || !(value >= 0)) {
+    throw invalid(`${name} must be a number of 0 or more, but is ${show(value)}`);
+  }
+  return value;
+}
+
+/** The items of an array or a typed array, or `undefined` for anything else. */
+export function listOf(value: unknown): unknown[] | undefined {
+  const isList = Array.isArray(value) || dtypeOf(value) !== undefined;
+  return isList ? Array.from(value as ArrayLike<unknown>) : undefined;
+}
+
+/**
+ * The array for one part of a result: the one that `pick` finds in `out`, or a new one.
+ * A used array still holds its old values.
+ */
+export function resultArray<D extends DType, Result>(
+  dtype: D,
+  length: number,
+  out: Result | undefined,
+  pick: (out: Result) => unknown,
+  inputs: readonly (TypedArray | undefined)[] = [],
+): ArrayOf<D> {
+  if (out === undefined) return allocate(dtype, length);
+  const used = pick(out) as ArrayOf<D>;
+  if (dtypeOf(used) !== dtype || used.length !== length) {
+    throw invalid(
+      `out holds ${show(used)} where ${length} ${dtype} values belong: ` +
+        "pass an earlier result of the same call and size",
+    );
+  }
+  if (inputs.some((input) => input?.buffer === used.buffer)) {
+    throw invalid("out shares its memory with the input, which is never changed: pass another");
+  }
+  return used;
+}

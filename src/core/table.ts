@@ -1,0 +1,57 @@
+import { allocate, type DType, type TypedArray } from "./dtype.js";
+import type { GridLayout } from "./grid.js";
+
+/** NaN is skipped. A region with nothing else has the sum 0, and NaN for the rest. */
+export interface IntensityColumns {
+  sum: Float64Array;
+  mean: Float64Array;
+  min: Float64Array;
+  max: Float64Array;
+}
+
+/** One row a region, in order of label. Positions are in cells, in the order of the grid's axes. */
+export interface RegionTable<Label extends TypedArray = TypedArray> {
+  count: number;
+  label: Label;
+  /** In the input's type; 1 where `threshold`, `range` or `invert` made the foreground one value. */
+  value: TypedArray;
+  /** In cells. */
+  size: Float64Array;
+  /** The size times one cell's area or volume. */
+  volume: Float64Array;
+  /** One number an axis for each region, as are `boxMax` (inclusive) and `centroid`. */
+  boxMin: Uint32Array;
+  boxMax: Uint32Array;
+  centroid: Float64Array;
+  /** Axes² numbers a region, divided by its size. */
+  covariance: Float64Array;
+  intensity?: IntensityColumns;
+}
+
+export function allocateTable(
+  grid: Pick<GridLayout, "shape" | "dtype">,
+  count: number,
+  labelType: DType,
+  withIntensity: boolean,
+): RegionTable {
+  const axes = grid.shape.length;
+  const column = (width = 1): Float64Array => allocate("float64", count * width);
+  return {
+    count,
+    label: allocate(labelType, count),
+    value: allocate(grid.dtype, count),
+    size: column(),
+    volume: column(),
+    boxMin: allocate("uint32", count * axes),
+    boxMax: allocate("uint32", count * axes),
+    centroid: column(axes),
+    covariance: column(axes * axes),
+    ...(withIntensity && {
+      intensity: { sum: column(), mean: column(), min: column(), max: column() },
+    }),
+  };
+}
+
+export function cellVolume({ spacing = [1] }: Pick<GridLayout, "spacing">): number {
+  return spacing.reduce((volume, step) => volume * step);
+}
