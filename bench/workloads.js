@@ -1,0 +1,172 @@
+// The inputs of the benchmarks and of the large tests. All come from one integer hash, so that any
+// language builds the same bytes.
+
+export function hash(x) {
+  x = Math.imul(x ^ (x >>> 16), 0x7feb352d);
+  x = Math.imul(x ^ (x >>> 15), 0x846ca68b);
+  return (x ^ (x >>> 16)) >>> 0;
+}
+
+/** A grid with the value `valueAt(x, y, z)` in each cell. */
+export function gridOf(shape, valueAt, ArrayType = Uint8Array) {
+  const [depth, height, width] = shape.length === 3 ? shape : [1, ...shape];
+  const data = new ArrayType(depth * height * width);
+  for (let z = 0, cell = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) data[cell++] = valueAt(x, y, z);
+    }
+  }
+  return { data, shape };
+}
+
+/** Blocks of `grain` cells a side, each filled with `valueOf` its hash. */
+function blocks(shape, grain, valueOf) {
+  const [depth, height, width] = shape.length === 3 ? shape : [1, ...shape];
+  const [rows, columns] = [height, width].map((cells) => Math.ceil(cells / grain));
+  const data = new Uint8Array(depth * height * width);
+  for (let z = 0, start = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++, start += width) {
+      if (z % grain !== 0 || y % grain !== 0) {
+        const from = start - (y % grain !== 0 ? width : height * width);
+        data.copyWithin(start, from, from + width);
+        continue;
+      }
+      let block = ((z / grain) * rows + y / grain) * columns;
+      for (let x = 0; x < width;) {
+        const value = valueOf(hash(++block));
+        for (const end = Math.min(x + grain, width); x < end; x++) data[start + x] = value;
+      }
+    }
+  }
+  return { data, shape };
+}
+
+/** A share `density` of the blocks is 1, the rest 0. */
+export function mask(shape, density, grain = 1) {
+  const cut = density * 2 ** 32;
+  return blocks(shape, grain, (random) => +(random < cut));
+}
+
+/** The same blocks as sites: they are 0, the rest 1. */
+export function siteMask(shape, density, grain = 1) {
+  const cut = density * 2 ** 32;
+  return blocks(shape, grain, (random) => +(random >= cut));
+}
+
+/** The foreground of `mask`, with the values 1 to 4. */
+export function multiValued(shape, density, grain = 1) {
+  const cut = density * 2 ** 32;
+  return blocks(shape, grain, (random) => +(random < cut) * (1 + (random & 3)));
+}
+
+/** One line, a cell wide, that winds from the corner to the middle of an image. */
+export function spiral([height, width]) {
+  const data = new Uint8Array(height * width);
+  const isInside = (x, y) => x >= 0 && y >= 0 && x < width && y < height;
+  let [x, y, dx, dy] = [0, 0, 1, 0];
+  const canStep = () =>
+    isInside(x + dx, y + dy) &&
+    !(isInside(x + 2 * dx, y + 2 * dy) && data[(y + 2 * dy) * width + x + 2 * dx]);
+  data[0] = 1;
+  while (canStep()) {
+    do data[(y += dy) * width + (x += dx)] = 1;
+    while (canStep());
+    [dx, dy] = [-dy, dx];
+  }
+  return { data, shape: [height, width] };
+}
+
+/** Teeth that meet only in the last row. */
+export function comb(shape) {
+  return gridOf(shape, (x, y) => +(x % 2 === 0 || y === shape.at(-2) - 1));
+}
+
+/** Columns joined at alternate ends. */
+export function serpentine(shape) {
+  return gridOf(shape, (x, y) => +(x % 2 === 0 || y === (x % 4 === 1 ? shape.at(-2) - 1 : 0)));
+}
+
+export function checkerboard(shape) {
+  return gridOf(shape, (x, y, z) => (x + y + z + 1) % 2);
+}
+
+/** All foreground: one giant component, and no site. */
+export function filled(shape) {
+  return { data: new Uint8Array(shape.reduce((cells, size) => cells * size)).fill(1), shape };
+}
+
+/** The only site is the first cell. */
+export function oneSite(shape) {
+  const grid = filled(shape);
+  grid.data[0] = 0;
+  return grid;
+}
+
+/** Sites on a circle, or on a sphere, around the middle. */
+export function circle(shape) {
+  const [cz, cy, cx] = (shape.length === 3 ? shape : [0, ...shape]).map((size) => size >> 1);
+  const radius = Math.floor(0.45 * Math.min(...shape));
+  const [inner, outer] = [(radius - 0.5) ** 2, (radius + 0.5) ** 2];
+  return gridOf(shape, (x, y, z) => {
+    const squared = (x - cx) * (x - cx) + (y - cy) * (y - cy) + (z - cz) * (z - cz);
+    return +(squared < inner || squared > outer);
+  });
+}
+
+export function diagonal(shape) {
+  return gridOf(shape, (x, y, z) => +(x !== y || (shape.length === 3 && x !== z)));
+}
+
+/** Interleaved xyz, with `place(u0, u1, u2, index)` for each point. */
+export function cloudOf(size, place, ArrayType = Float32Array) {
+  const positions = new ArrayType(3 * size);
+  const unit = (seed) => (hash(seed) >>> 8) / 2 ** 24;
+  for (let at = 0; at < 3 * size; at += 3) {
+    const point = place(unit(at + 1), unit(at + 2), unit(at + 3), at / 3);
+    for (let axis = 0; axis < 3; axis++) positions[at + axis] = point[axis];
+  }
+  return positions;
+}
+
+export function uniformCloud(size) {
+  return cloudOf(size, (x, y, z) => [x, y, z]);
+}
+
+/** As uneven as a lidar sweep. */
+export function scanCloud(size) {
+  return cloudOf(size, (turn, range, noise) => {
+    const x = 100 ** range * Math.cos(2 * Math.PI * turn);
+    const y = 100 ** range * Math.sin(2 * Math.PI * turn);
+    return [x, y, 0.5 * Math.sin(x / 3) * Math.cos(y / 5) + 0.02 * noise];
+  });
+}
+
+export function farOutlierCloud(size) {
+  return uniformCloud(size).fill(1e12, 0, 3);
+}
+
+export function flatCloud(size) {
+  return cloudOf(size, (x, y) => [x, y, 0]);
+}
+
+/** Uniform, but for `copies` points in one place. */
+export function duplicatesCloud(size, copies = 100_000) {
+  return uniformCloud(size).fill(0.5, 0, 3 * copies);
+}
+
+/** Whole-number points that fill a cube. */
+export function latticeCloud(size) {
+  const side = Math.ceil(Math.cbrt(size));
+  return cloudOf(size, (x, y, z, index) => [
+    index % side,
+    Math.floor(index / side) % side,
+    Math.floor(index / side / side),
+  ]);
+}
+
+/** Float64 points near (500000, 5400000) in millimetre steps, in a cube of `extent` metres. */
+export function surveyCloud(size, extent = 100) {
+  const origin = [500_000, 5_400_000, 300];
+  const decode = (unit, axis) => Math.floor(unit * extent * 1000) * 0.001 + origin[axis];
+  return cloudOf(size, (x, y, z) => [x, y, z].map(decode), Float64Array);
+}

@@ -1,0 +1,382 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import * as workloads from "../../bench/workloads.js";
+import { positionOf } from "../oracles/cells.js";
+import * as oracle from "../oracles/distance.js";
+import {
+  assertAborts,
+  assertCallOptions,
+  assertClose,
+  assertRefused,
+  assertSame,
+  forAll,
+} from "../support/checks.js";
+import { forEachEngine } from "../support/engines.js";
+import {
+  grids,
+  maskOptions,
+  oneOf,
+  optional,
+  periodicOptions,
+  valuesIn,
+  viewOf,
+  withOptions,
+} from "../support/grids.js";
+
+const { circle, diagonal, filled, gridOf, hash, multiValued, oneSite, siteMask } = workloads;
+
+/** Steps whose squares float64 holds exactly, so that the oracle sees every tie. */
+const EXACT_STEPS = [1, 1, 2, 3, 0.5, 1.25, 40];
+const WHOLE_STEPS = [1, 1, 2, 4, 7, 40];
+const ANY_STEPS = [1, 0.3, 5, 0.7071, Math.PI, 1e-3, 3000];
+
+const spacingsOf = (steps) => (shape) => optional(fc.tuple(...shape.map(() => oneOf(...steps))));
+const DENSITIES = [0.02, 0.3, 0.6, 0.9, 0.97, 0.995, 1];
+const radii = oneOf(0, 1, 1.5, 2, 3, 5, 12.25, Infinity);
+const sometimes = oneOf(undefined, undefined, true);
+
+function cases(steps, partsOf) {
+  return withOptions(grids(1200, DENSITIES, spacingsOf(steps)), (grid) => [
+    fc.record({
+      spacing: optional(spacingsOf(steps)(grid.shape)),
+      periodic: periodicOptions(grid),
+    }),
+    ...partsOf(grid),
+  ]);
+}
+
+const siteOptions = (grid) => [maskOptions(grid, "sites")];
+const distanceOptions = (grid) => [
+  ...siteOptions(grid),
+  fc.record({ border: sometimes, multiLabel: sometimes }),
+];
+
+function assertCarries(result, grid, options) {
+  assert.deepEqual([result.shape, result.spacing], [grid.shape, options.spacing ?? grid.spacing]);
+}
+
+/** The first cell, the last, and others at random. */
+function sampleOf({ length }, samples) {
+  return [0, length - 1, ...Array.from({ length: samples }, (_, at) => hash(at + 1) % length)];
+}
+
+/** Compares a sample of cells with brute force, and every cell with the site that it names. */
+async function assertSampled(engine, grid, options = {}, samples = 300) {
+  const { nearest, distance } = await engine.voronoi(grid, options);
+  const find = oracle.siteFinder(grid, options);
+  for (const cell of sampleOf(nearest.data, samples)) {
+    assert.equal(nearest.data[cell], find(cell).nearest, `site of ${cell} in ${grid.shape}`);
+  }
+  const squaredBetween = oracle.squaredMetric(grid, options);
+  const expected = Float64Array.from(nearest.data, (site, cell) =>
+    Math.sqrt(squaredBetween(positionOf(grid.shape, cell), positionOf(grid.shape, site))),
+  );
+  assertClose(distance.data, expected, `voronoi distance in ${grid.shape}`);
+  const plain = await engine.distanceTransform(grid, options);
+  assertClose(plain.data, expected, `distance in ${grid.shape}`);
+}
+
+const everySeventh = (side) => gridOf([side, side], (x, y) => (y * side + x) % 7);
+
+forEachEngine((open) => {
+  test("distanceTransform equals brute force", async () => {
+    const engine = await open();
+    await forAll(
+      cases(ANY_STEPS, distanceOptions),
+      async ([grid, options]) => {
+        const result = await engine.distanceTransform(grid, options);
+        assert.ok(result.data instanceof Float32Array);
+        assertClose(result.data, oracle.distanceTransform(grid, options));
+        assertCarries(result, grid, options);
+      },
+      40,
+    );
+  });
+
+  test("squaredDistanceTransform equals brute force", async () => {
+    const engine = await open();
+    await forAll(
+      cases(WHOLE_STEPS, distanceOptions),
+      async ([grid, options]) => {
+        const result = await engine.squaredDistanceTransform(grid, options);
+        assertSame(result.data, oracle.squaredDistanceTransform(grid, options));
+        assertCarries(result, grid, options);
+      },
+      40,
+    );
+  });
+
+  test("voronoi equals brute force, ties included", async () => {
+    const engine = await open();
+    await forAll(
+      cases(EXACT_STEPS, siteOptions),
+      async ([grid, options]) => {
+        const { nearest, distance } = await engine.voronoi(grid, options);
+        const expected = oracle.voronoi(grid, options);
+        assertSame(nearest.data, expected.nearest, "nearest");
+        assertClose(distance.data, expected.distance, "distance");
+        assertCarries(nearest, grid, options);
+      },
+      40,
+    );
+  });
+
+  test("voronoi names a site as near as the nearest, at any spacing", async () => {
+    const engine = await open();
+    await forAll(
+      cases(ANY_STEPS, () => []),
+      async ([grid, options]) => {
+        const { nearest, distance } = await engine.voronoi(grid, options);
+        const expected = oracle.distanceTransform(grid, options);
+        const squaredBetween = oracle.squaredMetric(grid, options);
+        const toSite = Array.from(nearest.data, (site, cell) => {
+          if (site < 0) return Infinity;
+          assert.equal(expected[site], 0);
+          const ends = [cell, site].map((index) => positionOf(grid.shape, index));
+          return Math.sqrt(squaredBetween(...ends));
+        });
+        assertClose(toSite, expected, "distance to the named site");
+        assertClose(distance.data, expected, "distance");
+      },
+      20,
+    );
+  });
+
+  test("signedDistance equals brute force", async () => {
+    const engine = await open();
+    const parts = (grid) => [...siteOptions(grid), fc.record({ border: sometimes })];
+    await forAll(
+      cases(ANY_STEPS, parts),
+      async ([grid, options]) => {
+        const result = await engine.signedDistance(grid, options);
+        assertClose(result.data, oracle.signedDistance(grid, options));
+        assertCarries(result, grid, options);
+      },
+      25,
+    );
+  });
+
+  test("expandLabels equals brute force", async () => {
+    const engine = await open();
+    const parts = (grid) => [fc.record({ distance: radii, background: optional(valuesIn(grid)) })];
+    await forAll(
+      cases(EXACT_STEPS, parts),
+      async ([grid, options]) => {
+        const result = await engine.expandLabels(grid, options);
+        assertSame(result.data, oracle.expandLabels(grid, options));
+        assertCarries(result, grid, options);
+      },
+      30,
+    );
+  });
+
+  for (const call of ["dilate", "erode", "opening", "closing"]) {
+    test(`${call} equals brute force`, async () => {
+      const engine = await open();
+      const parts = (grid) => [maskOptions(grid), fc.record({ radius: radii })];
+      await forAll(
+        cases(EXACT_STEPS, parts),
+        async ([grid, options]) => {
+          const result = await engine[call](grid, options);
+          assertSame(result.data, oracle[call](grid, options));
+          assertCarries(result, grid, options);
+        },
+        15,
+      );
+    });
+  }
+
+  test("a site at every seventh cell", async () => {
+    const engine = await open();
+    const grid = everySeventh(64);
+    const squared = await engine.squaredDistanceTransform(grid);
+    assert.equal(squared.data[3], 8);
+    assertSame(squared.data, oracle.squaredDistanceTransform(grid));
+    assert.equal((await engine.voronoi(grid)).nearest.data[3], 2 * 64 + 5);
+    for (const side of [128, 256]) await assertSampled(engine, everySeventh(side));
+    const large = everySeventh(2048);
+    const find = oracle.siteFinder(large);
+    const { data } = await engine.squaredDistanceTransform(large);
+    for (const cell of sampleOf(data, 20)) assert.equal(data[cell], find(cell).squared);
+  });
+
+  test("sites picked by a range of values from padded rows", async () => {
+    const engine = await open();
+    const values = gridOf([50, 45], (x, y) => hash(45 * y + x) % 3000, Uint16Array);
+    await assertSampled(engine, viewOf(values, "padded"), { sites: [1000, 1030] });
+  });
+
+  test("no site, all sites, and an empty axis", async () => {
+    const engine = await open();
+    for (const shape of [
+      [33, 70],
+      [5, 6, 7],
+      [1, 1],
+      [0, 4],
+      [2, 0, 3],
+    ]) {
+      const grid = filled(shape);
+      const all = (value) => Array(grid.data.length).fill(value);
+      assertSame((await engine.distanceTransform(grid)).data, all(Infinity));
+      assertSame((await engine.squaredDistanceTransform(grid)).data, all(0xffffffff));
+      assertSame((await engine.voronoi(grid)).nearest.data, all(-1));
+      assertSame((await engine.signedDistance(grid)).data, all(-Infinity));
+      assertSame((await engine.erode(grid, { radius: Infinity })).data, all(1));
+      assertSame((await engine.expandLabels(grid, { distance: 2 })).data, all(1));
+      const { nearest, distance } = await engine.voronoi(grid, { invert: true });
+      assertSame(nearest.data, [...grid.data.keys()]);
+      assertSame(distance.data, all(0));
+    }
+  });
+
+  test("one site, empty rows and slices, collinear sites and a circle", async () => {
+    const engine = await open();
+    for (const grid of [
+      oneSite([211, 307]),
+      oneSite([23, 29, 31]),
+      gridOf([200, 300], (x, y) => y !== 150 || x % 10),
+      gridOf([200, 300], (x, y) => x !== 299 || y % 10),
+      gridOf([30, 40, 50], (x, y, z) => z !== 11 || hash(x + 50 * y) % 20),
+      diagonal([257, 257]),
+      diagonal([37, 37, 37]),
+      circle([301, 301]),
+      circle([41, 41, 41]),
+    ]) {
+      await assertSampled(engine, grid);
+    }
+  });
+
+  test("prime sizes, from sparse to dense", async () => {
+    const engine = await open();
+    await assertSampled(engine, siteMask([701, 769], 0.0003));
+    await assertSampled(engine, siteMask([211, 1031], 0.5, 16), {}, 100);
+    await assertSampled(engine, siteMask([67, 83, 101], 0.002), { periodic: true });
+  });
+
+  test("long axes", async () => {
+    const engine = await open();
+    for (const shape of [
+      [1, 70_000],
+      [70_000, 3],
+      [5, 33_000],
+      [1100, 5, 6],
+      [5, 1100, 6],
+      [5, 6, 1100],
+    ]) {
+      await assertSampled(engine, siteMask(shape, 0.0005));
+    }
+    for (const shape of [
+      [1, 70_000],
+      [70_000, 3],
+    ])
+      await assertSampled(engine, oneSite(shape));
+  });
+
+  test("large grids with values, borders and balls", async () => {
+    const engine = await open();
+    for (const grid of [multiValued([600, 900], 0.9, 37), multiValued([70, 80, 100], 0.9, 13)]) {
+      const options = { multiLabel: true, border: true };
+      const { data } = await engine.squaredDistanceTransform(grid, options);
+      const find = oracle.siteFinder(grid, options);
+      for (const cell of sampleOf(data, 20)) assert.equal(data[cell], find(cell).squared);
+      const squared = await engine.squaredDistanceTransform(grid);
+      const eroded = await engine.erode(grid, { radius: 5 });
+      assertSame(
+        eroded.data,
+        Uint8Array.from(squared.data, (value) => value > 25),
+      );
+    }
+  });
+
+  test("squared distances are refused only when one does not fit", async () => {
+    const engine = await open();
+    const fitting = await engine.squaredDistanceTransform(oneSite([1, 65_536]));
+    assert.equal(fitting.data.at(-1), 65_535 ** 2);
+    const long = oneSite([1, 70_000]);
+    await assertRefused(() => engine.squaredDistanceTransform(long), "too-large", /32 bits/);
+    long.data[69_999] = 0;
+    assert.equal((await engine.squaredDistanceTransform(long)).data[35_000], 34_999 ** 2);
+    const coarse = () => engine.squaredDistanceTransform(oneSite([2, 9]), { spacing: [1e4, 1e4] });
+    await assertRefused(coarse, "too-large", /32 bits/);
+  });
+
+  test("spacing in a whole ratio breaks ties exactly", async () => {
+    const engine = await open();
+    const grid = siteMask([40, 40, 5], 0.01);
+    for (const [spacing, steps, unit] of [
+      [[0.3, 0.3, 5], [3, 3, 50], 0.1],
+      [[4, 4, 40], [1, 1, 10], 4],
+    ]) {
+      const { nearest, distance } = await engine.voronoi(grid, { spacing });
+      const expected = oracle.voronoi(grid, { spacing: steps });
+      assertSame(nearest.data, expected.nearest);
+      assertClose(
+        distance.data,
+        expected.distance.map((length) => length * unit),
+      );
+    }
+    const ball = await engine.dilate(oneSite([1, 6]), {
+      invert: true,
+      spacing: [0.1, 0.1],
+      radius: 0.3,
+    });
+    assertSame(ball.data, [1, 1, 1, 1, 0, 0]);
+  });
+
+  test("any spacing stays within 1e-6 at 16,384 cells wide", async () => {
+    const engine = await open();
+    const grid = siteMask([12, 16_384], 0.00005);
+    for (const spacing of [
+      [Math.PI, 0.7071],
+      [997, 1000],
+    ]) {
+      const { data } = await engine.distanceTransform(grid, { spacing });
+      assertClose(data, oracle.distanceTransform(grid, { spacing }));
+    }
+  });
+
+  test("bad input is refused by name", async () => {
+    const engine = await open();
+    const grid = oneSite([4, 6]);
+    for (const step of [0, -1, NaN]) {
+      const spacing = [1, step];
+      await assertRefused(
+        () => engine.distanceTransform(grid, { spacing }),
+        "invalid-input",
+        /spacing/,
+      );
+      await assertRefused(() => engine.voronoi({ ...grid, spacing }), "invalid-input", /spacing/);
+    }
+    for (const [call, message] of [
+      [() => engine.squaredDistanceTransform(grid, { spacing: [1, 0.5] }), /whole-number/],
+      [() => engine.voronoi(grid, { border: true }), /border/],
+      [() => engine.voronoi(grid, { multiLabel: true }), /multiLabel/],
+      [() => engine.distanceTransform(grid, { sites: [2, 1] }), /sites/],
+      [() => engine.dilate(grid, { radius: -1 }), /radius/],
+      [() => engine.erode(grid), /radius/],
+      [() => engine.expandLabels(grid, {}), /distance/],
+      [() => engine.dilate(grid, { radius: 1, out: grid }), /out shares/],
+    ]) {
+      await assertRefused(call, "invalid-input", message);
+    }
+  });
+
+  test("out, signal and onProgress", async () => {
+    const engine = await open();
+    const grid = multiValued([40, 50], 0.5, 5);
+    for (const [call, needed] of Object.entries({
+      distanceTransform: {},
+      squaredDistanceTransform: {},
+      voronoi: {},
+      signedDistance: {},
+      expandLabels: { distance: 2 },
+      dilate: { radius: 2 },
+      opening: { radius: 2 },
+    })) {
+      await assertCallOptions((options) => engine[call](grid, { ...needed, ...options }));
+    }
+    const large = siteMask([700, 800], 0.01);
+    await assertAborts((options) => engine.distanceTransform(large, options));
+  });
+});
