@@ -3,11 +3,13 @@ import { spawnSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { embedCodecs } from "./embed-codecs.js";
 import { embedShaders } from "./embed-shaders.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 embedShaders();
+embedCodecs();
 
 // The compiler trusts its record of an earlier build even when that build's output is gone.
 if (!existsSync("dist")) rmSync(".cache/source.tsbuildinfo", { force: true });

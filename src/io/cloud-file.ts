@@ -1,0 +1,77 @@
+// The door for clouds: options and inputs are checked here, and the formats trust them.
+import { checkCloud, type HostCloud, type Points } from "../core/cloud.js";
+import { allocate, dtypeOf } from "../core/dtype.js";
+import { invalid, show } from "../core/errors.js";
+import { checkKeys, checkWhole } from "../core/options.js";
+import { blameFile, corrupt } from "./faults.js";
+import { formatToRead, formatToWrite, loadCodec } from "./formats.js";
+import type { Source } from "./source.js";
+import type {
+  CloudFile,
+  OutgoingCloud,
+  Parts,
+  ReadCloudOptions,
+  WriteCloudOptions,
+} from "./types.js";
+
+export function checkCloudOptions(call: string, given?: ReadCloudOptions): ReadCloudOptions {
+  const options = checkKeys(call, given, ["format", "channel", "frame", "columns", "decimal"]);
+  checkWhole("a cloud's channel", options.channel ?? 0, 0, 0);
+  checkWhole("a cloud's frame", options.frame ?? 0, 0, 0);
+  const { columns = [], decimal = "." } = options;
+  if (!Array.isArray(columns) || !columns.every((name) => typeof name === "string" && name)) {
+    throw invalid(`columns must be a list of names, but is ${show(columns)}`);
+  }
+  if (decimal !== "." && decimal !== ",") {
+    throw invalid(`decimal must be "." or ",", but is ${show(decimal)}`);
+  }
+  return options;
+}
+
+export function cloudFromSource(source: Source, options: ReadCloudOptions): Promise<CloudFile> {
+  return blameFile(source.name, async () => {
+    if (source.size === 0) throw corrupt("the file is empty");
+    const format = await formatToRead(source, "cloud", options.format);
+    return (await loadCodec(format)).readCloud(source, options, format);
+  });
+}
+
+function packedPositions(cloud: HostCloud): OutgoingCloud["positions"] {
+  const { positions, stride, dimensions, size } = cloud;
+  if (stride === 3 && dimensions === 3) return positions;
+  const packed = allocate(cloud.dtype, 3 * size);
+  for (let i = 0; i < size; i++) {
+    for (let axis = 0; axis < dimensions; axis++) {
+      packed[3 * i + axis] = positions[i * stride + axis];
+    }
+  }
+  return packed;
+}
+
+function outgoingCloud(points: Points, like: WriteCloudOptions["like"]): OutgoingCloud {
+  const checked = checkCloud(points);
+  const count = checked.size;
+  const { attributes = {}, meta } = points as Partial<CloudFile>;
+  for (const [name, values] of Object.entries(attributes)) {
+    if (/^[xyz]?$/i.test(name)) throw invalid(`an attribute cannot be called ${show(name)}`);
+    const fits = count === 0 ? values?.length === 0 : values?.length % count === 0;
+    if (!dtypeOf(values as unknown) || !fits || values.length < count) {
+      throw invalid(
+        `attribute ${show(name)} must be a typed array with values for ${count} points, ` +
+          `but is ${show(values)}`,
+      );
+    }
+  }
+  return { count, positions: packedPositions(checked), attributes, meta: like?.meta ?? meta ?? {} };
+}
+
+export async function cloudToParts(
+  call: string,
+  points: Points,
+  given: WriteCloudOptions | undefined,
+  fileName?: string,
+): Promise<Parts> {
+  const options = checkKeys(call, given, ["format", "like"]);
+  const format = formatToWrite("cloud", options.format, fileName);
+  return (await loadCodec(format)).writeCloud(outgoingCloud(points, options.like), format);
+}

@@ -1,0 +1,167 @@
+// Between the named columns of a file and a cloud's positions and attributes.
+import { allocate, bytesOf, dtypeOf, type TypedArray } from "../core/dtype.js";
+import { invalid, show, tooLarge } from "../core/errors.js";
+import { byteViews, swapBytes } from "./bytes.js";
+import { type Field, type FieldType, moveField, recordBlocks, type Records } from "./records.js";
+import { checkRange, type Source } from "./source.js";
+import type { CloudFile, OutgoingCloud } from "./types.js";
+
+export type Column = [name: string, values: TypedArray];
+
+export type CloudData = Pick<CloudFile, "positions" | "attributes">;
+
+/** Three times this still fits one typed array. */
+const MAX_FILE_POINTS = 1_000_000_000;
+
+export function checkPointCount(count: number): number {
+  if (count > MAX_FILE_POINTS) {
+    throw tooLarge(
+      `the header promises ${count} points, and the limit is ${MAX_FILE_POINTS}: ` +
+        "if that is right, split the file into tiles",
+    );
+  }
+  return count;
+}
+
+/** Other names for the coordinates, tried in turn on names without units or punctuation. */
+const COORDINATE_NAMES = [
+  [/^x$/, /^y$/, /^z$/],
+  [..."xyz"].map(
+    (axis) => new RegExp(`^((pos|position|point|coord|centroid)${axis}|${axis}(pos|coord.*|m))$`),
+  ),
+  [/^east(ing)?$/, /^north(ing)?$/, /^(z|elev(ation)?|height|alt(itude)?)$/],
+  [/^points0$/, /^points1$/, /^points2$/],
+];
+
+/** The indices of x, y and z, with -1 for a missing z; `undefined` without x and y. */
+export function findCoordinates(names: readonly string[]): number[] | undefined {
+  const plain = names.map((name) => name.toLowerCase().replace(/[([].*|[^a-z0-9]/g, ""));
+  return COORDINATE_NAMES.map((patterns) =>
+    patterns.map((pattern) => plain.findIndex((name) => pattern.test(name))),
+  ).find(([x, y]) => x >= 0 && y >= 0);
+}
+
+function requireCoordinates(names: readonly string[]): number[] {
+  const found = findCoordinates(names);
+  if (found) return found;
+  throw invalid(
+    `none of the columns ${names.slice(0, 12).map(show).join(", ")} are called x and y: ` +
+      "rename them, or for text and NPY name them in order (--columns x,y,z)",
+  );
+}
+
+/** Names for columns that have none: the `columns` option, or x, y, z and then `further`. */
+export function nameColumns(
+  count: number,
+  given: readonly string[] | undefined,
+  further: readonly string[] = [],
+): string[] {
+  if (given && given.length > count) {
+    throw invalid(`columns has ${given.length} names, but the file has ${count} columns`);
+  }
+  const names = given ?? ["x", "y", "z", ...further];
+  return Array.from({ length: count }, (_, i) => names[i] ?? `column_${i + 1}`);
+}
+
+/** Numbers a name that is there already, so that no column is lost. */
+export function toAttributes(columns: readonly Column[]): Record<string, TypedArray> {
+  const attributes = new Map<string, TypedArray>();
+  for (const [name, values] of columns) {
+    let free = name;
+    for (let copy = 2; attributes.has(free); copy++) free = `${name}_${copy}`;
+    attributes.set(free, values);
+  }
+  return Object.fromEntries(attributes);
+}
+
+/** Points without a z lie at 0. */
+export function cloudFromColumns(columns: readonly Column[], count: number): CloudData {
+  const indices = requireCoordinates(columns.map(([name]) => name));
+  const axes = indices.filter((i) => i >= 0).map((i) => columns[i][1]);
+  if (axes.some((values) => values.length !== count)) {
+    throw invalid("x, y and z must have one value a point: export the file with plain coordinates");
+  }
+  const isSingle = axes.every((values) => values instanceof Float32Array);
+  const positions = allocate(isSingle ? "float32" : "float64", 3 * count);
+  axes.forEach((values, axis) => {
+    for (let i = 0; i < count; i++) positions[3 * i + axis] = Number(values[i]);
+  });
+  return { positions, attributes: toAttributes(columns.filter((_, i) => !indices.includes(i))) };
+}
+
+async function readFields(source: Source, records: Records, fields: Field[]): Promise<void> {
+  const [{ data, width }] = fields;
+  if (fields.length === 1 && width * data.BYTES_PER_ELEMENT === records.stride) {
+    const views = [...byteViews(data)];
+    await Promise.all(views.map((view) => source.fill(view, records.offset + view.byteOffset)));
+  } else {
+    let first = 0;
+    for await (const block of recordBlocks(source, records)) {
+      for (const field of fields) moveField("gather", block, records.stride, field, first);
+      first += block.length / records.stride;
+    }
+  }
+  if (records.littleEndian) return;
+  for (const { data } of fields) {
+    for (const view of byteViews(data)) swapBytes(view, data.BYTES_PER_ELEMENT);
+  }
+}
+
+/** Reads binary records. Where x, y and z are floats in a row, they go straight to their place. */
+export async function readCloudRecords(
+  source: Source,
+  records: Records,
+  types: readonly FieldType[],
+): Promise<CloudData> {
+  const count = checkPointCount(records.count);
+  const axes = requireCoordinates(types.map((type) => type.name)).map((i) => types[i]);
+  checkRange(source, records.offset, count * records.stride);
+  const [x] = axes;
+  const isTriple =
+    x.dtype.startsWith("float") &&
+    axes.every(
+      (type, i) =>
+        type?.dtype === x.dtype &&
+        type.width === 1 &&
+        type.offset === x.offset + i * bytesOf(x.dtype),
+    );
+  const wanted = isTriple
+    ? [{ ...x, width: 3 }, ...types.filter((type) => !axes.includes(type))]
+    : types;
+  const fields = wanted.map((type) => ({
+    ...type,
+    data: allocate(type.dtype, count * type.width),
+  }));
+  await readFields(source, records, fields);
+  const columns = fields.map(({ name, data }): Column => [name, data]);
+  if (!isTriple) return cloudFromColumns(columns, count);
+  return { positions: fields[0].data as Float32Array, attributes: toAttributes(columns.slice(1)) };
+}
+
+export function widthOf(values: TypedArray, count: number): number {
+  return count === 0 ? 1 : values.length / count;
+}
+
+/** One of the `width` values of each point. */
+export function componentOf(values: TypedArray, width: number, component: number): TypedArray {
+  const part = allocate(dtypeOf(values), values.length / width);
+  for (let i = 0; i < part.length; i++) part[i] = values[i * width + component];
+  return part;
+}
+
+/** Splits an attribute of several values a point into `name_0`, `name_1` and so on. */
+export function scalarColumns([name, values]: Column, count: number): Column[] {
+  const width = widthOf(values, count);
+  if (width === 1) return [[name, values]];
+  return Array.from({ length: width }, (_, i) => [`${name}_${i}`, componentOf(values, width, i)]);
+}
+
+export function scalarAttributes({ attributes, count }: OutgoingCloud): Column[] {
+  return Object.entries(attributes).flatMap((column) => scalarColumns(column, count));
+}
+
+/** For headers that end a name at a space, and that other programs read as ASCII. */
+export function withPlainNames(columns: readonly Column[]): Column[] {
+  const renamed = columns.map(([name, values]): Column => [name.replace(/[^!-~]/g, "_"), values]);
+  return Object.entries(toAttributes(renamed));
+}

@@ -1,0 +1,184 @@
+// The formats: how each is recognised, and where its code is loaded from when it is first needed.
+import { invalid, show } from "../core/errors.js";
+import { unsupported } from "./faults.js";
+import { readUpTo, type Source } from "./source.js";
+import type {
+  CloudFile,
+  GridFile,
+  OutgoingCloud,
+  OutgoingGrid,
+  Parts,
+  ReadCloudOptions,
+  ReadGridOptions,
+} from "./types.js";
+
+export type FileKind = "grid" | "cloud";
+
+export interface FileFormat {
+  readonly name: string;
+  /** The extension that was matched, without its dot. */
+  readonly extension: string;
+  readonly reads: readonly FileKind[];
+  readonly writes: readonly FileKind[];
+}
+
+export interface Codec {
+  readGrid(source: Source, options: ReadGridOptions): Promise<GridFile>;
+  readCloud(source: Source, options: ReadCloudOptions, format: FileFormat): Promise<CloudFile>;
+  writeGrid(grid: OutgoingGrid, format: FileFormat): Parts;
+  writeCloud(cloud: OutgoingCloud, format: FileFormat): Parts;
+}
+
+interface Entry {
+  name: string;
+  holds: FileKind[];
+  written: string[];
+  readOnly?: string[];
+  /** Matches the first bytes, one character each. */
+  signature?: RegExp;
+  load(): Promise<Partial<Codec>>;
+}
+
+const loadLas = (): Promise<Partial<Codec>> => import("./formats/las/index.js");
+const loadText = (): Promise<Partial<Codec>> => import("./formats/text/index.js");
+
+const ENTRIES: Entry[] = [
+  {
+    name: "png",
+    holds: ["grid"],
+    written: ["png"],
+    signature: /^\x89PNG/,
+    load: () => import("./formats/png.js"),
+  },
+  {
+    name: "jpeg",
+    holds: ["grid"],
+    written: [],
+    readOnly: ["jpg", "jpeg"],
+    signature: /^\xff\xd8\xff/,
+    load: () => import("./formats/jpeg.js"),
+  },
+  {
+    name: "tiff",
+    holds: ["grid"],
+    written: ["tif", "tiff"],
+    readOnly: ["btf", "tf8"],
+    signature: /^(II[*+]\0|MM\0[*+])/,
+    load: () => import("./formats/tiff/index.js"),
+  },
+  {
+    name: "nifti",
+    holds: ["grid"],
+    written: ["nii", "nii.gz"],
+    signature: /^(.{344}n\+1\0|.{4}n\+2\0)/s,
+    load: () => import("./formats/nifti.js"),
+  },
+  {
+    name: "nrrd",
+    holds: ["grid"],
+    written: ["nrrd"],
+    readOnly: ["nhdr"],
+    signature: /^NRRD000/,
+    load: () => import("./formats/nrrd.js"),
+  },
+  {
+    name: "npy",
+    holds: ["grid", "cloud"],
+    written: ["npy"],
+    signature: /^\x93NUMPY/,
+    load: () => import("./formats/npy.js"),
+  },
+  {
+    name: "ply",
+    holds: ["cloud"],
+    written: ["ply"],
+    signature: /^(\xef\xbb\xbf)?ply\s/,
+    load: () => import("./formats/ply.js"),
+  },
+  {
+    name: "pcd",
+    holds: ["cloud"],
+    written: ["pcd"],
+    signature: /^(# \.PCD|VERSION [\d.]+\s+FIELDS)/,
+    load: () => import("./formats/pcd.js"),
+  },
+  { name: "las", holds: ["cloud"], written: ["las"], signature: /^LASF/, load: loadLas },
+  { name: "laz", holds: ["cloud"], written: [], readOnly: ["laz"], load: loadLas },
+  { name: "xyz", holds: ["cloud"], written: ["xyz", "txt", "asc"], load: loadText },
+  { name: "pts", holds: ["cloud"], written: ["pts"], load: loadText },
+  { name: "csv", holds: ["cloud"], written: ["csv", "tsv"], load: loadText },
+  { name: "kitti", holds: ["cloud"], written: ["bin"], load: () => import("./formats/kitti.js") },
+];
+
+function extensionsOf({ written, readOnly = [] }: Entry): string[] {
+  return [...written, ...readOnly];
+}
+
+function describe(entry: Entry, extension = extensionsOf(entry)[0]): FileFormat {
+  const writes = entry.written.includes(extension) ? [...entry.holds] : [];
+  return { name: entry.name, extension, reads: [...entry.holds], writes };
+}
+
+/** The format that a file's name stands for, and what can be done with it. */
+export function formatOf(fileName: string): FileFormat | undefined {
+  const name = String(fileName).toLowerCase();
+  for (const entry of ENTRIES) {
+    const extension = extensionsOf(entry).find((ending) => name.endsWith(`.${ending}`));
+    if (extension) return describe(entry, extension);
+  }
+  return undefined;
+}
+
+function formatNamed(name: unknown): FileFormat {
+  if (typeof name !== "string") throw invalid(`format must be a string, but is ${show(name)}`);
+  const entry = ENTRIES.find((candidate) => candidate.name === name.toLowerCase());
+  const format = entry ? describe(entry) : formatOf(`.${name}`);
+  if (format) return format;
+  throw unsupported(
+    `there is no format ${show(name)}: use ${ENTRIES.map((known) => known.name).join(", ")}`,
+  );
+}
+
+function listExtensions(kind: FileKind, pick: (entry: Entry) => string[]): string {
+  const entries = ENTRIES.filter((entry) => entry.holds.includes(kind));
+  return entries.flatMap((entry) => pick(entry).map((extension) => `.${extension}`)).join(", ");
+}
+
+const NOUNS = { grid: "an image or a volume", cloud: "a point cloud" };
+
+async function recognise(source: Source, kind: FileKind): Promise<FileFormat | undefined> {
+  const head = String.fromCharCode(...(await readUpTo(source, 0, 348)));
+  const signed = ENTRIES.find((entry) => entry.signature?.test(head));
+  if (signed) return describe(signed);
+  if (source.name) return formatOf(source.name);
+  if (kind === "grid") return head.startsWith("\x1f\x8b") ? formatNamed("nifti") : undefined;
+  return head.includes("\0") ? undefined : formatNamed("xyz");
+}
+
+export async function formatToRead(
+  source: Source,
+  kind: FileKind,
+  name: string | undefined,
+): Promise<FileFormat> {
+  const format = name === undefined ? await recognise(source, kind) : formatNamed(name);
+  if (format?.reads.includes(kind)) return format;
+  const fault = format
+    ? `${format.name.toUpperCase()} holds ${NOUNS[format.reads[0]]}, not ${NOUNS[kind]}: use`
+    : "the format is not recognised: name it (--format), or convert the file to";
+  throw unsupported(`${fault} one of ${listExtensions(kind, extensionsOf)}`);
+}
+
+export function formatToWrite(kind: FileKind, name?: string, fileName?: string): FileFormat {
+  const choices = listExtensions(kind, (entry) => entry.written);
+  if (name === undefined && fileName === undefined) {
+    throw invalid(`the format to write is missing: pass { format }, one of ${choices}`);
+  }
+  const format = name === undefined ? formatOf(fileName!) : formatNamed(name);
+  if (format?.writes.includes(kind)) return format;
+  throw unsupported(`${NOUNS[kind]} cannot be written as ${name ?? fileName}: use ${choices}`);
+}
+
+/** The table says which of a codec's functions exist, and the two calls above go by it. */
+export function loadCodec({ name }: FileFormat): Promise<Codec> {
+  return ENTRIES.find((entry) => entry.name === name)!.load() as Promise<Codec>;
+}

@@ -1,0 +1,100 @@
+// Where each attribute goes in a LAS point: in a standard field if it fits one, else in extra bytes.
+import { allocate, bytesOf, dtypeOf, isBigInt, type TypedArray } from "../../../core/dtype.js";
+import { type Column, scalarColumns, toAttributes, widthOf } from "../../columns.js";
+import { unsupported } from "../../faults.js";
+import type { OutgoingCloud } from "../../types.js";
+import {
+  type Dimension,
+  endOf,
+  parseDescriptors,
+  standardDimensions,
+  writeDescriptor,
+} from "./dimensions.js";
+import { isExtraBytes } from "./header.js";
+
+export type FilledDimension = Dimension & { data: TypedArray };
+
+function plainName(name: string): string {
+  return name.toLowerCase().replace(/^scalar_|[_ ]/g, "");
+}
+
+/** The stored form of `values` in a dimension, if that loses nothing. */
+function storeExactly(
+  values: TypedArray,
+  { dtype, width, bits, scaling }: Omit<Dimension, "offset">,
+  count: number,
+): TypedArray | undefined {
+  if (values.length !== count * width) return undefined;
+  if (dtypeOf(values) === dtype && !bits && !scaling) return values;
+  if (isBigInt(dtype) || isBigInt(dtypeOf(values))) return undefined;
+  const stored = allocate(dtype, values.length) as Float64Array;
+  const limit = bits ? 2 ** bits[1] : Infinity;
+  for (let i = 0; i < stored.length; i++) {
+    const value = values[i] as number;
+    const scale = scaling ? scaling.scale[i % width] : 1;
+    const offset = scaling ? scaling.offset[i % width] : 0;
+    stored[i] = scaling ? Math.round((value - offset) / scale) : value;
+    if (stored[i] * scale + offset !== value || stored[i] >= limit) return undefined;
+  }
+  return stored;
+}
+
+/** Extended formats hold every classification, so a cloud from elsewhere gets one of those. */
+export function pointFormatFor({ attributes, meta }: OutgoingCloud): number {
+  const names = Object.keys(attributes).map(plainName);
+  return meta.pointFormat ?? (names.includes("nir") ? 8 : names.includes("red") ? 7 : 6);
+}
+
+const LONGEST_NAME = 32;
+
+function extraDimensions(
+  columns: Column[],
+  { count, meta }: OutgoingCloud,
+  taken: string[],
+): Omit<FilledDimension, "offset">[] {
+  const earlier = parseDescriptors(meta.las?.records.find(isExtraBytes)?.body ?? new Uint8Array(0));
+  const parts = columns.flatMap((column) => {
+    const width = widthOf(column[1], count);
+    const isWhole = width <= 3 || (dtypeOf(column[1]) === "uint8" && width < 256);
+    return isWhole ? [column] : scalarColumns(column, count);
+  });
+  const renamed = parts.map(([name, values]): Column => {
+    const free = (taken.includes(name) ? `${name}_extra` : name).replace(/[^ -~]/g, "_");
+    return [free.length > LONGEST_NAME ? free.slice(0, LONGEST_NAME - 3) : free, values];
+  });
+  return Object.entries(toAttributes(renamed)).map(([name, values]) => {
+    const same = earlier.find((dimension) => dimension.name === name);
+    const stored = same && (same.scaling || same.dtype === dtypeOf(values));
+    const data = stored && storeExactly(values, same, count);
+    if (data) return { ...same, data };
+    const [dtype, width] = [dtypeOf(values), widthOf(values, count)];
+    return { name, dtype, width, data: values, descriptor: writeDescriptor(name, dtype, width) };
+  });
+}
+
+export function fillDimensions(
+  cloud: OutgoingCloud,
+  pointFormat: number,
+): { dimensions: FilledDimension[]; stride: number } {
+  const standard = standardDimensions(pointFormat);
+  const left = new Map(Object.entries(cloud.attributes));
+  const dimensions = standard.flatMap((dimension): FilledDimension[] => {
+    const name = left.has(dimension.name)
+      ? dimension.name
+      : [...left.keys()].find((other) => plainName(other) === plainName(dimension.name));
+    const data = name && storeExactly(left.get(name)!, dimension, cloud.count);
+    if (data) left.delete(name);
+    if (data) return [{ ...dimension, data }];
+    // Return 0 of 0 is not valid, so a point that has no returns becomes the first of one.
+    const isReturn = /^(return_number|number_of_returns)$/.test(dimension.name);
+    return isReturn ? [{ ...dimension, data: allocate("uint8", cloud.count).fill(1) }] : [];
+  });
+  let stride = endOf(standard);
+  const taken = standard.map(({ name }) => name);
+  for (const extra of extraDimensions([...left], cloud, taken)) {
+    dimensions.push({ ...extra, offset: stride });
+    stride += extra.width * bytesOf(extra.dtype);
+  }
+  if (dimensions.length > 340) throw unsupported("there are too many attributes for LAS: use .ply");
+  return { dimensions, stride };
+}

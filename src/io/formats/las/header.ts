@@ -1,0 +1,153 @@
+// The LAS header and its variable-length records.
+import { paddedText, textOf, utf8, viewOf } from "../../bytes.js";
+import { corrupt, unsupported } from "../../faults.js";
+import { checkRange, readRange, readUpTo, type Source } from "../../source.js";
+import { readStruct, setValues, type Values, writeStruct } from "../../struct.js";
+
+export const HEADER = {
+  fileSourceId: [4, "uint16"],
+  globalEncoding: [6, "uint16"],
+  projectId: [8, "uint8", 16],
+  version: [24, "uint8", 2],
+  created: [90, "uint16", 2],
+  headerSize: [94, "uint16"],
+  pointsOffset: [96, "uint32"],
+  recordCount: [100, "uint32"],
+  pointFormat: [104, "uint8"],
+  stride: [105, "uint16"],
+  legacyCount: [107, "uint32"],
+  legacyReturns: [111, "uint32", 5],
+  scale: [131, "float64", 3],
+  offset: [155, "float64", 3],
+  /** The maximum and then the minimum of x, of y and of z. */
+  bounds: [179, "float64", 6],
+  extendedOffset: [235, "uint64"],
+  extendedCount: [243, "uint32"],
+  count: [247, "uint64"],
+  returns: [255, "uint64", 15],
+} as const;
+
+/** By minor version. */
+export const HEADER_SIZES = [227, 227, 227, 235, 375];
+
+export interface LasRecord {
+  user: string;
+  id: number;
+  description: string;
+  body: Uint8Array;
+}
+
+/** What a new file takes over from the one that it is like. */
+export interface LasHeader {
+  fileSourceId: number;
+  globalEncoding: number;
+  projectId: number[];
+  created: number[];
+  records: LasRecord[];
+}
+
+export function isRecord(record: LasRecord, user: string, id: number): boolean {
+  return record.user === user && record.id === id;
+}
+
+export function isExtraBytes(record: LasRecord): boolean {
+  return isRecord(record, "LASF_Spec", 4);
+}
+
+export const WKT_RECORD = { user: "LASF_Projection", id: 2112 };
+
+/** Records about the compression, the order of the points or their waveforms do not carry over. */
+function carriesOver({ user, id }: Pick<LasRecord, "user" | "id">): boolean {
+  const isIndex = user === "copc" || (user === "LAStools" && id === 30);
+  return user !== "laszip encoded" && !isIndex && !(user === "LASF_Spec" && id === 65535);
+}
+
+async function readRecords(
+  source: Source,
+  start: number,
+  count: number,
+  isExtended: boolean,
+): Promise<LasRecord[]> {
+  const headSize = isExtended ? 60 : 54;
+  if (count > 0) checkRange(source, start, count * headSize);
+  const records: LasRecord[] = [];
+  for (let i = 0, at = start; i < count; i++) {
+    const head = await readRange(source, at, headSize);
+    const { id, length } = readStruct(head, {
+      id: [18, "uint16"],
+      length: [20, isExtended ? "uint64" : "uint16"],
+    });
+    const user = paddedText(head, 2, 16);
+    const description = paddedText(head, headSize - 32, 32);
+    checkRange(source, at + headSize, length);
+    if (carriesOver({ user, id })) {
+      records.push({ user, id, description, body: await readRange(source, at + headSize, length) });
+    }
+    at += headSize + length;
+  }
+  return records;
+}
+
+export function writeRecord(record: LasRecord, isExtended: boolean): Uint8Array[] {
+  const head = new Uint8Array(isExtended ? 60 : 54);
+  head.set(utf8(record.user).subarray(0, 16), 2);
+  setValues(head, 18, "uint16", [record.id]);
+  setValues(head, 20, isExtended ? "uint64" : "uint16", [record.body.length]);
+  head.set(utf8(record.description).subarray(0, 32), head.length - 32);
+  return [head, record.body];
+}
+
+export type Header = Values<typeof HEADER> & { isCompressed: boolean; records: LasRecord[] };
+
+export async function readHeader(source: Source): Promise<Header> {
+  const bytes = new Uint8Array(HEADER_SIZES[4]);
+  bytes.set(await readUpTo(source, 0, bytes.length));
+  if (paddedText(bytes, 0, 4) !== "LASF") throw corrupt("it does not begin as LAS");
+  checkRange(source, 0, HEADER_SIZES[0]);
+  const [major, minor] = bytes.subarray(HEADER.version[0]);
+  if (major !== 1 || minor > 4) {
+    throw unsupported(`LAS ${major}.${minor} is not read: save it as 1.0 to 1.4`);
+  }
+  const header = readStruct(bytes.fill(0, HEADER_SIZES[minor]), HEADER);
+  const { scale, offset, headerSize, pointsOffset } = header;
+  if (headerSize < HEADER_SIZES[minor] || pointsOffset < headerSize) {
+    throw corrupt(`the header takes ${headerSize} bytes, and the points begin at ${pointsOffset}`);
+  }
+  if (![...scale, ...offset].every(Number.isFinite) || scale.includes(0)) {
+    throw corrupt(`the header gives the scale ${scale.join(", ")} and offset ${offset.join(", ")}`);
+  }
+  checkRange(source, 0, pointsOffset);
+  return {
+    ...header,
+    count: header.count || header.legacyCount,
+    pointFormat: header.pointFormat & 0x3f,
+    isCompressed: header.pointFormat >= 0x80,
+    records: [
+      ...(await readRecords(source, headerSize, header.recordCount, false)),
+      ...(await readRecords(source, header.extendedOffset, header.extendedCount, true)),
+    ],
+  };
+}
+
+export function writeHeader(values: Values<typeof HEADER>): Uint8Array {
+  const bytes = writeStruct(new Uint8Array(HEADER_SIZES[4]), HEADER, values);
+  bytes.set(utf8("LASF"));
+  bytes.set(utf8("PROCESSING"), 26);
+  bytes.set(utf8("vicinal"), 58);
+  return bytes.subarray(0, values.headerSize);
+}
+
+const [PROJECTED_KEY, GEOGRAPHIC_KEY, USER_DEFINED] = [3072, 2048, 32767];
+
+export function crsOf(records: readonly LasRecord[]): string | undefined {
+  const wkt = records.find((record) => isRecord(record, WKT_RECORD.user, WKT_RECORD.id));
+  const text = wkt && textOf(wkt.body).split("\0")[0].trim();
+  if (text) return text;
+  const keys = records.find((record) => isRecord(record, WKT_RECORD.user, 34735))?.body;
+  const values = new Map<number, number>();
+  for (let at = 8; keys && at + 8 <= keys.length; at += 8) {
+    values.set(viewOf(keys).getUint16(at, true), viewOf(keys).getUint16(at + 6, true));
+  }
+  const code = values.get(PROJECTED_KEY) ?? values.get(GEOGRAPHIC_KEY);
+  return code && code < USER_DEFINED ? `EPSG:${code}` : undefined;
+}

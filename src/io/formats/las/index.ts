@@ -1,0 +1,2 @@
+export { readCloud } from "./read.js";
+export { writeCloud } from "./write.js";

@@ -1,0 +1,108 @@
+import { allocate, type TypedArray } from "../../../core/dtype.js";
+import { viewOf } from "../../bytes.js";
+import { checkPointCount, type Column, toAttributes } from "../../columns.js";
+import { corrupt } from "../../faults.js";
+import { layOut, moveField, recordBlocks } from "../../records.js";
+import { checkRange, type Source } from "../../source.js";
+import type { CloudFile } from "../../types.js";
+import { type Dimension, endOf, parseDescriptors, standardDimensions } from "./dimensions.js";
+import { crsOf, type Header, isExtraBytes, readHeader } from "./header.js";
+
+function dimensionsOf({ pointFormat, stride, records }: Header): Dimension[] {
+  const standard = standardDimensions(pointFormat);
+  const start = endOf(standard);
+  const described = parseDescriptors(records.find(isExtraBytes)?.body ?? new Uint8Array(0));
+  // Some programs drop the extra bytes and leave their description behind.
+  const extra = layOut(stride === start ? [] : described);
+  const rest = stride - start - extra.stride;
+  if (rest < 0) throw corrupt(`a point has ${stride} bytes, and its fields need ${stride - rest}`);
+  const unnamed = {
+    name: "ExtraBytes",
+    dtype: "uint8",
+    width: rest,
+    offset: stride - rest,
+  } as const;
+  return [
+    ...standard,
+    ...extra.types.map((type) => ({ ...type, offset: start + type.offset })),
+    ...(rest > 0 ? [unnamed] : []),
+  ];
+}
+
+function gatherPositions(block: Uint8Array, header: Header, to: Float64Array): void {
+  const view = viewOf(block);
+  const { stride } = header;
+  const [scaleX, scaleY, scaleZ] = header.scale;
+  const [offsetX, offsetY, offsetZ] = header.offset;
+  for (let i = 0, at = 0; i < to.length; i += 3, at += stride) {
+    to[i] = view.getInt32(at, true) * scaleX + offsetX;
+    to[i + 1] = view.getInt32(at + 4, true) * scaleY + offsetY;
+    to[i + 2] = view.getInt32(at + 8, true) * scaleZ + offsetZ;
+  }
+}
+
+function gatherBits(block: Uint8Array, stride: number, dimension: Dimension, to: Uint8Array): void {
+  const [shift, count] = dimension.bits!;
+  const mask = (1 << count) - 1;
+  for (let i = 0, at = dimension.offset; i < to.length; i++, at += stride) {
+    to[i] = (block[at] >> shift) & mask;
+  }
+}
+
+function applyScaling(stored: TypedArray, { scaling, width }: Dimension): TypedArray {
+  if (!scaling) return stored;
+  const values = allocate("float64", stored.length);
+  for (let i = 0; i < values.length; i++) {
+    values[i] = Number(stored[i]) * scaling.scale[i % width] + scaling.offset[i % width];
+  }
+  return values;
+}
+
+async function openBlocks(source: Source, header: Header): Promise<AsyncIterable<Uint8Array>> {
+  const { count, stride, pointsOffset } = header;
+  if (!header.isCompressed) {
+    checkRange(source, pointsOffset, count * stride);
+    return recordBlocks(source, { offset: pointsOffset, count, stride });
+  }
+  const { checkLaz, lazBlocks } = await import("./laz.js");
+  await checkLaz(source, header);
+  return lazBlocks(source, header);
+}
+
+export async function readCloud(source: Source): Promise<CloudFile> {
+  const header = await readHeader(source);
+  const { stride, scale, offset, pointFormat, records } = header;
+  const count = checkPointCount(header.count);
+  const dimensions = dimensionsOf(header);
+  const blocks = await openBlocks(source, header);
+
+  const positions = allocate("float64", 3 * count);
+  const fields = dimensions.map((dimension) => ({
+    ...dimension,
+    data: allocate(dimension.dtype, count * dimension.width),
+  }));
+  let first = 0;
+  for await (const block of blocks) {
+    const end = first + block.length / stride;
+    gatherPositions(block, header, positions.subarray(3 * first, 3 * end));
+    for (const field of fields) {
+      if (!field.bits) moveField("gather", block, stride, field, first);
+      else gatherBits(block, stride, field, field.data.subarray(first, end) as Uint8Array);
+    }
+    first = end;
+  }
+
+  const columns = fields.map((field): Column => [field.name, applyScaling(field.data, field)]);
+  const { fileSourceId, globalEncoding, projectId, created } = header;
+  const crs = crsOf(records);
+  const meta = {
+    format: header.isCompressed ? "laz" : "las",
+    version: header.version.join("."),
+    pointFormat,
+    scale,
+    offset,
+    ...(crs && { crs }),
+    las: { fileSourceId, globalEncoding, projectId, created, records },
+  };
+  return { positions, attributes: toAttributes(columns), meta };
+}

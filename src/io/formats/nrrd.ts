@@ -1,0 +1,234 @@
+// NRRD with attached or detached data, raw, gzip or text.
+import { allocate, bytesOf, type DType, dtypeOf, type TypedArray } from "../../core/dtype.js";
+import { invalid, show } from "../../core/errors.js";
+import {
+  type Axis,
+  type AxisKind,
+  axesMeta,
+  type Cells,
+  countOf,
+  isSpatial,
+  pickCells,
+  type RawArray,
+  readCells,
+  settleAxes,
+} from "../axes.js";
+import { byteViews, utf8 } from "../bytes.js";
+import { compress, withGunzipped } from "../compression.js";
+import { checkCount, corrupt, cutShort, unsupported } from "../faults.js";
+import {
+  affineFromColumns,
+  columnOf,
+  diagonalAffine,
+  stepsOf,
+  unitNamed,
+  usableSpacing,
+} from "../geometry.js";
+import { readHeaderLines, readLines, storeWord } from "../lines.js";
+import { readBlocks, type Source } from "../source.js";
+import type { GridFile, OutgoingGrid, ReadGridOptions } from "../types.js";
+
+/** By name, in lower case and without spaces. */
+type Fields = Map<string, string>;
+
+const C_TYPES: Record<DType, RegExp> = {
+  int8: /^signed char$/,
+  uint8: /^u(nsigned )?char$/,
+  int16: /^(signed )?short( int)?$/,
+  uint16: /^u(nsigned )?short( int)?$/,
+  int32: /^(signed )?int$/,
+  uint32: /^u(nsigned )?int$/,
+  int64: /^(signed )?long ?long( int)?$/,
+  uint64: /^u(nsigned )?long ?long( int)?$/,
+  float32: /^float$/,
+  float64: /^double$/,
+};
+
+const SPACES: Record<string, string> = {
+  ras: "right-anterior-superior",
+  las: "left-anterior-superior",
+  lps: "left-posterior-superior",
+};
+
+/** Between a space and RAS, either way. */
+function flipToRas(vector: readonly number[], space = ""): number[] {
+  const flips = [space.startsWith("left"), space.includes("posterior")];
+  return vector.slice(0, 3).map((part, axis) => (flips[axis] ? 0 - part : part));
+}
+
+function typeOf(name = ""): DType {
+  const dtype = (Object.keys(C_TYPES) as DType[]).find(
+    (type) => C_TYPES[type].test(name) || name.replace(/_t$/, "") === type,
+  );
+  if (!dtype) throw unsupported(`the type ${show(name)} is not read: save integers or floats`);
+  return dtype;
+}
+
+function wordsOf(fields: Fields, name: string): string[] {
+  return fields.get(name)?.match(/\(.*?\)|".*?"|\S+/g) ?? [];
+}
+
+function vectorOf(word: string | undefined): number[] | undefined {
+  const parts = word?.slice(1, -1).split(",").map(Number);
+  return word?.startsWith("(") && parts?.every(Number.isFinite) ? parts : undefined;
+}
+
+/** The axes as the header lists them, the fastest first. */
+function axesOf(fields: Fields): Axis[] {
+  const sizes = wordsOf(fields, "sizes").map((size) => checkCount("a size", size));
+  if (sizes.length !== Number(fields.get("dimension"))) {
+    throw corrupt(`the header has ${sizes.length} sizes for ${fields.get("dimension")} axes`);
+  }
+  const kinds = wordsOf(fields, "kinds");
+  const directions = wordsOf(fields, "spacedirections");
+  const spatial: AxisKind[] = ["x", "y", "z"];
+  const axes = sizes.map((size, i): Axis => {
+    const kind = kinds[i]?.toLowerCase() ?? "domain";
+    if (kind === "time") return { kind: "t", size };
+    if (/^(domain|space|none|\?+)$/.test(kind) && directions[i] !== "none") {
+      return { kind: spatial.shift() ?? "t", size };
+    }
+    return { kind: "c", size, colour: /^(rgba?|[34])-color$/.test(kind) };
+  });
+  if (spatial.length > 1) throw invalid("the file has fewer than 2 axes in space: it is no image");
+  return axes;
+}
+
+function geometryOf(fields: Fields, axes: Axis[]): Pick<GridFile, "spacing" | "meta"> {
+  const order = [..."xyz"].map((kind) => axes.findIndex((axis) => axis.kind === kind));
+  const spatial = order.filter((i) => i >= 0);
+  const named = fields
+    .get("space")
+    ?.toLowerCase()
+    .replace(/-time$/, "");
+  const space = SPACES[named?.slice(0, 4).replace(/t$/, "") ?? ""] ?? named;
+  const unitWord = wordsOf(fields, "spaceunits")[0] ?? wordsOf(fields, "units")[spatial[0]];
+  const unit = unitNamed(unitWord?.replaceAll('"', ""));
+  const meta = { format: "nrrd", ...axesMeta(axes), ...(unit && { unit }) };
+  const directions = spatial.map((i) => vectorOf(wordsOf(fields, "spacedirections")[i]));
+  if (!directions.every((direction) => direction !== undefined)) {
+    const steps = spatial.map((i) => Number(wordsOf(fields, "spacings")[i]));
+    return { ...usableSpacing(steps.reverse()), meta };
+  }
+  const [x, y, z = [0, 0, 1]] = directions;
+  const columns = [x, y, z, vectorOf(fields.get("spaceorigin")) ?? []];
+  const affine = affineFromColumns(columns.map((column) => flipToRas(column, space)));
+  return {
+    ...usableSpacing(directions.map((direction) => Math.hypot(...direction)).reverse()),
+    meta: { ...meta, affine, ...(space && { space }) },
+  };
+}
+
+async function readText(source: Source, { offset, dtype, axes }: RawArray): Promise<TypedArray> {
+  const count = countOf(axes);
+  if (offset + 2 * count - 1 > source.size) throw cutShort(offset + 2 * count - 1, source.size);
+  const data = allocate(dtype, count);
+  let found = 0;
+  for await (const lines of readLines(source, offset)) {
+    for (const word of lines.join(" ").match(/[^\s,]+/g) ?? []) {
+      if (found < count) storeWord(data, found++, word, "the data");
+    }
+  }
+  if (found < count) throw corrupt(`the file is cut short: it has ${found} of ${count} values`);
+  return data;
+}
+
+async function skipLines(source: Source, start: number, lines: number): Promise<number> {
+  let offset = start;
+  for await (const block of lines > 0 ? readBlocks(source, start) : []) {
+    for (const byte of block) {
+      offset++;
+      if (byte === 10 && --lines === 0) return offset;
+    }
+  }
+  return offset;
+}
+
+async function openData(source: Source, name: string): Promise<Source> {
+  if (/^LIST\b|%\d*d /.test(name)) {
+    throw unsupported("data in several files is not read: save one file, or a folder of slices");
+  }
+  if (source.sibling) return source.sibling(name);
+  throw invalid(`the data is in ${name}: pass both files in a list, or use vicinal/node`);
+}
+
+async function readData(
+  source: Source,
+  start: number,
+  fields: Fields,
+  axes: Axis[],
+  options: ReadGridOptions,
+): Promise<Cells> {
+  const dtype = typeOf(fields.get("type")?.toLowerCase());
+  const layout = { dtype, axes, littleEndian: fields.get("endian") !== "big" };
+  const encoding = fields.get("encoding")?.toLowerCase() ?? "";
+  const offset = await skipLines(source, start, checkCount("a skip", fields.get("lineskip") ?? 0));
+  const byteSkip = fields.get("byteskip") ?? 0;
+  if (encoding === "raw" && byteSkip === "-1") {
+    const last = Math.max(offset, source.size - countOf(axes) * bytesOf(dtype));
+    return readCells(source, { ...layout, offset: last }, options);
+  }
+  const skip = checkCount("a skip", byteSkip);
+  if (encoding === "raw") return readCells(source, { ...layout, offset: offset + skip }, options);
+  if (/^gz(ip)?$/.test(encoding)) {
+    return withGunzipped(source, offset, (contents) =>
+      readCells(contents, { ...layout, offset: skip }, options),
+    );
+  }
+  if (/^(ascii|te?xt)$/.test(encoding)) {
+    return pickCells(await readText(source, { ...layout, offset: offset + skip }), axes, options);
+  }
+  throw unsupported(`the encoding ${show(encoding)} is not read: save it as raw or gzip`);
+}
+
+export async function readGrid(source: Source, options: ReadGridOptions): Promise<GridFile> {
+  const { lines, end, complete } = await readHeaderLines(source, (line) => line === "");
+  if (!lines[0].startsWith("NRRD")) throw corrupt("it does not begin as NRRD");
+  const fields: Fields = new Map();
+  for (const line of lines) {
+    const [, name, value] = /^([a-z ]+): +(.*)/i.exec(line) ?? [];
+    if (name) fields.set(name.toLowerCase().replaceAll(" ", ""), value);
+  }
+  const detached = fields.get("datafile");
+  if (!complete && !detached) throw corrupt("the file is cut short inside its header");
+  const axes = settleAxes(axesOf(fields).reverse(), options);
+  if (axes.filter(isSpatial).length < 2) throw corrupt("the header gives no image");
+  const cells = detached
+    ? await readData(await openData(source, detached), 0, fields, axes, options)
+    : await readData(source, end, fields, axes, options);
+  return { ...cells, ...geometryOf(fields, [...axes].reverse()) };
+}
+
+function geometryFields(grid: OutgoingGrid): string[] {
+  const { shape, spacing, meta } = grid;
+  if (!meta.affine && !spacing) return [];
+  const affine = meta.affine ?? diagonalAffine(stepsOf(grid));
+  const space = meta.space ?? (meta.affine && meta.format !== "nrrd" ? SPACES.lps : undefined);
+  const rank = space || meta.affine ? 3 : shape.length;
+  const vector = (column: number): string =>
+    `(${flipToRas(columnOf(affine, column), space).slice(0, rank).join(",")})`;
+  const unit = meta.unit?.replace("µ", "u").replace("Å", "angstrom").replace(/\W/g, "");
+  return [
+    space ? `space: ${space}` : `space dimension: ${rank}`,
+    `space directions: ${shape.map((_, axis) => vector(axis)).join(" ")}`,
+    `space origin: ${vector(3)}`,
+    ...(unit ? [`space units:${` "${unit}"`.repeat(rank)}`] : []),
+  ];
+}
+
+export async function* writeGrid(grid: OutgoingGrid): AsyncGenerator<Uint8Array> {
+  const { data, shape } = grid;
+  const dtype = dtypeOf(data);
+  const lines = [
+    "NRRD0004",
+    `type: ${dtype === "float32" ? "float" : dtype === "float64" ? "double" : dtype}`,
+    `dimension: ${shape.length}`,
+    `sizes: ${[...shape].reverse().join(" ")}`,
+    `kinds:${" domain".repeat(shape.length)}`,
+    ...geometryFields(grid),
+    "endian: little",
+    "encoding: gzip",
+  ];
+  yield utf8(`${lines.join("\n")}\n\n`);
+  yield* compress(byteViews(data), "gzip");
+}

@@ -1,0 +1,151 @@
+// The Point Cloud Library's PCD: ascii, binary and binary_compressed.
+import { ARRAY_TYPES, bytesOf, type DType, dtypeOf } from "../../core/dtype.js";
+import { show } from "../../core/errors.js";
+import { readValues } from "../axes.js";
+import { utf8, viewOf } from "../bytes.js";
+import {
+  checkPointCount,
+  type CloudData,
+  cloudFromColumns,
+  type Column,
+  readCloudRecords,
+  widthOf,
+  withPlainNames,
+} from "../columns.js";
+import { checkCount, corrupt } from "../faults.js";
+import { readHeaderLines, readWordRows } from "../lines.js";
+import { type FieldType, layOut, packFields, writeRecords } from "../records.js";
+import { readRange, type Source, sourceOf } from "../source.js";
+import type { CloudFile, OutgoingCloud } from "../types.js";
+import { unpackLzf } from "./lzf.js";
+
+type Header = Map<string, string[]>;
+
+const FAMILIES: Record<string, string> = { I: "int", U: "uint", F: "float" };
+
+function isPadding({ name }: FieldType): boolean {
+  return name === "_";
+}
+
+function fieldsOf(header: Header): Omit<FieldType, "offset">[] {
+  const names = header.get("FIELDS") ?? header.get("COLUMNS") ?? [];
+  return names.map((name, i) => {
+    const [type, size] = [header.get("TYPE")?.[i], header.get("SIZE")?.[i]];
+    const dtype = `${FAMILIES[type ?? ""]}${8 * Number(size)}` as DType;
+    if (!(dtype in ARRAY_TYPES)) {
+      throw corrupt(`the header gives ${show(name)} the type ${type} and the size ${size}`);
+    }
+    const width = checkCount(`the count of ${name}`, header.get("COUNT")?.[i] ?? 1);
+    if (width === 0 || width > 1 << 20) throw corrupt(`the header gives ${name} ${width} values`);
+    return { name, dtype, width };
+  });
+}
+
+async function readAscii(
+  source: Source,
+  start: number,
+  count: number,
+  types: FieldType[],
+): Promise<CloudData> {
+  const fields = types.filter((type) => !isPadding(type));
+  const isKept = types.flatMap((type) => Array<boolean>(type.width).fill(!isPadding(type)));
+  // PCL leaves padding out of text, and other writers keep it.
+  const select = (words: string[]): string[] =>
+    words.length === isKept.length ? words.filter((_, i) => isKept[i]) : words;
+  const rows = { start, before: 0, after: 0, count, fields };
+  const arrays = await readWordRows(source, types.some(isPadding) ? { ...rows, select } : rows);
+  return cloudFromColumns(
+    fields.map(({ name }, i): Column => [name, arrays[i]]),
+    count,
+  );
+}
+
+/** Compressed files hold one field after another, and PCL leaves the padding out. */
+async function readCompressed(
+  source: Source,
+  start: number,
+  count: number,
+  all: FieldType[],
+): Promise<CloudData> {
+  const sizes = viewOf(await readRange(source, start, 8));
+  const [packed, size] = [sizes.getUint32(0, true), sizes.getUint32(4, true)];
+  const layouts = [layOut(all.filter((type) => !isPadding(type))), layOut(all)];
+  const layout = layouts.find(({ stride }) => stride * count === size);
+  if (!layout) throw corrupt(`the compressed data holds ${size} bytes, not ${count} points`);
+  const contents = sourceOf(unpackLzf(await readRange(source, start + 8, packed), size));
+  const columns: Column[] = [];
+  for (const { name, dtype, width, offset } of layout.types.filter((type) => !isPadding(type))) {
+    columns.push([name, await readValues(contents, offset * count, dtype, width * count, true)]);
+  }
+  return cloudFromColumns(columns, count);
+}
+
+/** Older files keep the bytes of a packed colour in a float, where they may spell NaN. */
+function coloursAsIntegers({ attributes }: CloudData): void {
+  for (const name of ["rgb", "rgba"]) {
+    const colours = attributes[name];
+    if (colours instanceof Float32Array) attributes[name] = new Uint32Array(colours.buffer);
+  }
+}
+
+export async function readCloud(source: Source): Promise<CloudFile> {
+  const { lines, end, complete } = await readHeaderLines(source, (line) => /^DATA\s/.test(line));
+  if (!complete) throw corrupt("the header has no DATA line, so the file is cut short or no PCD");
+  const header: Header = new Map(
+    lines.map((line) => line.split(/\s+/)).map(([key, ...words]) => [key, words]),
+  );
+  const sizeOf = (key: string, fallback?: number): number =>
+    checkCount(key, header.get(key)?.[0] ?? fallback);
+  const height = sizeOf("HEIGHT", 1);
+  const count = checkPointCount(header.has("POINTS") ? sizeOf("POINTS") : sizeOf("WIDTH") * height);
+  const { types, stride } = layOut(fieldsOf(header));
+  const encoding = header.get("DATA")![0];
+
+  let cloud: CloudData;
+  if (encoding === "ascii") cloud = await readAscii(source, end, count, types);
+  else if (encoding === "binary_compressed")
+    cloud = await readCompressed(source, end, count, types);
+  else if (encoding === "binary") {
+    const named = types.filter((type) => !isPadding(type));
+    cloud = await readCloudRecords(
+      source,
+      { offset: end, count, stride, littleEndian: true },
+      named,
+    );
+  } else throw corrupt(`the header gives DATA as ${show(encoding)}`);
+  coloursAsIntegers(cloud);
+
+  const viewpoint = header.get("VIEWPOINT")?.map(Number);
+  const meta = {
+    format: "pcd",
+    ...(height > 1 && count % height === 0 && { organised: [height, count / height] }),
+    ...(viewpoint?.length === 7 && viewpoint.every(Number.isFinite) && { viewpoint }),
+  };
+  return { ...cloud, meta };
+}
+
+export function* writeCloud(cloud: OutgoingCloud): Generator<Uint8Array> {
+  const { count, positions, meta } = cloud;
+  const columns = withPlainNames(Object.entries(cloud.attributes));
+  const arrays = columns.map(([, values]) => values);
+  const widths = arrays.map((values) => widthOf(values, count));
+  const types = [positions, positions, positions, ...arrays].map((values) => dtypeOf(values));
+  const [rows = 1, perRow = 0] = meta.organised ?? [];
+  const height = rows * perRow === count ? rows : 1;
+  const lines = [
+    "# .PCD v0.7 - Point Cloud Data file format",
+    "VERSION 0.7",
+    `FIELDS ${["x y z", ...columns.map(([name]) => name)].join(" ")}`,
+    `SIZE ${types.map(bytesOf).join(" ")}`,
+    `TYPE ${types.map((dtype) => dtype[0].toUpperCase()).join(" ")}`,
+    `COUNT ${[1, 1, 1, ...widths].join(" ")}`,
+    `WIDTH ${count / height}`,
+    `HEIGHT ${height}`,
+    `VIEWPOINT ${(meta.viewpoint ?? [0, 0, 0, 1, 0, 0, 0]).join(" ")}`,
+    `POINTS ${count}`,
+    "DATA binary",
+  ];
+  const { fields, stride } = packFields([positions, ...arrays], [3, ...widths]);
+  yield utf8(`${lines.join("\n")}\n`);
+  yield* writeRecords(fields, stride, count);
+}

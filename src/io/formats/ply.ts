@@ -1,0 +1,214 @@
+// The vertices of a PLY file. Faces and other elements are only stepped over.
+import { bytesOf, type DType, dtypeOf, isBigInt, type TypedArray } from "../../core/dtype.js";
+import { invalid, show } from "../../core/errors.js";
+import { utf8, viewOf } from "../bytes.js";
+import {
+  checkPointCount,
+  type CloudData,
+  cloudFromColumns,
+  type Column,
+  readCloudRecords,
+  scalarAttributes,
+  withPlainNames,
+} from "../columns.js";
+import { checkCount, corrupt, cutShort, unsupported } from "../faults.js";
+import { readHeaderLines, readWordRows } from "../lines.js";
+import { layOut, packFields, writeRecords } from "../records.js";
+import { BLOCK_BYTES, checkRange, readRange, readUpTo, type Source, sourceOf } from "../source.js";
+import { getValue } from "../struct.js";
+import type { CloudFile, OutgoingCloud } from "../types.js";
+
+interface Property {
+  name: string;
+  dtype: DType;
+  width: 1;
+  /** A list has the type of its length here, and that of its items in `dtype`. */
+  lengthType?: DType;
+}
+
+interface Element {
+  name: string;
+  count: number;
+  properties: Property[];
+}
+
+const TYPE_NAMES: Record<DType, string> = {
+  int8: "char",
+  uint8: "uchar",
+  int16: "short",
+  uint16: "ushort",
+  int32: "int",
+  uint32: "uint",
+  int64: "int64",
+  uint64: "uint64",
+  float32: "float",
+  float64: "double",
+};
+
+function typeNamed(name: string): DType {
+  const types = Object.keys(TYPE_NAMES) as DType[];
+  const dtype = types.find((type) => type === name || TYPE_NAMES[type] === name);
+  if (!dtype) throw corrupt(`the header has the unknown type ${show(name)}`);
+  return dtype;
+}
+
+function parseElements(lines: string[]): Element[] {
+  const elements: Element[] = [];
+  for (const line of lines) {
+    const [keyword, ...words] = line.split(/\s+/);
+    if (keyword === "element") {
+      const count = checkCount(`the count of ${words[0]}`, words[1]);
+      elements.push({ name: words[0], count, properties: [] });
+    } else if (keyword === "property" && elements.length > 0) {
+      const lengthType = words[0] === "list" ? typeNamed(words.splice(0, 2)[1]) : undefined;
+      const [dtype, name] = [typeNamed(words[0]), words.slice(1).join(" ")];
+      elements.at(-1)!.properties.push({ name, dtype, lengthType, width: 1 });
+    } else if (!/^(ply|format|comment.*|obj_info|end_header|)$/.test(keyword)) {
+      throw corrupt(`the header has the line ${show(line)}`);
+    }
+  }
+  return elements;
+}
+
+function scalarsOf({ properties }: Element): Property[] {
+  return properties.filter((property) => !property.lengthType);
+}
+
+function hasLists(element: Element): boolean {
+  return scalarsOf(element).length < element.properties.length;
+}
+
+/** Where a binary element ends. `visit` gets the offset and size of each value outside a list. */
+async function walkElement(
+  source: Source,
+  start: number,
+  element: Element,
+  littleEndian: boolean,
+  visit?: (offset: number, size: number) => void,
+): Promise<number> {
+  const { count, properties } = element;
+  const sizes = properties.map(({ dtype, lengthType }) => bytesOf(lengthType ?? dtype));
+  const least = count * sizes.reduce((a, b) => a + b, 0);
+  checkRange(source, start, least);
+  if (!hasLists(element)) return start + least;
+  let view = viewOf(new Uint8Array(0));
+  let viewStart = start;
+  let at = start;
+  for (let row = 0; row < count; row++) {
+    for (let i = 0; i < properties.length; i++) {
+      const { dtype, lengthType } = properties[i];
+      if (!lengthType) visit?.(at, sizes[i]);
+      else {
+        if (at + sizes[i] > viewStart + view.byteLength) {
+          checkRange(source, at, sizes[i]);
+          view = viewOf(await readUpTo(source, (viewStart = at), BLOCK_BYTES));
+        }
+        const length = getValue(view, at - viewStart, lengthType, littleEndian);
+        at += checkCount("the length of a list", length) * bytesOf(dtype);
+      }
+      at += sizes[i];
+    }
+  }
+  if (at > source.size) throw cutShort(at, source.size);
+  return at;
+}
+
+async function readBinary(
+  source: Source,
+  start: number,
+  elements: Element[],
+  vertex: Element,
+  littleEndian: boolean,
+): Promise<CloudData> {
+  const starts = [start];
+  for (const element of elements) {
+    starts.push(await walkElement(source, starts.at(-1)!, element, littleEndian));
+  }
+  const offset = starts[elements.indexOf(vertex)];
+  const { types, stride } = layOut(scalarsOf(vertex));
+  const records = { offset, count: vertex.count, stride, littleEndian };
+  if (!hasLists(vertex)) return readCloudRecords(source, records, types);
+
+  const file = await readRange(source);
+  const packed = new Uint8Array(vertex.count * stride);
+  let to = 0;
+  await walkElement(source, offset, vertex, littleEndian, (from, size) => {
+    for (let i = 0; i < size; i++) packed[to++] = file[from + i];
+  });
+  return readCloudRecords(sourceOf(packed), { ...records, offset: 0 }, types);
+}
+
+async function readAscii(
+  source: Source,
+  start: number,
+  elements: Element[],
+  vertex: Element,
+): Promise<CloudData> {
+  const rowsOf = (part: Element[]): number => part.reduce((rows, { count }) => rows + count, 0);
+  const index = elements.indexOf(vertex);
+  const fields = scalarsOf(vertex);
+  const withoutLists = (words: string[]): string[] => {
+    let at = 0;
+    return vertex.properties.flatMap(({ lengthType }) => {
+      const word = words[at++];
+      if (lengthType) at += Number(word);
+      return lengthType || word === undefined ? [] : [word];
+    });
+  };
+  const arrays = await readWordRows(source, {
+    start,
+    before: rowsOf(elements.slice(0, index)),
+    after: rowsOf(elements.slice(index + 1)),
+    count: vertex.count,
+    fields,
+    select: hasLists(vertex) ? withoutLists : undefined,
+  });
+  return cloudFromColumns(
+    fields.map(({ name }, i): Column => [name, arrays[i]]),
+    vertex.count,
+  );
+}
+
+export async function readCloud(source: Source): Promise<CloudFile> {
+  const { lines, end, complete } = await readHeaderLines(source, (line) => line === "end_header");
+  if (lines[0] !== "ply") throw corrupt("it does not begin as PLY");
+  if (!complete) throw corrupt("the file is cut short inside its header");
+  const encoding = lines.find((line) => line.startsWith("format"))?.split(/\s+/)[1] ?? "";
+  if (!/^(ascii|binary_(little|big)_endian)$/.test(encoding)) {
+    throw corrupt(`the header gives the format ${show(encoding)}`);
+  }
+  const elements = parseElements(lines);
+  const vertex = elements.find(({ name }) => name === "vertex");
+  if (!vertex) throw invalid("the file has no vertex element: export the points as vertices");
+  checkPointCount(vertex.count);
+  const cloud = await (encoding === "ascii"
+    ? readAscii(source, end, elements, vertex)
+    : readBinary(source, end, elements, vertex, encoding.includes("little")));
+  const faces = elements.find(({ name }) => name === "face")?.count;
+  const notes = [`this is a mesh: its vertices were read, and its ${faces} faces left out`];
+  return { ...cloud, meta: { format: "ply", ...(faces && { notes }) } };
+}
+
+/** PLY has no 64-bit integers. */
+function toDoubles(name: string, values: TypedArray): Float64Array {
+  return Float64Array.from(values as BigInt64Array, (value) => {
+    if (BigInt(Number(value)) === value) return Number(value);
+    throw unsupported(`PLY cannot hold ${value} in ${name}: use .pcd, .las or .npy`);
+  });
+}
+
+export function* writeCloud(cloud: OutgoingCloud): Generator<Uint8Array> {
+  const { count, positions } = cloud;
+  const columns = withPlainNames(scalarAttributes(cloud)).map(([name, values]): Column => [
+    name,
+    isBigInt(dtypeOf(values)) ? toDoubles(name, values) : values,
+  ]);
+  const properties = [...[..."xyz"].map((axis): Column => [axis, positions]), ...columns].map(
+    ([name, values]) => `property ${TYPE_NAMES[dtypeOf(values)]} ${name}\n`,
+  );
+  const arrays = [positions, ...columns.map(([, values]) => values)];
+  const { fields, stride } = packFields(arrays, [3, ...columns.map(() => 1)]);
+  const opening = `ply\nformat binary_little_endian 1.0\nelement vertex ${count}\n`;
+  yield utf8(`${opening}${properties.join("")}end_header\n`);
+  yield* writeRecords(fields, stride, count);
+}

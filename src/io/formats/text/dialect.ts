@@ -1,0 +1,89 @@
+// How a text file separates its fields and spells its numbers, judged from its first lines.
+import Papa from "papaparse";
+import { invalid, show } from "../../../core/errors.js";
+import { parseNumber } from "../../lines.js";
+
+export type DecimalMark = "." | ",";
+
+export interface Dialect {
+  /** A space stands for any run of spaces and tabs. */
+  delimiter: string;
+  mark: DecimalMark;
+}
+
+/** Among equally good ones the first wins. The comma comes last, being a decimal mark too. */
+const DELIMITERS = [";", "\t", "|", " ", ","];
+
+export function splitLine(line: string, delimiter: string): string[] {
+  if (delimiter === " ") {
+    return (line.match(/"[^"]*"(?!\S)|\S+/g) ?? []).map((word) => word.replace(/^"(.*)"$/, "$1"));
+  }
+  const fields = line.includes('"')
+    ? Papa.parse<string[]>(line.replace(/([,;|\t]) +"/g, '$1"'), { delimiter }).data[0]
+    : line.split(delimiter);
+  return fields.map((field) => field.trim());
+}
+
+/** What spreadsheets, R and databases write where a value is missing. */
+export function isMissing(field: string): boolean {
+  return /^(|-|—|n\/?a|#n\/a|null|none|\\N)$/i.test(field);
+}
+
+const GROUPED = {
+  ".": /^[-+]?[1-9]\d{0,2}([,'’ \u00a0\u202f]\d{3})+(\.\d*)?$/,
+  ",": /^[-+]?[1-9]\d{0,2}([.'’ \u00a0\u202f]\d{3})+(,\d*)?$/,
+};
+
+export function parseField(field: string, mark: DecimalMark): number | undefined {
+  const text = field.replace(/^−/, "-");
+  if (GROUPED[mark].test(text)) {
+    return Number(text.replace(mark === "." ? /[^-\d.]/g : /[^-\d,]/g, "").replace(",", "."));
+  }
+  if (mark === ".") return parseNumber(text);
+  return text.includes(".") ? undefined : parseNumber(text.replace(",", "."));
+}
+
+function isNumber(field: string): boolean {
+  return parseField(field, ".") !== undefined || parseField(field, ",") !== undefined;
+}
+
+export function countNumbers(fields: readonly string[]): number {
+  return fields.filter(isNumber).length;
+}
+
+function findDelimiter(lines: readonly string[]): string {
+  const scores = DELIMITERS.map((delimiter) =>
+    lines.reduce((score, line) => {
+      const fields = splitLine(line, delimiter);
+      // A space between a number's digits is no delimiter if the line has another.
+      const isSplitNumber = delimiter === " " && /\d[;|]/.test(line);
+      return score + (fields.length > 1 && !isSplitNumber ? countNumbers(fields) : 0);
+    }, 0),
+  );
+  if (Math.max(...scores) > 0) return DELIMITERS[scores.indexOf(Math.max(...scores))];
+  return DELIMITERS.find((mark) => mark !== " " && lines.at(-1)?.includes(mark)) ?? " ";
+}
+
+function findMark(lines: readonly string[], delimiter: string): DecimalMark {
+  const rows = lines.map((line) => splitLine(line, delimiter));
+  const fields = rows.filter((row) => countNumbers(row) > 1).flat();
+  const onlyWith = (mark: DecimalMark, other: DecimalMark): number =>
+    fields.filter(
+      (field) => parseField(field, mark) !== undefined && parseField(field, other) === undefined,
+    ).length;
+  const [points, commas] = [onlyWith(".", ","), onlyWith(",", ".")];
+  if (points + commas > 0) return commas > points ? "," : ".";
+  const numbers = fields.filter(isNumber);
+  const open = numbers.find((field) => field.includes(","));
+  if (open === undefined) return ".";
+  if (delimiter === ";" && !numbers.some((field) => field.includes("."))) return ",";
+  throw invalid(
+    `the comma in ${show(open)} may mark decimals or thousands: ` +
+      "name the decimal mark (--decimal , or --decimal .)",
+  );
+}
+
+export function findDialect(lines: readonly string[], mark?: DecimalMark): Dialect {
+  const delimiter = findDelimiter(lines);
+  return { delimiter, mark: mark ?? findMark(lines, delimiter) };
+}

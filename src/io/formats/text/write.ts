@@ -1,0 +1,113 @@
+import Papa from "papaparse";
+import { dtypeOf } from "../../../core/dtype.js";
+import { invalid, show } from "../../../core/errors.js";
+import { utf8 } from "../../bytes.js";
+import { type Column, componentOf, scalarAttributes, withPlainNames } from "../../columns.js";
+import { unsupported } from "../../faults.js";
+import type { FileFormat } from "../../formats.js";
+import type { OutgoingCloud, TableColumns } from "../../types.js";
+
+type Cells = TableColumns[string];
+
+const ROWS_A_PART = 1 << 13;
+
+export function delimiterOf({ name, extension }: FileFormat): string {
+  return name !== "csv" ? " " : extension === "tsv" ? "\t" : ",";
+}
+
+function textCell(text: string, delimiter: string): string {
+  return Papa.unparse([[text]], { delimiter, escapeFormulae: /^[=+\-@\t\r]/ });
+}
+
+/** The fewest digits that give the same float32 again. */
+function singleCell(value: number): string {
+  for (let digits = 6; digits < 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return String(short);
+  }
+  return String(Number(value.toPrecision(9)));
+}
+
+function cellsOf(values: Cells, delimiter: string): (row: number) => string {
+  if (values instanceof Float32Array) return (row) => singleCell(values[row]);
+  let [lastText, lastCell] = ["", ""];
+  return (row) => {
+    const value = values[row];
+    if (typeof value !== "string") return Object.is(value, -0) ? "-0" : String(value);
+    if (value !== lastText) [lastText, lastCell] = [value, textCell(value, delimiter)];
+    return lastCell;
+  };
+}
+
+function* writeRows(columns: readonly Cells[], delimiter: string): Generator<Uint8Array> {
+  const cells = columns.map((values) => cellsOf(values, delimiter));
+  const count = columns[0].length;
+  for (let first = 0; first < count; first += ROWS_A_PART) {
+    let text = "";
+    for (let row = first; row < Math.min(count, first + ROWS_A_PART); row++) {
+      text += cells[0](row);
+      for (let i = 1; i < cells.length; i++) text += delimiter + cells[i](row);
+      text += "\n";
+    }
+    yield utf8(text);
+  }
+}
+
+function checkColumns(table: TableColumns, names: readonly string[]): Cells[] {
+  if (names.length === 0 || String(Object.keys(table)) !== String(names)) {
+    throw invalid(`a table needs columns, the same in each batch, but has ${show(names)}`);
+  }
+  return names.map((name) => {
+    const values = table[name];
+    if (!(Array.isArray(values) || dtypeOf(values)) || values.length !== table[names[0]].length) {
+      throw invalid(
+        `column ${show(name)} must be a list as long as the first: it is ${show(values)}`,
+      );
+    }
+    return values;
+  });
+}
+
+export function* writeTable(
+  batches: Iterable<TableColumns>,
+  delimiter = ",",
+): Generator<Uint8Array> {
+  let names: string[] | undefined;
+  for (const batch of batches) {
+    const isFirst = names === undefined;
+    const columns = checkColumns(Object(batch), (names ??= Object.keys(Object(batch))));
+    if (isFirst) yield utf8(`${names.map((name) => textCell(name, delimiter)).join(delimiter)}\n`);
+    yield* writeRows(columns, delimiter);
+  }
+}
+
+const PTS_ORDERS = ["", "intensity", "red,green,blue", "intensity,red,green,blue"];
+
+export function* writeCloud(cloud: OutgoingCloud, format: FileFormat): Generator<Uint8Array> {
+  const delimiter = delimiterOf(format);
+  const attributes = scalarAttributes(cloud);
+  const names = attributes.map(([name]) => name);
+  // Text is read as float64, so coordinates get all the digits that keep a float32 in its place.
+  const coordinates = [..."xyz"].map((axis, i): Column => [
+    axis,
+    Float64Array.from(componentOf(cloud.positions, 3, i) as Float32Array),
+  ]);
+  const columns = [...coordinates, ...attributes];
+  if (format.name === "csv") return yield* writeTable([Object.fromEntries(columns)], delimiter);
+  if (format.name === "pts") {
+    if (!PTS_ORDERS.includes(names.join())) {
+      throw unsupported(
+        `PTS holds only intensity, red, green and blue, in that order, but the cloud has ` +
+          `${names.slice(0, 8).join(", ")}: use .ply, .csv or .xyz`,
+      );
+    }
+    yield utf8(`${cloud.count}\n`);
+  } else if (attributes.length > 0 || cloud.count === 0) {
+    const header = withPlainNames(columns).map(([name]) => name);
+    yield utf8(`# ${header.join(" ")}\n`);
+  }
+  yield* writeRows(
+    columns.map(([, values]) => values),
+    delimiter,
+  );
+}

@@ -1,0 +1,122 @@
+// The pages of a TIFF file, from geotiff's reading of its directories.
+import { GeoTIFF, type ImageFileDirectory } from "geotiff";
+import { ARRAY_TYPES, type DType } from "../../../core/dtype.js";
+import { tooLarge } from "../../../core/errors.js";
+import { checkCount, corrupt, unsupported } from "../../faults.js";
+import { checkRange, readUpTo, type Source } from "../../source.js";
+
+export const TAGS = {
+  subfileType: 254,
+  width: 256,
+  height: 257,
+  bits: 258,
+  compression: 259,
+  photometric: 262,
+  fillOrder: 266,
+  description: 270,
+  stripOffsets: 273,
+  samples: 277,
+  rowsPerStrip: 278,
+  stripByteCounts: 279,
+  xResolution: 282,
+  yResolution: 283,
+  planar: 284,
+  resolutionUnit: 296,
+  predictor: 317,
+  tileWidth: 322,
+  tileHeight: 323,
+  tileOffsets: 324,
+  tileByteCounts: 325,
+  extraSamples: 338,
+  sampleFormat: 339,
+  jpegTables: 347,
+  pixelScale: 33550,
+  tiepoints: 33922,
+  transformation: 34264,
+  zeissInfo: 34412,
+  geoKeys: 34735,
+  geoDoubles: 34736,
+  geoText: 34737,
+} as const;
+
+export type Tag = keyof typeof TAGS;
+
+const MAX_PAGES = 1_000_000;
+
+export interface Page {
+  directory: ImageFileDirectory;
+  /** Its place among all directories of the file. */
+  index: number;
+  littleEndian: boolean;
+  width: number;
+  height: number;
+  samples: number;
+  bits: number;
+  /** float16 has the type of its bits, and `isHalf`. */
+  dtype: DType;
+  isHalf: boolean;
+  /** Each sample has strips or tiles of its own. */
+  planar: boolean;
+}
+
+export function listAt({ directory }: Pick<Page, "directory">, tag: Tag): number[] {
+  const value = directory.getValue(TAGS[tag] as never) as unknown;
+  if (typeof value === "number") return [value];
+  return typeof value === "object" ? Array.from(value as ArrayLike<number>, Number) : [];
+}
+
+export function numberAt(page: Pick<Page, "directory">, tag: Tag, fallback?: number): number {
+  return checkCount(tag, listAt(page, tag)[0] ?? fallback);
+}
+
+export function textAt({ directory }: Page, tag: Tag): string {
+  return [directory.getValue(TAGS[tag] as never) ?? ""].flat().join("").replace(/\0+$/, "");
+}
+
+function describePage(found: Pick<Page, "directory" | "index" | "littleEndian">): Page {
+  const bits = numberAt(found, "bits", 1);
+  const format = numberAt(found, "sampleFormat", 1);
+  const isHalf = format === 3 && bits === 16;
+  const family = isHalf ? "uint" : [undefined, "uint", "int", "float", "uint"][format];
+  const widened = family === "uint" && bits < 16 ? Math.ceil(bits / 8) * 8 : bits;
+  const dtype = `${family}${widened}` as DType;
+  if (!(dtype in ARRAY_TYPES) || listAt(found, "bits").some((other) => other !== bits)) {
+    throw unsupported(
+      `samples of ${listAt(found, "bits").slice(0, 4).join(", ")} bits in format ${format} ` +
+        "are not read: save them as 8, 16, 32 or 64 bits",
+    );
+  }
+  const [width, height] = [numberAt(found, "width"), numberAt(found, "height")];
+  const samples = numberAt(found, "samples", 1);
+  if (width * height * samples === 0) throw corrupt("a page has no pixels");
+  const planar = numberAt(found, "planar", 1) === 2 && samples > 1;
+  return { ...found, width, height, samples, bits, dtype, isHalf, planar };
+}
+
+/** The pages in order, without thumbnails, masks and the smaller levels of a pyramid. */
+export async function readPages(source: Source): Promise<Page[]> {
+  const fetch = (ranges: { offset: number; length: number }[]): Promise<ArrayBuffer[]> =>
+    Promise.all(
+      ranges.map(async ({ offset, length }) => {
+        checkRange(source, offset, 2);
+        return (await readUpTo(source, offset, length)).buffer;
+      }),
+    );
+  const tiff = await GeoTIFF.fromSource({ fetch } as never);
+  // Arrays that geotiff loads later come out wrong in big-endian files.
+  tiff.parser.eager = true;
+  const seen = new Set<number>();
+  const pages: Page[] = [];
+  for (let offset = tiff.firstIFDOffset; offset !== 0;) {
+    if (seen.has(offset)) throw corrupt("its pages form a loop");
+    if (seen.size === MAX_PAGES) throw tooLarge(`it has over ${MAX_PAGES} pages: split the file`);
+    const directory = await tiff.parser.parseFileDirectoryAt(offset);
+    const found = { directory, index: seen.size, littleEndian: tiff.littleEndian };
+    const isExtra = (numberAt(found, "subfileType", 0) & 0b101) !== 0;
+    if (!isExtra || pages.length === 0) pages.push(describePage(found));
+    seen.add(offset);
+    offset = directory.nextIFDByteOffset;
+  }
+  if (pages.length === 0) throw corrupt("it has no pages");
+  return pages;
+}

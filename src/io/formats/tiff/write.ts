@@ -1,0 +1,138 @@
+// An ImageJ stack: uncompressed pages in one piece, as ImageJ needs them, then their directories.
+import { bytesOf, type DType, dtypeOf } from "../../../core/dtype.js";
+import { showShape, toTriple } from "../../../core/grid.js";
+import { byteViews, utf8 } from "../../bytes.js";
+import { unsupported } from "../../faults.js";
+import { stepsOf } from "../../geometry.js";
+import { setValues } from "../../struct.js";
+import type { OutgoingGrid } from "../../types.js";
+import { type Tag, TAGS } from "./pages.js";
+
+const FIELD_TYPES = {
+  text: [2, "uint8"],
+  short: [3, "uint16"],
+  long: [4, "uint32"],
+  rational: [5, "uint32"],
+  double: [12, "float64"],
+  long8: [16, "uint64"],
+} as const;
+
+type Entry = [tag: Tag, type: keyof typeof FIELD_TYPES, values: readonly number[]];
+
+const LARGEST_LONG = 0xffffffff;
+
+/** The best fraction whose two parts fit 32 bits, by continued fractions. */
+function toRational(value: number): number[] {
+  let [earlier, best] = [
+    [0, 1],
+    [1, 0],
+  ];
+  for (let rest = value; best[0] / best[1] !== value; rest = 1 / (rest % 1)) {
+    const next = best.map((part, i) => Math.floor(rest) * part + earlier[i]);
+    if (!(Math.max(...next) <= LARGEST_LONG)) break;
+    [earlier, best] = [best, next];
+  }
+  if (!(Math.abs(best[0] / best[1] / value - 1) < 1e-7)) {
+    throw unsupported(`TIFF cannot hold a spacing of ${1 / value}: use another unit, or .nrrd`);
+  }
+  return best;
+}
+
+function textEntry(tag: Tag, text: string): Entry {
+  return [tag, "text", [...utf8(`${text}\0`)]];
+}
+
+function describeForImageJ(grid: OutgoingGrid): string {
+  const { shape, spacing, meta } = grid;
+  const [depth] = toTriple(shape, 1);
+  const unit = meta.unit === "µm" ? "micron" : meta.unit?.replace("Å", "\\u00C5");
+  const origin = meta.tiff?.origin ?? [];
+  const lines = [
+    "ImageJ=1.11a",
+    `images=${depth}`,
+    depth > 1 && `slices=${depth}`,
+    spacing && `unit=${unit?.replace(/[^ -~]/g, "") ?? "pixel"}`,
+    spacing?.length === 3 && `spacing=${spacing[0]}`,
+    ...origin.map((at, axis) => `${"xyz"[axis]}origin=${at}`),
+  ];
+  return `${lines.filter(Boolean).join("\n")}\n`;
+}
+
+function firstPageEntries(grid: OutgoingGrid): Entry[] {
+  const geoTags = Object.entries(grid.meta.tiff?.geoTags ?? {}) as [Tag, number[] | string][];
+  return [
+    textEntry("description", describeForImageJ(grid)),
+    ...geoTags.map(([tag, values]): Entry => {
+      if (typeof values === "string") return textEntry(tag, values);
+      return [tag, tag === "geoKeys" ? "short" : "double", values];
+    }),
+  ];
+}
+
+/** A directory that will lie at `start`, followed by its longer values and then the next one. */
+function writeDirectory(entries: Entry[], start: number, word: DType, isLast: boolean): Uint8Array {
+  const wordBytes = bytesOf(word);
+  const countType = wordBytes === 8 ? word : "uint16";
+  const sizeOf = ([, type, values]: Entry): number => values.length * bytesOf(FIELD_TYPES[type][1]);
+  const spill = (entry: Entry): number =>
+    sizeOf(entry) > wordBytes ? sizeOf(entry) + (sizeOf(entry) % 2) : 0;
+  const tableEnd = bytesOf(countType) + entries.length * (4 + 2 * wordBytes);
+  let free = tableEnd + wordBytes;
+  const bytes = new Uint8Array(entries.reduce((size, entry) => size + spill(entry), free));
+  setValues(bytes, 0, countType, [entries.length]);
+  entries.sort(([a], [b]) => TAGS[a] - TAGS[b]);
+  entries.forEach((entry, i) => {
+    const [tag, type, values] = entry;
+    const [code, dtype] = FIELD_TYPES[type];
+    const at = bytesOf(countType) + i * (4 + 2 * wordBytes);
+    setValues(bytes, at, "uint16", [TAGS[tag], code]);
+    setValues(bytes, at + 4, word, [values.length / (type === "rational" ? 2 : 1)]);
+    if (spill(entry)) setValues(bytes, at + 4 + wordBytes, word, [start + free]);
+    setValues(bytes, spill(entry) ? free : at + 4 + wordBytes, dtype, values);
+    free += spill(entry);
+  });
+  setValues(bytes, tableEnd, word, [isLast ? 0 : start + bytes.length]);
+  return bytes;
+}
+
+/** More than any directory after the first takes. */
+const DIRECTORY_BYTES = 256;
+
+export function writeGrid(grid: OutgoingGrid): Uint8Array[] {
+  const { data, shape } = grid;
+  if (data.length === 0) throw unsupported(`TIFF cannot hold a ${showShape(shape)} grid: use .npy`);
+  const [depth, height, width] = toTriple(shape, 1);
+  const pageBytes = data.byteLength / depth;
+  const isBig = data.byteLength + (depth + 1024) * DIRECTORY_BYTES > LARGEST_LONG;
+  const [word, offsetType] = isBig ? (["uint64", "long8"] as const) : (["uint32", "long"] as const);
+  const [x, y] = stepsOf(grid)
+    .slice(0, 2)
+    .map((step) => toRational(1 / step));
+  const entriesOf = (z: number, dataStart: number): Entry[] => [
+    ["width", "long", [width]],
+    ["height", "long", [height]],
+    ["bits", "short", [8 * data.BYTES_PER_ELEMENT]],
+    ["compression", "short", [1]],
+    ["photometric", "short", [1]],
+    ["stripOffsets", offsetType, [dataStart + z * pageBytes]],
+    ["samples", "short", [1]],
+    ["rowsPerStrip", "long", [height]],
+    ["stripByteCounts", offsetType, [pageBytes]],
+    ["xResolution", "rational", x],
+    ["yResolution", "rational", y],
+    ["resolutionUnit", "short", [1]],
+    ["sampleFormat", "short", [1 + "uif".indexOf(dtypeOf(data)[0])]],
+    ...(z === 0 ? firstPageEntries(grid) : []),
+  ];
+
+  const header = new Uint8Array(16);
+  let next = header.length + data.byteLength + (data.byteLength % 2);
+  setValues(header, 0, "uint16", isBig ? [0x4949, 43, 8] : [0x4949, 42]);
+  setValues(header, bytesOf(word), word, [next]);
+  const directories = Array.from({ length: depth }, (_, z) => {
+    const directory = writeDirectory(entriesOf(z, header.length), next, word, z === depth - 1);
+    next += directory.length;
+    return directory;
+  });
+  return [header, ...byteViews(data), new Uint8Array(data.byteLength % 2), ...directories];
+}

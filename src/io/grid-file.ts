@@ -1,0 +1,65 @@
+// The door for grids: options and inputs are checked here, and the formats trust them.
+import { invalid, show } from "../core/errors.js";
+import { checkGrid, checkSpacing, contiguousData, type Grid } from "../core/grid.js";
+import { checkFlag, checkKeys, checkWhole } from "../core/options.js";
+import { blameFile, corrupt } from "./faults.js";
+import { formatToRead, formatToWrite, loadCodec } from "./formats.js";
+import { stepsOf, withSteps } from "./geometry.js";
+import type { Source } from "./source.js";
+import type { GridFile, OutgoingGrid, Parts, ReadGridOptions, WriteGridOptions } from "./types.js";
+
+export function checkGridOptions(call: string, given?: ReadGridOptions): ReadGridOptions {
+  const options = checkKeys(call, given, ["format", "channel", "frame", "axes", "raw"]);
+  checkWhole("channel", options.channel ?? 0, 0);
+  checkWhole("frame", options.frame ?? 0, 0);
+  checkFlag("raw", options.raw);
+  if (options.axes === undefined) return options;
+  const axes = String(options.axes).toLowerCase();
+  if (!/^c?t?xyz?$/.test([...axes].sort().join(""))) {
+    throw invalid(
+      `axes must have y and x, and may have t, c and z, each once, but is ${show(options.axes)}`,
+    );
+  }
+  return { ...options, axes };
+}
+
+export function gridFromSource(source: Source, options: ReadGridOptions): Promise<GridFile> {
+  return blameFile(source.name, async () => {
+    if (source.size === 0) throw corrupt("the file is empty");
+    const format = await formatToRead(source, "grid", options.format);
+    return (await loadCodec(format)).readGrid(source, options);
+  });
+}
+
+function outgoingGrid(grid: Grid, given: WriteGridOptions["like"]): OutgoingGrid {
+  const checked = checkGrid(grid);
+  const own = (grid as Partial<GridFile>).meta;
+  const like = given ?? (grid as Partial<GridFile>);
+  const inherited = like.spacing?.length === checked.shape.length ? like.spacing : undefined;
+  const spacing = checked.spacing ?? checkSpacing(inherited, checked.shape);
+  // A scale belongs to stored values, never to a result that was computed from them.
+  const { scale, intercept } = own?.raw ? own : { scale: undefined, intercept: undefined };
+  const meta = { ...like.meta, scale, intercept };
+  const { affine } = meta;
+  const isRow = (row: unknown): boolean =>
+    Array.isArray(row) && row.length === 4 && row.every(Number.isFinite);
+  if (affine && !(Array.isArray(affine) && affine.length === 4 && affine.every(isRow))) {
+    throw invalid(`meta.affine must be 4 rows of 4 finite numbers, but is ${show(affine)}`);
+  }
+  if (inherited && String(inherited) !== String(spacing)) {
+    meta.affine = affine && withSteps(affine, stepsOf({ spacing }));
+    meta.nifti = meta.tiff = undefined;
+  }
+  return { data: contiguousData(checked), shape: checked.shape, spacing, meta };
+}
+
+export async function gridToParts(
+  call: string,
+  grid: Grid,
+  given: WriteGridOptions | undefined,
+  fileName?: string,
+): Promise<Parts> {
+  const options = checkKeys(call, given, ["format", "like"]);
+  const format = formatToWrite("grid", options.format, fileName);
+  return (await loadCodec(format)).writeGrid(outgoingGrid(grid, options.like), format);
+}

@@ -1,0 +1,106 @@
+// vicinal/io: files as bytes or Blobs, in a browser or in Node.
+import type { Points } from "../core/cloud.js";
+import { invalid } from "../core/errors.js";
+import type { Grid } from "../core/grid.js";
+import { joinParts } from "./bytes.js";
+import { checkCloudOptions, cloudFromSource, cloudToParts } from "./cloud-file.js";
+import { formatOf } from "./formats.js";
+import { checkGridOptions, gridFromSource, gridToParts } from "./grid-file.js";
+import { sliceNames, stackSlices } from "./slices.js";
+import { type Source, sourceOf } from "./source.js";
+import type {
+  CloudFile,
+  FileInput,
+  GridFile,
+  ReadCloudOptions,
+  ReadGridOptions,
+  RgbaImage,
+  TableColumns,
+  WriteCloudOptions,
+  WriteGridOptions,
+} from "./types.js";
+
+export { type FileFormat, type FileKind, formatOf } from "./formats.js";
+export type {
+  Affine,
+  CloudFile,
+  CloudMeta,
+  FileInput,
+  GridFile,
+  GridMeta,
+  ReadCloudOptions,
+  ReadGridOptions,
+  RgbaImage,
+  TableColumns,
+  WriteCloudOptions,
+  WriteGridOptions,
+} from "./types.js";
+
+function gridFromSources(sources: Source[], options: ReadGridOptions): Promise<GridFile> {
+  const named = (name: string): Source | undefined => sources.find((file) => file.name === name);
+  const header = sources.find(({ name = "" }) => formatOf(name)?.extension === "nhdr");
+  if (header) {
+    const sibling = async (path: string): Promise<Source> => {
+      const found = named(path.split(/[/\\]/).at(-1)!);
+      if (!found) throw invalid(`its data is in ${path}: give that file along with the header`);
+      return found;
+    };
+    return gridFromSource({ ...header, sibling }, options);
+  }
+  const names = sources.map(({ name }) => name);
+  const slices = names.every((name) => name !== undefined)
+    ? sliceNames(names).map((name) => named(name)!)
+    : sources;
+  if (new Set(slices).size < slices.length) {
+    throw invalid("two slices have the same name, so their order is open: rename one");
+  }
+  return stackSlices(
+    slices.map(({ name }, z) => name ?? `slice ${z}`),
+    (z) => gridFromSource(slices[z], options),
+  );
+}
+
+/**
+ * Reads an image or a volume. Several files are the slices of a volume, in the natural order of
+ * their names or else as given, or they are a detached NRRD header and its data.
+ */
+export async function decodeGrid(
+  input: FileInput | readonly FileInput[],
+  options?: ReadGridOptions,
+): Promise<GridFile> {
+  const checked = checkGridOptions("decodeGrid", options);
+  return Array.isArray(input)
+    ? gridFromSources(input.map(sourceOf), checked)
+    : gridFromSource(sourceOf(input as FileInput), checked);
+}
+
+export async function encodeGrid(
+  grid: Grid,
+  options: WriteGridOptions & { format: string },
+): Promise<Uint8Array<ArrayBuffer>> {
+  return joinParts(await gridToParts("encodeGrid", grid, options));
+}
+
+export async function decodeCloud(
+  input: FileInput,
+  options?: ReadCloudOptions,
+): Promise<CloudFile> {
+  return cloudFromSource(sourceOf(input), checkCloudOptions("decodeCloud", options));
+}
+
+export async function encodeCloud(
+  cloud: Points,
+  options: WriteCloudOptions & { format: string },
+): Promise<Uint8Array<ArrayBuffer>> {
+  return joinParts(await cloudToParts("encodeCloud", cloud, options));
+}
+
+/** A colour picture, such as `toImageData` makes, as PNG. */
+export async function encodeImage(image: RgbaImage): Promise<Uint8Array<ArrayBuffer>> {
+  return joinParts((await import("./formats/png.js")).writeImage(image));
+}
+
+/** Columns as CSV. Text that a spreadsheet would take for a formula stays text. */
+export async function encodeTable(columns: TableColumns): Promise<Uint8Array<ArrayBuffer>> {
+  return joinParts((await import("./formats/text/write.js")).writeTable([columns]));
+}

@@ -1,0 +1,133 @@
+import type { Cloud } from "../core/cloud.js";
+import type { TypedArray } from "../core/dtype.js";
+import type { Grid } from "../core/grid.js";
+import type { LasHeader } from "./formats/las/header.js";
+import type { NiftiForms } from "./formats/nifti-header.js";
+import type { TiffPlacement } from "./formats/tiff/describe.js";
+
+/** A file's contents. A `File` also brings its name, which tells formats that have no signature. */
+export type FileInput = Uint8Array | ArrayBuffer | Blob;
+
+/** Four rows that take a cell's `[x, y, z, 1]` to its place in the world. */
+export type Affine = number[][];
+
+export interface FileMeta {
+  format: string;
+  /** What the reader left out or could not know, in sentences for the user. */
+  notes?: string[];
+  /** The paths that were read. A writer that is given this as `like` refuses to replace them. */
+  files?: string[];
+}
+
+export interface GridMeta extends FileMeta {
+  /** The unit of the spacing and of the affine, such as "mm" or "µm". */
+  unit?: string;
+  /** In RAS, as nibabel's, where the file names an anatomical space. */
+  affine?: Affine;
+  /** A value is `stored * scale + intercept`. */
+  scale?: number;
+  intercept?: number;
+  /** `data` holds the stored values, to which `scale` and `intercept` still apply. */
+  raw?: boolean;
+  /** How many channels and time points the file has, where it has more than one. */
+  channels?: number;
+  frames?: number;
+  /** The values are indices into a palette. */
+  indexed?: boolean;
+  /** The NRRD space that the file used. */
+  space?: string;
+  /** For the writer of the same format; the contents may change between versions. */
+  nifti?: NiftiForms;
+  tiff?: TiffPlacement;
+}
+
+export interface GridFile<T extends TypedArray = TypedArray> extends Grid<T> {
+  meta: GridMeta;
+}
+
+export interface CloudMeta extends FileMeta {
+  /** WKT, or "EPSG:" and a code. */
+  crs?: string;
+  /** LAS: a coordinate is `integer * scale + offset`. */
+  scale?: number[];
+  offset?: number[];
+  version?: string;
+  pointFormat?: number;
+  /** PCD: `[height, width]` of a cloud that came from a depth image. */
+  organised?: number[];
+  /** PCD: the sensor's position and its quaternion. */
+  viewpoint?: number[];
+  /** For the LAS writer; the contents may change between versions. */
+  las?: LasHeader;
+}
+
+export interface CloudFile extends Cloud {
+  /** One value a point, or several in a row. */
+  attributes: Record<string, TypedArray>;
+  meta: CloudMeta;
+}
+
+export interface ReadGridOptions {
+  /** A format's name or extension. By default the contents tell, and then the file's name. */
+  format?: string;
+  /** Counted from 0. Needed where channels differ. */
+  channel?: number;
+  /** Counted from 0. Needed where there are several time points. */
+  frame?: number;
+  /** What the file's axes are, slowest first, in the letters t, c, z, y and x: "zyx" or "yxc". */
+  axes?: string;
+  /** Leaves the file's scale and intercept unapplied. */
+  raw?: boolean;
+}
+
+export interface ReadCloudOptions {
+  format?: string;
+  /** Clouds have one channel and one frame, so these can only be 0. */
+  channel?: number;
+  frame?: number;
+  /** Names the columns of a text, NPY or KITTI file in order. x and y must be among them. */
+  columns?: readonly string[];
+  /** The decimal mark of a text file, where its numbers leave that open. */
+  decimal?: "." | ",";
+}
+
+export interface WriteGridOptions {
+  format?: string;
+  /** The file whose geometry the new one takes. By default it is the grid itself. */
+  like?: { spacing?: readonly number[]; meta?: Partial<GridMeta> };
+}
+
+export interface WriteCloudOptions {
+  format?: string;
+  /** The file whose scale, offset and CRS the new one takes. By default it is the cloud itself. */
+  like?: { meta?: Partial<CloudMeta> };
+}
+
+/** RGBA pixels, as in a canvas's `ImageData`. */
+export interface RgbaImage {
+  data: Uint8Array | Uint8ClampedArray;
+  width: number;
+  height: number;
+}
+
+/** Columns of equal length, by name. */
+export type TableColumns = Record<string, TypedArray | readonly (string | number)[]>;
+
+/** A checked grid in C order, with the geometry that its file is to have. */
+export interface OutgoingGrid {
+  data: TypedArray;
+  shape: readonly number[];
+  spacing: readonly number[] | undefined;
+  meta: Partial<GridMeta>;
+}
+
+/** Checked xyz points, and attributes with a whole number of values for each. */
+export interface OutgoingCloud {
+  count: number;
+  positions: Float32Array | Float64Array;
+  attributes: Record<string, TypedArray>;
+  meta: Partial<CloudMeta>;
+}
+
+/** A file in pieces, so that it need never be in memory at once. */
+export type Parts = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;

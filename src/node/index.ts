@@ -1,0 +1,89 @@
+// vicinal/node: files by their paths. Every file is written whole or not at all.
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import type { Points } from "../core/cloud.js";
+import type { Grid } from "../core/grid.js";
+import { checkCloudOptions, cloudFromSource, cloudToParts } from "../io/cloud-file.js";
+import { blameFile, unsupported } from "../io/faults.js";
+import { formatOf } from "../io/formats.js";
+import { checkGridOptions, gridFromSource, gridToParts } from "../io/grid-file.js";
+import { sliceNames, stackSlices } from "../io/slices.js";
+import type {
+  CloudFile,
+  GridFile,
+  ReadCloudOptions,
+  ReadGridOptions,
+  RgbaImage,
+  TableColumns,
+  WriteCloudOptions,
+  WriteGridOptions,
+} from "../io/types.js";
+import { checkPath, refuseOn, withFile } from "./file-source.js";
+import { writeWhole } from "./whole-file.js";
+
+/** Reads an image, a volume, or a folder with one slice a file. */
+export async function readGrid(path: string, options?: ReadGridOptions): Promise<GridFile> {
+  const checked = checkGridOptions("readGrid", options);
+  const files: string[] = [];
+  const readFile = (file: string): Promise<GridFile> =>
+    withFile(file, files, (source) => gridFromSource(source, checked));
+  const readFolder = async (): Promise<GridFile> => {
+    const entries = await readdir(path).catch(refuseOn("read", path));
+    const names = await blameFile(path, async () => sliceNames(entries));
+    const slices = names.map((name) => join(path, name));
+    return stackSlices(slices, (z) => readFile(slices[z]));
+  };
+  const facts = await stat(checkPath(path)).catch(refuseOn("read", path));
+  const grid = await (facts.isDirectory() ? readFolder() : readFile(path));
+  return { ...grid, meta: { ...grid.meta, files } };
+}
+
+export async function readCloud(path: string, options?: ReadCloudOptions): Promise<CloudFile> {
+  const checked = checkCloudOptions("readCloud", options);
+  const files: string[] = [];
+  const cloud = await withFile(checkPath(path), files, (file) => cloudFromSource(file, checked));
+  return { ...cloud, meta: { ...cloud.meta, files } };
+}
+
+/** The extension picks the format. */
+export async function writeGrid(
+  path: string,
+  grid: Grid,
+  options?: WriteGridOptions,
+): Promise<void> {
+  const parts = await gridToParts("writeGrid", grid, options, checkPath(path));
+  await writeWhole(path, parts, options?.like?.meta?.files);
+}
+
+/** The extension picks the format. */
+export async function writeCloud(
+  path: string,
+  cloud: Points,
+  options?: WriteCloudOptions,
+): Promise<void> {
+  const parts = await cloudToParts("writeCloud", cloud, options, checkPath(path));
+  await writeWhole(path, parts, options?.like?.meta?.files);
+}
+
+/** Writes a colour picture, such as `toImageData` makes, as PNG. */
+export async function writeImage(path: string, image: RgbaImage): Promise<void> {
+  if (formatOf(checkPath(path))?.name !== "png") {
+    throw unsupported(`a picture cannot be written as ${path}: use .png`);
+  }
+  await writeWhole(path, (await import("../io/formats/png.js")).writeImage(image));
+}
+
+/** Writes columns as CSV, or as TSV for that extension. A long table may come in batches of rows. */
+export async function writeTable(
+  path: string,
+  table: TableColumns | Iterable<TableColumns>,
+): Promise<void> {
+  const format = formatOf(checkPath(path));
+  if (format?.name !== "csv") {
+    throw unsupported(`a table cannot be written as ${path}: use .csv or .tsv`);
+  }
+  const batches = Symbol.iterator in Object(table) ? table : [table];
+  const text = await import("../io/formats/text/write.js");
+  const delimiter = text.delimiterOf(format);
+  await writeWhole(path, text.writeTable(batches as Iterable<TableColumns>, delimiter));
+}

@@ -1,0 +1,125 @@
+// A cut or damaged file is refused with a VicinalError, or still read; it never hangs or crashes.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { describe, test } from "node:test";
+import fc from "fast-check";
+import { decodeCloud, decodeGrid, encodeCloud, encodeGrid } from "vicinal/io";
+import { assertRefused } from "../support/checks.js";
+import { fixtureBytes, FIXTURES, pattern } from "../support/files.js";
+
+const RUNS = Number(process.env.VICINAL_DAMAGE_RUNS ?? 25);
+
+const samples = new Map(
+  readdirSync(FIXTURES)
+    .filter(
+      (name) => !/\.(py|raw|nhdr)$|^(cmyk|complex|waveform|text|format-[124-9]\.las)/.test(name),
+    )
+    .map((name) => [name, fixtureBytes(name)]),
+);
+const grid = { data: pattern(Uint16Array, 600), shape: [20, 30] };
+const cloud = { positions: pattern(Float32Array, 60), attributes: {} };
+for (const format of ["png", "tif", "nii", "nrrd"]) {
+  samples.set(`ours.${format}`, await encodeGrid(grid, { format }));
+}
+for (const format of ["ply", "pcd"]) {
+  samples.set(`ours.${format}`, await encodeCloud(cloud, { format }));
+}
+
+function decode(name, bytes) {
+  const file = new File([bytes], name);
+  if (/\.(la[sz]|ply|pcd)$|^(rows|records)/.test(name)) return decodeCloud(file);
+  const hasChannels = /^(rgb|planar|imagej\.|ome|layers|colour|progressive)/.test(name);
+  const hasFrames = /^(imagej(-time)?\.|unnamed|series|uneven)/.test(name);
+  return decodeGrid(file, { ...(hasChannels && { channel: 0 }), ...(hasFrames && { frame: 0 }) });
+}
+
+const valuesOf = ({ data, positions }) => data ?? positions;
+
+function assertIsRefusal(error) {
+  assert.equal(error.name, "VicinalError", error.stack);
+}
+
+describe("a cut file is refused, unless all that is needed is there", () => {
+  for (const [name, bytes] of samples) {
+    test(name, async () => {
+      const whole = valuesOf(await decode(name, bytes));
+      const lengths = fc.oneof(
+        fc.nat(bytes.length - 1),
+        fc.nat(20).map((n) => bytes.length - 1 - n),
+      );
+      const property = fc.asyncProperty(lengths, (length) =>
+        decode(name, bytes.subarray(0, length)).then(
+          (read) => assert.deepEqual(valuesOf(read), whole),
+          assertIsRefusal,
+        ),
+      );
+      await fc.assert(property, { seed: 6, numRuns: RUNS });
+      await assertRefused(decode(name, bytes.subarray(0, 60)), "corrupt-file", new RegExp(name));
+    });
+  }
+});
+
+describe("damage gives a refusal, or a result whose parts agree", () => {
+  for (const [name, bytes] of samples) {
+    test(name, async () => {
+      const places = fc.oneof(fc.nat(bytes.length - 1), fc.nat(Math.min(bytes.length - 1, 400)));
+      const changes = fc.array(fc.tuple(fc.noBias(places), fc.nat(255)), {
+        minLength: 1,
+        maxLength: 4,
+      });
+      const property = fc.asyncProperty(changes, (list) => {
+        const damaged = bytes.slice();
+        for (const [place, value] of list) damaged[place] = value;
+        return decode(name, damaged).then(({ data, shape, positions }) => {
+          if (data)
+            assert.equal(
+              data.length,
+              shape.reduce((a, b) => a * b),
+            );
+          else assert.equal(positions.length % 3, 0);
+        }, assertIsRefusal);
+      });
+      await fc.assert(property, { seed: 7, numRuns: RUNS });
+    });
+  }
+});
+
+describe("a header that promises terabytes is refused without taking the memory", () => {
+  const edit = (name, from, to) =>
+    Buffer.from(Buffer.from(samples.get(name)).toString("latin1").replace(from, to), "latin1");
+  const patch = (name, offset, values) => {
+    const bytes = samples.get(name).slice();
+    bytes.set(new Uint8Array(values.buffer), offset);
+    return bytes;
+  };
+  const promises = {
+    "ours.ply": (n) => edit("ours.ply", "vertex 20", `vertex ${n ** 3}`),
+    "faces-first-ascii.ply": (n) => edit("faces-first-ascii.ply", "vertex 40", `vertex ${n ** 3}`),
+    "ours.pcd": (n) => edit("ours.pcd", "POINTS 20", `POINTS ${n ** 3}`),
+    "gzip.nrrd": (n) => edit("gzip.nrrd", "sizes: 5 4 3", `sizes: ${n} ${n} ${n}`),
+    "half.npy": (n) => edit("half.npy", /\(3, 4, 5\), } {12}/, `(${n}, ${n}, ${n}), }`.padEnd(24)),
+    "fourth-axis.nii": (n) => patch("fourth-axis.nii", 42, Int16Array.of(n, n, n)),
+    "extra.las": (n) => patch("extra.las", 247, BigUint64Array.of(BigInt(n ** 3))),
+    "extra.laz": (n) => patch("extra.laz", 247, BigUint64Array.of(BigInt(n ** 3))),
+    "imagej-headless.tif": (n) =>
+      edit(
+        "imagej-headless.tif",
+        /slices=2\nhyperstack=true/,
+        `slices=${Math.ceil(n ** 3 / 378)}`.padEnd(24, "\n"),
+      ),
+  };
+  for (const [name, promising] of Object.entries(promises)) {
+    test(name, async () => {
+      const before = process.memoryUsage().arrayBuffers;
+      await assertRefused(decode(name, promising(20000)), "too-large", /the limit is/);
+      await assertRefused(decode(name, promising(999)), "corrupt-file", /cut short/);
+      assert.ok(process.memoryUsage().arrayBuffers - before < 1 << 24);
+    });
+  }
+});
+
+test("a wrong gzip checksum is noticed", async () => {
+  const bytes = fixtureBytes("one.nii.gz");
+  bytes[bytes.length - 6] ^= 1;
+  await assertRefused(decodeGrid(bytes), "corrupt-file", /damaged/);
+});
