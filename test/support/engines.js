@@ -1,11 +1,15 @@
 // The engines that the shared suites run on. VICINAL_ENGINES, a list with commas, picks some.
 import { after, describe } from "node:test";
+import { openGpu } from "vicinal/gpu";
+import { openLimitedGpu } from "./gpu.js";
 
 const openCpu = async (options) => (await import("vicinal")).openCpu(options);
 
 const ENGINES = {
   cpu: { backend: "cpu", open: () => openCpu({ threads: 1 }) },
   "cpu-threads": { backend: "cpu", open: () => openCpu({ threads: 3 }) },
+  gpu: { backend: "gpu", open: () => openGpu() },
+  "gpu-default-limits": { backend: "gpu", open: () => openLimitedGpu() },
 };
 
 /**

@@ -1,0 +1,103 @@
+// What becomes of a cell's new height: a DISTANCE (negated and merged in, with SUBTRACT), a SQUARED
+// distance, the nearest site if it is in REACH, or else a height for the next pass.
+// With QUADS, lines are rows of a multiple of four cells, and each store writes four.
+#include "line-input.wgsl"
+
+struct Finishing {
+  // The highest height that fits a squared distance, or that is in reach.
+  limit: vec2u,
+  unit: f32,
+  squaredUnit: u32,
+}
+var<uniform> finishing: Finishing;
+
+#if QUADS
+alias Words = vec4u;
+#else
+alias Words = u32;
+#endif
+
+#if LAST
+var<storage, read_write> results: array<Words>;
+#else
+var<storage, read_write> results: array<Height>;
+#endif
+#if KEEP_NEAREST
+var<storage, read_write> nearest: array<Words>;
+#endif
+#if SQUARED
+var<storage, read_write> overflow: atomic<u32>;
+#endif
+#if CHANGES
+var<storage> changes: array<Marks>;
+#endif
+
+const INFINITY = 0x7f800000u;
+const STORE_CELLS = select(1u, 4u, QUADS);
+
+var<private> pendingResults: Words;
+var<private> pendingNearest: Words;
+
+// One Newton step after the inexact built-in, so that whole distances come out whole.
+fn squareRoot(value: f32) -> f32 {
+  let inverse = inverseSqrt(max(value, 0x1p-100f));
+  let root = value * inverse;
+  return fma(fma(-root, root, value), 0.5 * inverse, root);
+}
+
+fn finished(height: Height, site: u32) -> u32 {
+  let isBeyond = isLower(heightFrom(finishing.limit), height);
+#if SQUARED
+  if isBeyond && isLower(height, NO_HEIGHT) {
+    atomicStore(&overflow, 1u);
+  }
+  return select(lowWord(height) * finishing.squaredUnit, NONE, isBeyond);
+#else
+  if REACH {
+    return select(site, NONE, isBeyond);
+  }
+  return select(bitcast<u32>(squareRoot(asFloat(height)) * finishing.unit), INFINITY, isBeyond);
+#endif
+}
+
+fn shiftedIn(pending: Words, word: u32) -> Words {
+#if QUADS
+  return Words(pending.yzw, word);
+#else
+  return word;
+#endif
+}
+
+// Takes a line's cells in order, and stores them when `isLastOfStore`.
+fn emit(position: u32, site: Site, isLastOfStore: bool) {
+  var steps = stepsToBorder(lines, position);
+#if CHANGES
+  let start = firstCell / (lines.length * lines.inner) * lines.words * lines.inner + firstCell % lines.inner;
+  steps = min(steps, stepsToChange(changes[start + position / 32u * lines.inner], position));
+#endif
+  var height = site.height;
+  if CHANGES || BORDER {
+    height = lowerOf(height, heightOfSteps(lines.weight, steps));
+  }
+  var index = 0u;
+#if NEAREST
+  index = select(inputNearest(u32(max(site.position, 0))) + u32(site.position) * lines.siteStride, NONE, site.position < 0);
+#endif
+  let store = (firstCell + position * lines.inner) / STORE_CELLS;
+#if KEEP_NEAREST
+  pendingNearest = shiftedIn(pendingNearest, index);
+  if isLastOfStore {
+    nearest[store] = pendingNearest;
+  }
+#endif
+#if LAST
+  pendingResults = shiftedIn(pendingResults, finished(height, index));
+  if isLastOfStore && SUBTRACT {
+    results[store] = select(pendingResults | Words(0x80000000u), results[store], pendingResults == Words());
+  } else if isLastOfStore {
+    results[store] = pendingResults;
+  }
+#else
+  results[store] = height;
+#endif
+}

@@ -1,0 +1,80 @@
+import { DISPOSE } from "../core/engine.js";
+import { invalid, show } from "../core/errors.js";
+import { checkKeys } from "../core/options.js";
+import * as distance from "../distance/gpu/calls.js";
+import { GpuContext } from "../gpu/context.js";
+import { requestDevice } from "../gpu/device.js";
+import { type PassTime, PassTimer } from "../gpu/timer.js";
+import { download, upload, uploadPoints, wrap, wrapPoints } from "../gpu/transfers.js";
+import * as labelling from "../label/gpu/calls.js";
+import type { GpuEngine, GpuMemory } from "./gpu-types.js";
+
+export type { GpuArray, GpuCloud, GpuGrid } from "../gpu/handles.js";
+export type { PassTime } from "../gpu/timer.js";
+export type { WrapOptions, WrapPointsOptions } from "../gpu/transfers.js";
+export type { GpuEngine, GpuMemory, GpuOctree } from "./gpu-types.js";
+
+export interface GpuOptions {
+  /** A device to share, a renderer's for example. The engine never destroys it. */
+  device?: GPUDevice;
+}
+
+type Call = (context: GpuContext, ...args: never[]) => Promise<unknown>;
+
+const { morphology, ...transforms } = distance;
+
+const CALLS: Record<string, Call> = {
+  upload,
+  uploadPoints,
+  download,
+  ...labelling,
+  ...transforms,
+  dilate: morphology("dilate"),
+  erode: morphology("erode"),
+  opening: morphology("opening"),
+  closing: morphology("closing"),
+};
+
+async function profile<T>(
+  context: GpuContext,
+  work: () => Promise<T>,
+): Promise<{ result: T; passes: PassTime[] }> {
+  if (!context.device.features.has("timestamp-query")) {
+    throw invalid("this device cannot time passes: request it with the feature timestamp-query");
+  }
+  if (context.timer) throw invalid("a profile is already being taken: wait for it to finish");
+  const timer = (context.timer = new PassTimer(context.device));
+  try {
+    return { result: await work(), passes: await timer.read() };
+  } finally {
+    context.timer = undefined;
+    timer.destroy();
+  }
+}
+
+/** Opens an engine on WebGPU. Rejects with `no-gpu` where there is no adapter. */
+export async function openGpu(options?: GpuOptions): Promise<GpuEngine> {
+  const { device } = checkKeys("openGpu", options, ["device"]);
+  if (device !== undefined && typeof device?.createComputePipeline !== "function") {
+    throw invalid(`device must be a GPUDevice, but is ${show(device)}`);
+  }
+  const context = new GpuContext(device ?? (await requestDevice()), device === undefined);
+  const calls = Object.entries(CALLS).map(([name, call]) => [
+    name,
+    async (...args: never[]) => call(context, ...args),
+  ]);
+  return {
+    ...Object.fromEntries(calls),
+    info: context.info,
+    device: context.device,
+    get memory(): GpuMemory {
+      const { pool, scratchBytes } = context;
+      return { allocations: pool.allocations, bytes: pool.bytes, scratchBytes };
+    },
+    wrap: wrap.bind(undefined, context),
+    wrapPoints: wrapPoints.bind(undefined, context),
+    profile: profile.bind(undefined, context),
+    dispose: () => context.dispose(),
+    [DISPOSE]: () => context.dispose(),
+  };
+}

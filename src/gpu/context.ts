@@ -1,0 +1,97 @@
+import type { GpuInfo } from "../core/engine.js";
+import { invalid, type VicinalError } from "../core/errors.js";
+import type { CallOptions } from "../core/options.js";
+import { BINDING_ALIGNMENT, BufferPool } from "./buffers.js";
+import { describeDevice, deviceLost } from "./device.js";
+import { Encoder } from "./encoder.js";
+import { GpuJob } from "./job.js";
+import { Pipelines } from "./pipelines.js";
+import { Staging } from "./staging.js";
+import type { PassTimer } from "./timer.js";
+
+/** Keeps byte offsets inside a binding within a signed 32-bit integer. */
+const LARGEST_BINDING = 2 ** 31 - BINDING_ALIGNMENT;
+
+/** What the calls on one device share. They run one after another, in the order they were made. */
+export class GpuContext {
+  readonly info: GpuInfo;
+  readonly bindingBytes: number;
+  readonly pool: BufferPool;
+  readonly pipelines: Pipelines;
+  readonly encoder: Encoder;
+  readonly staging: Staging;
+  timer: PassTimer | undefined;
+  /** The most scratch memory that the last call held at once. */
+  scratchBytes = 0;
+  private closed: VicinalError | undefined;
+  private lastCall: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly device: GPUDevice,
+    private readonly ownsDevice: boolean,
+  ) {
+    this.info = describeDevice(device);
+    const { maxBufferSize, maxStorageBufferBindingSize } = this.info.limits;
+    const limit = Math.min(maxBufferSize, maxStorageBufferBindingSize, LARGEST_BINDING);
+    this.bindingBytes = limit - (limit % BINDING_ALIGNMENT);
+    this.encoder = new Encoder(device);
+    this.pool = new BufferPool(device, maxBufferSize, () => this.encoder.dropBindGroups());
+    this.pipelines = new Pipelines(device);
+    this.staging = new Staging(device);
+    GpuContext.watchLoss(device, new WeakRef(this));
+  }
+
+  /** Holds the context weakly, so that an engine that is dropped undisposed can be collected. */
+  private static watchLoss(device: GPUDevice, held: WeakRef<GpuContext>): void {
+    void device.lost.then(({ message }) => {
+      const context = held.deref();
+      if (context) context.closed ??= deviceLost(message);
+    });
+  }
+
+  checkOpen(): void {
+    if (this.closed) throw this.closed;
+  }
+
+  run<T>(options: CallOptions | undefined, work: (job: GpuJob) => Promise<T>): Promise<T> {
+    const call = this.lastCall.then(() => this.runNow(options ?? {}, work));
+    this.lastCall = call.then(
+      () => {},
+      () => {},
+    );
+    return call;
+  }
+
+  /** Runs `release` once the calls made so far have settled, since they may still use what it frees. */
+  afterCalls(release: () => void): void {
+    this.lastCall = this.lastCall.then(release);
+  }
+
+  dispose(): void {
+    this.closed = invalid("this GPU engine is disposed: open a new one");
+    this.afterCalls(() => {
+      this.pool.close();
+      this.encoder.destroy();
+      this.staging.destroy();
+      if (this.ownsDevice) this.device.destroy();
+    });
+  }
+
+  private async runNow<T>(options: CallOptions, work: (job: GpuJob) => Promise<T>): Promise<T> {
+    const job = new GpuJob(this, options);
+    job.checkAlive();
+    this.pool.beginCall();
+    this.encoder.beginCall();
+    try {
+      const result = await work(job);
+      await job.finish();
+      return result;
+    } catch (error) {
+      await job.abandon();
+      throw error;
+    } finally {
+      this.scratchBytes = job.peakScratchBytes;
+      this.pool.endCall();
+    }
+  }
+}

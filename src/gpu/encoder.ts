@@ -1,0 +1,134 @@
+import { BINDING_ALIGNMENT, type Slice, USAGE } from "./buffers.js";
+import type { Pipeline } from "./pipelines.js";
+import type { PassTimer } from "./timer.js";
+import type { Binding } from "./shader.js";
+
+export type Uniforms = Readonly<Record<string, number | boolean | readonly (number | boolean)[]>>;
+
+/** A pass's buffers and uniform structs, by their names in the shader. Spare ones are ignored. */
+export type Arguments = Readonly<Record<string, Slice | Uniforms | undefined>>;
+
+export type Command =
+  | { readonly pipeline: Pipeline; readonly groups: number; readonly args: Arguments }
+  | { readonly from: Slice; readonly to: Slice }
+  | { readonly clear: Slice };
+
+/** A dispatch above 65,535 groups does nothing, so it is folded; `groupIndex` in WGSL unfolds it. */
+const MOST_GROUPS = 65_535;
+const FOLDED_ROW = 32_768;
+
+const UNIFORM_SLOTS = 1024;
+const MOST_UNIFORMS_A_PASS = 12;
+const SLOT_WORDS = BINDING_ALIGNMENT / 4;
+const MOST_BIND_GROUPS = 2048;
+
+/** Turns commands into submissions. A repeated call creates no bind group and writes no uniform. */
+export class Encoder {
+  private readonly uniforms: GPUBuffer;
+  private readonly words = new Uint32Array(UNIFORM_SLOTS * SLOT_WORDS);
+  private readonly float = new Float32Array(1);
+  private readonly floatBits = new Uint32Array(this.float.buffer);
+  private readonly bindGroups = new Map<string, GPUBindGroup>();
+  private readonly bufferIds = new WeakMap<GPUBuffer, number>();
+  private bufferCount = 0;
+  private slot = 0;
+  private changed = false;
+
+  constructor(private readonly device: GPUDevice) {
+    const usage = USAGE.UNIFORM | USAGE.COPY_DST;
+    this.uniforms = device.createBuffer({ size: this.words.byteLength, usage });
+  }
+
+  beginCall(): void {
+    this.slot = 0;
+  }
+
+  /** Cached bind groups keep their buffers alive. */
+  dropBindGroups(): void {
+    this.bindGroups.clear();
+  }
+
+  submit(commands: readonly Command[], timer: PassTimer | undefined): void {
+    for (let next = 0; next < commands.length;) {
+      if (this.isFull()) this.slot = 0;
+      const firstSlot = this.slot;
+      const encoder = this.device.createCommandEncoder();
+      let pass: GPUComputePassEncoder | undefined;
+      for (; next < commands.length && !this.isFull(); next++) {
+        const command = commands[next];
+        if (timer || !("pipeline" in command)) pass = void pass?.end();
+        if ("pipeline" in command) {
+          const { pipeline, groups, args } = command;
+          pass ??= encoder.beginComputePass(timer?.describePass(pipeline.name));
+          pass.setPipeline(pipeline.compiled!);
+          pass.setBindGroup(0, this.bindGroup(pipeline, args));
+          if (groups <= MOST_GROUPS) pass.dispatchWorkgroups(groups);
+          else pass.dispatchWorkgroups(FOLDED_ROW, Math.ceil(groups / FOLDED_ROW));
+        } else if ("clear" in command) {
+          encoder.clearBuffer(command.clear.buffer, command.clear.offset, command.clear.size);
+        } else {
+          const { from, to } = command;
+          encoder.copyBufferToBuffer(from.buffer, from.offset, to.buffer, to.offset, from.size);
+        }
+      }
+      pass?.end();
+      this.sendUniforms(firstSlot);
+      this.device.queue.submit([encoder.finish()]);
+    }
+  }
+
+  destroy(): void {
+    this.dropBindGroups();
+    this.uniforms.destroy();
+  }
+
+  private isFull(): boolean {
+    return this.slot > UNIFORM_SLOTS - MOST_UNIFORMS_A_PASS;
+  }
+
+  private sendUniforms(firstSlot: number): void {
+    if (!this.changed) return;
+    this.changed = false;
+    const used = this.words.subarray(firstSlot * SLOT_WORDS, this.slot * SLOT_WORDS);
+    this.device.queue.writeBuffer(this.uniforms, used.byteOffset, used);
+  }
+
+  private packUniforms({ fields }: Binding, values: Uniforms): Slice {
+    const base = this.slot++ * SLOT_WORDS;
+    for (const { name, type, offset, length } of fields) {
+      const value = values[name];
+      if (value === undefined) throw new Error(`the uniform ${name} was not given`);
+      for (let lane = 0; lane < length; lane++) {
+        const number = Number(typeof value === "object" ? value[lane] : value);
+        this.float[0] = number;
+        const word = type === "f32" ? this.floatBits[0] : number >>> 0;
+        this.changed ||= this.words[base + offset + lane] !== word;
+        this.words[base + offset + lane] = word;
+      }
+    }
+    return { buffer: this.uniforms, offset: 4 * base, size: BINDING_ALIGNMENT };
+  }
+
+  private bindGroup(pipeline: Pipeline, args: Arguments): GPUBindGroup {
+    let key = `${pipeline.id}`;
+    const slices = pipeline.bindings.map((binding) => {
+      const given = args[binding.name];
+      if (!given) throw new Error(`${pipeline.name} was not given ${binding.name}`);
+      const slice =
+        binding.type === "uniform"
+          ? this.packUniforms(binding, given as Uniforms)
+          : (given as Slice);
+      if (!this.bufferIds.has(slice.buffer)) this.bufferIds.set(slice.buffer, this.bufferCount++);
+      key += ` ${this.bufferIds.get(slice.buffer)},${slice.offset},${slice.size}`;
+      return slice;
+    });
+    let group = this.bindGroups.get(key);
+    if (!group) {
+      if (this.bindGroups.size >= MOST_BIND_GROUPS) this.dropBindGroups();
+      const entries = slices.map((resource, binding) => ({ binding, resource }));
+      group = this.device.createBindGroup({ layout: pipeline.layout, entries });
+      this.bindGroups.set(key, group);
+    }
+    return group;
+  }
+}

@@ -1,0 +1,203 @@
+import { asBytes } from "../core/dtype.js";
+import type { VicinalError } from "../core/errors.js";
+import type { CallOptions } from "../core/options.js";
+import { roundUp, type Slice, subslice } from "./buffers.js";
+import type { GpuContext } from "./context.js";
+import { watchErrors } from "./device.js";
+import type { Arguments, Command } from "./encoder.js";
+import type { Constants, Shader } from "./shader.js";
+
+/** The workgroup size of every pass that `forEach` runs; `GROUP_SIZE` in WGSL. */
+export const GROUP_SIZE = 256;
+
+/**
+ * One call's work. Passes are only recorded until something is transferred, so that their
+ * pipelines compile side by side and they reach the GPU in one submission.
+ */
+export class GpuJob {
+  peakScratchBytes = 0;
+  private scratchBytes = 0;
+  private commands: Command[] = [];
+  /** Each buffer that the job must give back, with the bytes that it counts as scratch. */
+  private readonly held = new Map<GPUBuffer, number>();
+  private readonly owners: { dispose(): void }[] = [];
+  private checks: Promise<VicinalError | undefined>[] = [];
+  private inFlight = false;
+  private failed = false;
+  private reported = 0;
+
+  constructor(
+    readonly context: GpuContext,
+    private readonly options: CallOptions,
+  ) {}
+
+  /** Memory for an input or a result, with whatever it held before. Its size is a multiple of 16. */
+  allocate(bytes: number): Slice {
+    const size = roundUp(Math.max(bytes, 1), 16);
+    const buffer = this.context.pool.take(size, this.checks);
+    this.held.set(buffer, 0);
+    return { buffer, offset: 0, size };
+  }
+
+  /** The same, counted as scratch memory. */
+  scratch(bytes: number): Slice {
+    const slice = this.allocate(bytes);
+    this.held.set(slice.buffer, slice.size);
+    this.scratchBytes += slice.size;
+    this.peakScratchBytes = Math.max(this.peakScratchBytes, this.scratchBytes);
+    return slice;
+  }
+
+  zeros(bytes: number): Slice {
+    const slice = this.scratch(bytes);
+    this.clear(slice);
+    return slice;
+  }
+
+  /** Lets later passes have the memory. */
+  release(...slices: (Slice | undefined)[]): void {
+    for (const slice of slices) {
+      if (slice && this.held.has(slice.buffer)) this.giveBack(slice.buffer);
+    }
+  }
+
+  /** Runs `work`, then releases all that it allocated. */
+  async scoped<T>(work: () => Promise<T> | T): Promise<T> {
+    const before = new Set(this.held.keys());
+    const result = await work();
+    for (const buffer of this.held.keys()) if (!before.has(buffer)) this.giveBack(buffer);
+    return result;
+  }
+
+  /** Passes buffers to an owner that outlives the call. If the call fails, it is disposed. */
+  handOver<T extends { dispose(): void }>(slices: readonly Slice[], owner: T): T {
+    for (const { buffer } of slices) this.drop(buffer);
+    this.owners.push(owner);
+    return owner;
+  }
+
+  dispatch(shader: Shader, groups: number, args: Arguments, constants: Constants = {}): void {
+    if (groups === 0) return;
+    this.commands.push({ pipeline: this.context.pipelines.get(shader, constants), groups, args });
+  }
+
+  /** Runs a pass with one invocation an item; the pass reads the count as `items.count`. */
+  forEach(shader: Shader, count: number, args: Arguments, constants?: Constants): void {
+    this.dispatch(shader, Math.ceil(count / GROUP_SIZE), { ...args, items: { count } }, constants);
+  }
+
+  clear(slice: Slice): void {
+    this.commands.push({ clear: slice });
+  }
+
+  copy(from: Slice, to: Slice): void {
+    this.commands.push({ from, to });
+  }
+
+  async upload(data: ArrayBufferView, target: Slice): Promise<Slice> {
+    await this.compile();
+    await this.context.staging.upload(asBytes(data), target, this.submitCopy);
+    return target;
+  }
+
+  /** A small table in scratch memory. */
+  table(data: ArrayBufferView): Promise<Slice> {
+    return this.upload(data, this.scratch(data.byteLength));
+  }
+
+  /** Waits for all work so far, and fills `target` from the start of `source`. */
+  async download<T extends ArrayBufferView>(source: Slice, target: T): Promise<T> {
+    if (target.byteLength === 0) return target;
+    await this.compile();
+    try {
+      await this.context.staging.download(source, asBytes(target), this.submitCopy);
+    } finally {
+      await this.throwFailures();
+    }
+    this.inFlight = false;
+    return target;
+  }
+
+  readWords(source: Slice, count: number, first = 0): Promise<Uint32Array> {
+    return this.download(subslice(source, 4 * first, 4 * count), new Uint32Array(count));
+  }
+
+  /** Sends the work so far. Long jobs do so between parts, lest a driver reset the GPU. */
+  async flush(): Promise<void> {
+    await this.compile();
+    this.submit();
+  }
+
+  /** Waits for the work so far. A read, unlike `onSubmittedWorkDone`, fails on a lost device. */
+  async settle(): Promise<void> {
+    if (this.inFlight || this.commands.length > 0) await this.readWords(this.allocate(4), 1);
+    await this.throwFailures();
+  }
+
+  progress(fraction: number): void {
+    this.checkAlive();
+    if (fraction > this.reported && fraction < 1)
+      this.options.onProgress?.((this.reported = fraction));
+  }
+
+  checkAlive(): void {
+    this.context.checkOpen();
+    this.options.signal?.throwIfAborted();
+  }
+
+  async finish(): Promise<void> {
+    await this.settle();
+    this.checkAlive();
+    this.options.onProgress?.(1);
+    for (const buffer of this.held.keys()) this.giveBack(buffer);
+  }
+
+  /** After a GPU error the pool is emptied: a buffer that was never created must not be used again. */
+  async abandon(): Promise<void> {
+    this.failed ||= (await Promise.all(this.checks)).some(Boolean);
+    for (const buffer of this.held.keys()) this.giveBack(buffer);
+    for (const owner of this.owners) owner.dispose();
+    if (this.failed) this.context.pool.trim();
+  }
+
+  private drop(buffer: GPUBuffer): void {
+    this.scratchBytes -= this.held.get(buffer)!;
+    this.held.delete(buffer);
+  }
+
+  private giveBack(buffer: GPUBuffer): void {
+    this.drop(buffer);
+    this.context.pool.giveBack(buffer);
+  }
+
+  private async compile(): Promise<void> {
+    for (const command of this.commands) {
+      if (!("pipeline" in command) || command.pipeline.compiled) continue;
+      await command.pipeline.ready;
+      this.checkAlive();
+      if (command.pipeline.failure) throw command.pipeline.failure;
+    }
+  }
+
+  private readonly submitCopy = (from: Slice, to: Slice): void => {
+    this.copy(from, to);
+    this.submit();
+  };
+
+  private submit(): void {
+    this.checkAlive();
+    const { device, encoder, timer } = this.context;
+    const commands = this.commands;
+    this.commands = [];
+    this.checks.push(watchErrors(device, () => encoder.submit(commands, timer))[1]);
+    this.inFlight = true;
+  }
+
+  private async throwFailures(): Promise<void> {
+    if (this.checks.length === 0) return;
+    const failure = (await Promise.all(this.checks.splice(0))).find(Boolean);
+    this.context.checkOpen();
+    this.failed ||= failure !== undefined;
+    if (failure) throw failure;
+  }
+}

@@ -1,0 +1,75 @@
+import { refusal } from "./device.js";
+import { type Binding, type Constants, type Shader, specialise } from "./shader.js";
+
+const COMPUTE_STAGE = 4;
+
+export interface Pipeline {
+  readonly id: number;
+  readonly name: string;
+  readonly bindings: readonly Binding[];
+  readonly layout: GPUBindGroupLayout;
+  /** Settles when `compiled` or `failure` is set. */
+  readonly ready: Promise<void>;
+  compiled?: GPUComputePipeline;
+  failure?: Error;
+}
+
+interface Variants {
+  /** The constants that the shader mentions. Any others make no new variant. */
+  readonly names: readonly string[];
+  readonly pipelines: Map<string, Pipeline>;
+}
+
+/** Compiles each variant of a pass when it is first asked for, all of a call's side by side. */
+export class Pipelines {
+  private readonly variants = new Map<Shader, Variants>();
+  private count = 0;
+
+  constructor(private readonly device: GPUDevice) {}
+
+  get(shader: Shader, constants: Constants): Pipeline {
+    let variants = this.variants.get(shader);
+    if (!variants) {
+      const names = [...new Set(shader.code.match(/\b[A-Z][A-Z_0-9]+\b/g))].filter(
+        (name) => !shader.code.includes(`const ${name} `),
+      );
+      this.variants.set(shader, (variants = { names, pipelines: new Map() }));
+    }
+    let key = "";
+    for (const name of variants.names) key += `${constants[name]},`;
+    let pipeline = variants.pipelines.get(key);
+    if (!pipeline) {
+      const used = Object.entries(constants).filter(([name]) => variants.names.includes(name));
+      variants.pipelines.set(key, (pipeline = this.compile(shader, Object.fromEntries(used))));
+    }
+    return pipeline;
+  }
+
+  private compile(shader: Shader, constants: Constants): Pipeline {
+    const { device } = this;
+    const { code, bindings } = specialise(shader, constants);
+    const layout = device.createBindGroupLayout({
+      entries: bindings.map(({ type }, binding) => ({
+        binding,
+        visibility: COMPUTE_STAGE,
+        buffer: { type },
+      })),
+    });
+    const compiling = device.createComputePipelineAsync({
+      label: shader.name,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module: device.createShaderModule({ label: shader.name, code }) },
+    });
+    const pipeline: Pipeline = {
+      id: this.count++,
+      name: shader.name,
+      bindings,
+      layout,
+      ready: compiling.then(
+        (compiled) => void (pipeline.compiled = compiled),
+        (error: Error) => void (pipeline.failure = refusal(`${shader.name}: ${error.message}`)),
+      ),
+    };
+    return pipeline;
+  }
+}

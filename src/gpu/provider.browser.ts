@@ -1,0 +1,12 @@
+import { VicinalError } from "../core/errors.js";
+
+export async function webGpu(): Promise<GPU> {
+  const gpu: GPU | undefined = globalThis.navigator?.gpu;
+  if (!gpu) {
+    throw new VicinalError(
+      "no-gpu",
+      "this page has no WebGPU: serve it over HTTPS to a browser that has, or use openCpu",
+    );
+  }
+  return gpu;
+}

@@ -1,0 +1,24 @@
+fn bitsBelow(bit: u32) -> u32 {
+  return (1u << bit) - 1u;
+}
+
+fn bitsUpTo(bit: u32) -> u32 {
+  return 0xffffffffu >> (31u - bit);
+}
+
+fn withoutLowestBit(bits: u32) -> u32 {
+  return bits & (bits - 1u);
+}
+
+// Unlike the built-in functions, these two need not provide for 0.
+fn highestBit(bits: u32) -> u32 {
+  return firstLeadingBit(bits);
+}
+
+fn lowestBit(bits: u32) -> u32 {
+  return countOneBits(~bits & (bits - 1u));
+}
+
+fn hasBit(bits: u32, bit: u32) -> bool {
+  return ((bits >> bit) & 1u) != 0u;
+}

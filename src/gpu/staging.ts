@@ -1,0 +1,95 @@
+import { roundUp, type Slice, subslice, USAGE } from "./buffers.js";
+import { deviceLost } from "./device.js";
+
+/** A ring of small mapped buffers moves data several times as fast as one large write or read. */
+const RING_BYTES = 4 * 2 ** 20;
+const RING_LENGTH = 3;
+
+/** Sends a copy to the GPU after everything recorded so far. */
+export type SubmitCopy = (from: Slice, to: Slice) => void;
+
+class Ring {
+  private readonly buffers: GPUBuffer[] = [];
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly mode: number,
+    private readonly copyUsage: number,
+  ) {}
+
+  /** The buffer for the given piece of a transfer. */
+  slice(piece: number, size: number): Slice {
+    const usage = this.mode | this.copyUsage;
+    const buffer = (this.buffers[piece % RING_LENGTH] ??= this.device.createBuffer({
+      size: RING_BYTES,
+      usage,
+    }));
+    return { buffer, offset: 0, size };
+  }
+
+  /** Waits until the GPU has finished with the slice, and lends its bytes to `use`. */
+  async lend({ buffer, size }: Slice, use: (bytes: Uint8Array) => void): Promise<void> {
+    await buffer.mapAsync(this.mode, 0, size).catch((cause: unknown) => {
+      throw deviceLost(cause);
+    });
+    try {
+      use(new Uint8Array(buffer.getMappedRange(0, size)));
+    } finally {
+      buffer.unmap();
+    }
+  }
+
+  destroy(): void {
+    for (const buffer of this.buffers) buffer.destroy();
+  }
+}
+
+/** All traffic between host and GPU. It never calls `writeBuffer`, which crashes on shared memory. */
+export class Staging {
+  private readonly up: Ring;
+  private readonly down: Ring;
+  private uploads = 0;
+
+  constructor(device: GPUDevice) {
+    this.up = new Ring(device, USAGE.MAP_WRITE, USAGE.COPY_SRC);
+    this.down = new Ring(device, USAGE.MAP_READ, USAGE.COPY_DST);
+  }
+
+  /** Zeros follow the bytes up to a multiple of 16, which shaders read whole. */
+  async upload(bytes: Uint8Array, target: Slice, submitCopy: SubmitCopy): Promise<void> {
+    for (let at = 0; at < bytes.length; at += RING_BYTES) {
+      const piece = bytes.subarray(at, at + RING_BYTES);
+      const staged = this.up.slice(this.uploads++, roundUp(piece.length, 16));
+      await this.up.lend(staged, (mapped) => {
+        mapped.set(piece);
+        mapped.fill(0, piece.length);
+      });
+      submitCopy(staged, subslice(target, at, staged.size));
+    }
+  }
+
+  async download(source: Slice, bytes: Uint8Array, submitCopy: SubmitCopy): Promise<void> {
+    const arriving: Promise<void>[] = [];
+    try {
+      for (let at = 0, piece = 0; at < bytes.length; at += RING_BYTES, piece++) {
+        if (piece >= RING_LENGTH) await arriving[piece - RING_LENGTH];
+        const length = Math.min(RING_BYTES, bytes.length - at);
+        const staged = this.down.slice(piece, roundUp(length, 4));
+        submitCopy(subslice(source, at, staged.size), staged);
+        const arrival = this.down.lend(staged, (mapped) =>
+          bytes.set(mapped.subarray(0, length), at),
+        );
+        arrival.catch(() => {}); // Each is awaited in its turn.
+        arriving.push(arrival);
+      }
+    } finally {
+      // Even a transfer that is cut short must leave the ring unmapped for the next.
+      await Promise.all(arriving);
+    }
+  }
+
+  destroy(): void {
+    this.up.destroy();
+    this.down.destroy();
+  }
+}

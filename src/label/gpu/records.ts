@@ -1,0 +1,190 @@
+// Reads the records that `sum-moments.wgsl` and `sum-intensities.wgsl` write into a region table.
+import {
+  ARRAY_TYPES,
+  allocate,
+  asBytes,
+  bytesOf,
+  type DType,
+  isFloat,
+  type TypedArray,
+} from "../../core/dtype.js";
+import type { GridLayout } from "../../core/grid.js";
+import {
+  allocateTable,
+  cellVolume,
+  type IntensityColumns,
+  type RegionTable,
+} from "../../core/table.js";
+import type { Block } from "../../gpu/grids.js";
+
+export const INTENSITY_WORDS = 8;
+
+const WORD = 2 ** 32;
+const SIGN = 0x80000000;
+
+/** The records of consecutive components of one block. */
+export interface Records {
+  readonly block: Block;
+  readonly count: number;
+  readonly moments: Uint32Array;
+  readonly intensities: Uint32Array | undefined;
+}
+
+function axesOf({ size }: Block): number {
+  return size[0] > 1 ? 3 : 2;
+}
+
+export function momentWords(block: Block): number {
+  const axes = axesOf(block);
+  return 4 + 4 * axes + axes * (axes + 1);
+}
+
+function signedWide(words: Uint32Array, at: number): number {
+  return (words[at + 1] | 0) * WORD + words[at];
+}
+
+/** The value of each component's cells. */
+export function valuesOf({ block, count, moments }: Records, dtype: DType): TypedArray {
+  const values = allocate(dtype, count);
+  const [from, to] = [asBytes(moments), asBytes(values)];
+  const [recordBytes, valueBytes] = [4 * momentWords(block), bytesOf(dtype)];
+  for (let record = 0; record < count; record++) {
+    for (let byte = 0; byte < valueBytes; byte++) {
+      to[record * valueBytes + byte] = from[record * recordBytes + 8 + byte];
+    }
+  }
+  return values;
+}
+
+/** Undoes the mapping of values to unsigned order. */
+function orderDecoder(dtype: DType): (high: number, low: number) => number {
+  const words = new Uint32Array(2);
+  const isWide = bytesOf(dtype) === 8;
+  const value = new ARRAY_TYPES[dtype](words.buffer);
+  return (high, low) => {
+    const flip = isFloat(dtype) && high >>> 0 < SIGN ? -1 : 0;
+    words[0] = low ^ flip;
+    words[isWide ? 1 : 0] = high ^ (dtype.startsWith("u") ? 0 : flip | SIGN);
+    return Number(value[0]);
+  };
+}
+
+/** The exponent of a float's binade, as `fixed-point.wgsl` finds it from the bits. */
+function binadeOf(value: number, dtype: DType): number {
+  const field = new Uint32Array(Float64Array.of(value).buffer)[1] >>> 20;
+  return Math.max((field & 0x7ff) - 1023, dtype === "float32" ? -126 : -1022);
+}
+
+/** Gathers records into the rows of a table. A row may take several, from any blocks. */
+export class TableBuilder {
+  private readonly table: RegionTable;
+  private readonly intensityCounts: Float64Array;
+
+  constructor(
+    private readonly grid: GridLayout,
+    count: number,
+    private readonly intensityType: DType | undefined,
+  ) {
+    this.table = allocateTable(grid, count, "uint32", intensityType !== undefined);
+    this.intensityCounts = allocate("float64", intensityType ? count : 0);
+    this.table.intensity?.min.fill(Infinity);
+    this.table.intensity?.max.fill(-Infinity);
+  }
+
+  /** `labelOf` gives each record's row plus one, or 0 to leave it out. */
+  add(records: Records, labelOf: (record: number) => number): void {
+    const values = valuesOf(records, this.grid.dtype);
+    const decode = this.intensityType && orderDecoder(this.intensityType);
+    const [mean, anchor] = [new Float64Array(3), new Float64Array(3)];
+    for (let record = 0; record < records.count; record++) {
+      const row = labelOf(record) - 1;
+      if (row < 0) continue;
+      this.table.value[row] = values[record];
+      this.addMoments(row, records, record * momentWords(records.block), mean, anchor);
+      if (decode) this.addIntensity(row, records.intensities!, record * INTENSITY_WORDS, decode);
+    }
+  }
+
+  finish(): RegionTable {
+    const { count, label, size, volume, covariance, intensity } = this.table;
+    const entries = this.grid.shape.length ** 2;
+    const oneCell = cellVolume(this.grid);
+    for (let row = 0; row < count; row++) {
+      label[row] = row + 1;
+      volume[row] = size[row] * oneCell;
+      for (let at = row * entries; at < (row + 1) * entries; at++) covariance[at] /= size[row];
+      if (!intensity) continue;
+      intensity.mean[row] = intensity.sum[row] / this.intensityCounts[row];
+      if (this.intensityCounts[row] === 0) intensity.min[row] = intensity.max[row] = NaN;
+    }
+    return this.table;
+  }
+
+  /** Until `finish`, `covariance` holds sums about the centroid, which merge without cancelling. */
+  private addMoments(
+    row: number,
+    { block, moments }: Records,
+    at: number,
+    mean: Float64Array,
+    shift: Float64Array,
+  ): void {
+    const { size, boxMin, boxMax, centroid, covariance } = this.table;
+    const axes = this.grid.shape.length;
+    const stored = axesOf(block);
+    const cells = moments[at];
+    const before = size[row];
+    size[row] += cells;
+
+    let index = moments[at + 1];
+    for (let axis = 2; axis >= 3 - axes; axis--) {
+      const first = index % block.size[axis];
+      index = (index - first) / block.size[axis];
+      const field = at + 4 + 4 * (axis - 3 + stored);
+      const isStored = axis >= 3 - stored;
+      const low = block.origin[axis] + (isStored ? ~moments[field] : 0);
+      const high = block.origin[axis] + (isStored ? moments[field + 1] : 0);
+      const column = row * axes + axis - 3 + axes;
+      boxMin[column] = before === 0 ? low : Math.min(boxMin[column], low);
+      boxMax[column] = Math.max(boxMax[column], high);
+      mean[axis] = isStored ? signedWide(moments, field + 2) / cells : 0;
+      const anchor = block.origin[axis] + (axis === 2 ? first & ~31 : first);
+      shift[axis] = anchor + mean[axis] - centroid[column];
+      centroid[column] += shift[axis] * (cells / size[row]);
+    }
+
+    let pair = at + 4 + 4 * stored;
+    for (let axis = 3 - axes; axis < 3; axis++) {
+      for (let other = axis; other < 3; other++) {
+        let sum = (shift[axis] * shift[other] * before * cells) / size[row];
+        if (axis >= 3 - stored) {
+          sum += signedWide(moments, pair) - cells * mean[axis] * mean[other];
+          pair += 2;
+        }
+        const [i, j] = [axis - 3 + axes, other - 3 + axes];
+        covariance[(row * axes + j) * axes + i] = covariance[(row * axes + i) * axes + j] += sum;
+      }
+    }
+  }
+
+  private addIntensity(
+    row: number,
+    words: Uint32Array,
+    at: number,
+    decode: (high: number, low: number) => number,
+  ): void {
+    if (words[at] === 0) return;
+    const columns = this.table.intensity as IntensityColumns;
+    const dtype = this.intensityType!;
+    const min = decode(~words[at + 1], ~words[at + 3]);
+    const max = decode(words[at + 2], words[at + 4]);
+    let sum = signedWide(words, at + 6) * WORD + words[at + 5];
+    if (isFloat(dtype)) {
+      const largest = Math.max(-min, max);
+      sum = largest === Infinity ? min + max : sum * 2 ** -62 * 2 ** binadeOf(largest, dtype);
+    }
+    this.intensityCounts[row] += words[at];
+    columns.sum[row] += sum;
+    columns.min[row] = Math.min(columns.min[row], min);
+    columns.max[row] = Math.max(columns.max[row], max);
+  }
+}
