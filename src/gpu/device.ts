@@ -1,4 +1,4 @@
-import { webGpu } from "#webgpu";
+import { requestAdapter } from "#webgpu";
 import type { GpuInfo } from "../core/engine.js";
 import { VicinalError } from "../core/errors.js";
 
@@ -15,7 +15,7 @@ function limitsOf({ limits }: GPUAdapter | GPUDevice): GpuInfo["limits"] {
 }
 
 export async function requestDevice(): Promise<GPUDevice> {
-  const adapter = await (await webGpu()).requestAdapter({ powerPreference: "high-performance" });
+  const adapter = await requestAdapter();
   if (!adapter) {
     throw new VicinalError(
       "no-gpu",

@@ -1,6 +1,6 @@
 import { VicinalError } from "../core/errors.js";
 
-export async function webGpu(): Promise<GPU> {
+export async function requestAdapter(): Promise<GPUAdapter | null> {
   const gpu: GPU | undefined = globalThis.navigator?.gpu;
   if (!gpu) {
     throw new VicinalError(
@@ -8,5 +8,5 @@ export async function webGpu(): Promise<GPU> {
       "this page has no WebGPU: serve it over HTTPS to a browser that has, or use openCpu",
     );
   }
-  return gpu;
+  return gpu.requestAdapter({ powerPreference: "high-performance" });
 }

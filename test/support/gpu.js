@@ -1,12 +1,10 @@
 // Devices for the GPU tests. Without an adapter they fail: they are never skipped.
+import { requestAdapter } from "#webgpu";
 import { openGpu } from "vicinal/gpu";
-
-let dawn;
 
 /** A device with WebGPU's default limits, as the weakest browser gives. */
 export async function defaultDevice() {
-  dawn ??= (await import("webgpu")).create([]);
-  const adapter = await dawn.requestAdapter({ powerPreference: "high-performance" });
+  const adapter = await requestAdapter();
   if (!adapter) throw new Error("WebGPU has no adapter: run the tests with `npm test`");
   return adapter.requestDevice();
 }
