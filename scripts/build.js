@@ -1,15 +1,17 @@
-// Builds `dist/`: embeds the shaders in TypeScript modules, then compiles and type-checks the source.
+// Builds `dist/`: embeds shaders and kernels in TypeScript modules, then compiles the source.
 import { spawnSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { embedCodecs } from "./embed-codecs.js";
+import { compileKernels } from "./compile-kernels.js";
 import { embedShaders } from "./embed-shaders.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 embedShaders();
 embedCodecs();
+await compileKernels();
 
 // The compiler trusts its record of an earlier build even when that build's output is gone.
 if (!existsSync("dist")) rmSync(".cache/source.tsbuildinfo", { force: true });

@@ -1,0 +1,89 @@
+// Compiles each `src/*/kernels/index.ts` from AssemblyScript into a `kernels.generated.ts` beside
+// its folder, and the worker's script into a string, so that nothing is fetched at run time.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+
+const FLAGS = [
+  ...["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd,threads", "--use", "abort="],
+  // 201 warns of code that would not port to 64-bit addresses.
+  ...["--disableWarning", "201"],
+  ...["--importMemory", "--noExportMemory", "--sharedMemory"],
+  ...["--initialMemory", "1", "--maximumMemory", "65536"],
+];
+
+/** The import of `env.memory`, up to its flags, which say "shared, with a maximum". */
+const MEMORY_IMPORT = Buffer.from("\x03env\x06memory\x02\x03", "latin1");
+
+const filesIn = (folder) => readdirSync(folder).map((file) => join(folder, file));
+
+/** Writes `await generate()` to `target`, unless it was made from the same sources before. */
+async function cached(target, sources, generate) {
+  const hash = createHash("sha256");
+  for (const source of ["scripts/compile-kernels.js", ...sources])
+    hash.update(readFileSync(source));
+  const stamp = `// ${hash.digest("hex")}\n`;
+  if (existsSync(target) && readFileSync(target, "utf8").startsWith(stamp)) return;
+  writeFileSync(target, stamp + (await generate()));
+}
+
+async function compile(entry) {
+  const { default: asc } = await import("assemblyscript/asc");
+  let binary;
+  // VICINAL_KERNEL_NAMES keeps the functions' names, for a profiler.
+  const names = process.env.VICINAL_KERNEL_NAMES ? ["--debug"] : [];
+  const { error, stderr } = await asc.main([entry, "--outFile", "kernels", ...FLAGS, ...names], {
+    // TypeScript's tools refuse decorators on functions, so the source has them as comments.
+    readFile: (path) =>
+      existsSync(path) ? readFileSync(path, "utf8").replaceAll("// @inline", "@inline") : null,
+    writeFile: (_, contents) => void (binary = Buffer.from(contents)),
+  });
+  if (error) throw new Error(`${entry} does not compile:\n${stderr}`);
+  return binary;
+}
+
+function moduleSource(binary) {
+  const exported = WebAssembly.Module.exports(new WebAssembly.Module(binary));
+  const namesOf = (wanted) =>
+    exported
+      .filter(({ kind }) => kind === wanted)
+      .map(({ name }) => `"${name}"`)
+      .join(" | ");
+  return `import type { KernelModule } from "../cpu/space.js";
+export type Kernel = ${namesOf("function")};
+export type Uniform = ${namesOf("global")};
+export const kernels: KernelModule<Kernel, Uniform> = {
+  memoryFlagsAt: ${binary.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length - 1},
+  base64: "${binary.toString("base64")}",
+};
+`;
+}
+
+async function workerSource() {
+  const { build } = await import("esbuild");
+  const { outputFiles } = await build({
+    entryPoints: ["src/cpu/worker.ts"],
+    bundle: true,
+    minify: true,
+    write: false,
+  });
+  return `export const workerScript: string = ${JSON.stringify(outputFiles[0].text)};\n`;
+}
+
+export async function compileKernels() {
+  const compiler = createRequire(import.meta.url).resolve("assemblyscript/package.json");
+  for (const area of readdirSync("src")) {
+    const folder = join("src", area, "kernels");
+    if (!existsSync(join(folder, "index.ts"))) continue;
+    const sources = [compiler, ...filesIn(folder), ...filesIn("src/cpu/kernels")];
+    await cached(`${folder}.generated.ts`, sources, async () =>
+      moduleSource(await compile(join(folder, "index.ts"))),
+    );
+  }
+  await cached(
+    "src/cpu/worker.generated.ts",
+    ["src/cpu/worker.ts", "src/cpu/board.ts"],
+    workerSource,
+  );
+}

@@ -1,0 +1,83 @@
+// Moves a grid's cells into WebAssembly memory a slab at a time, and packs them into bits.
+import { ARRAY_TYPES, bytesOf, type DType, isBigInt, isFloat } from "../core/dtype.js";
+import type { TypedArray } from "../core/dtype.js";
+import { type HostGrid, isContiguous } from "../core/grid.js";
+import type { MaskRule, Value } from "../core/mask.js";
+import type { Job } from "./job.js";
+
+/** As in `kernels/pack.ts`. A slab of any type, and its result, fit a core's own cache. */
+export const SLAB_CELLS = 65536;
+
+/** Below this many cells, one thread has finished before others could help. */
+export const LARGE_GRID_CELLS = 2 ** 19;
+
+/** Rows shorter than this are copied faster by a loop than by a call. */
+const SHORT_ROW = 32;
+
+/** In the order of `CellType` in `kernels/cell-type.ts`. */
+export function cellTypeOf(dtype: DType): number {
+  return Object.keys(ARRAY_TYPES).indexOf(dtype);
+}
+
+export function slabCount({ cells }: HostGrid): number {
+  return Math.ceil(cells / SLAB_CELLS);
+}
+
+export function slabRange({ cells }: HostGrid, slab: number): [number, number] {
+  return [slab * SLAB_CELLS, Math.min((slab + 1) * SLAB_CELLS, cells)];
+}
+
+/** The bytes of a mask with one bit for each cell of whole slabs, in C order. */
+export function maskBytes(grid: HostGrid): number {
+  return Math.ceil(grid.cells / 64) * 8 + 16;
+}
+
+/** The index in `data` of a cell given in C order. */
+export function elementOf({ size, stride, offset }: HostGrid, cell: number): number {
+  const row = Math.floor(cell / size[2]);
+  const slice = Math.floor(row / size[1]);
+  return offset + slice * stride[0] + (row % size[1]) * stride[1] + (cell % size[2]) * stride[2];
+}
+
+/** Copies the cells from `first` up to `end`, in C order. */
+export function writeCells(job: Job, to: number, grid: HostGrid, first: number, end: number): void {
+  const { data, offset } = grid;
+  if (isContiguous(grid)) return job.write(to, data.subarray(offset + first, offset + end));
+  const target: TypedArray = job.heap.view(grid.dtype, to, end - first);
+  const [width, step] = [grid.size[2], grid.stride[2]];
+  for (let at = 0; at < target.length;) {
+    const count = Math.min(width - ((first + at) % width), target.length - at);
+    let from = elementOf(grid, first + at);
+    if (step === 1 && count >= SHORT_ROW) {
+      job.write(to + at * target.BYTES_PER_ELEMENT, data.subarray(from, from + count));
+      at += count;
+    } else {
+      for (const stop = at + count; at < stop; from += step) target[at++] = data[from];
+    }
+  }
+}
+
+export function cellBytes(dtype: DType, ...values: Value[]): TypedArray {
+  const cells = new ARRAY_TYPES[dtype](values.length);
+  values.forEach((value, at) => (cells[at] = isBigInt(dtype) ? BigInt(value) : Number(value)));
+  return cells;
+}
+
+type RuleUniform = "cellType" | "cellShift" | "bounds" | "keepsInside" | "keepsNan" | "cells";
+
+/** Sets the uniforms of `kernels/pack.ts`. */
+export function setRule(job: Job<string, RuleUniform>, grid: HostGrid, rule: MaskRule): void {
+  const { dtype, cells } = grid;
+  // Integers are tested by wrapping subtraction, for which 1 to 0 is the range that holds all.
+  const holdsNothing = !isFloat(dtype) && rule.low > rule.high;
+  const bounds = job.allocate(16);
+  job.write(bounds, holdsNothing ? cellBytes(dtype, 1, 0) : cellBytes(dtype, rule.low, rule.high));
+  job.set({
+    cells,
+    cellType: cellTypeOf(dtype),
+    cellShift: Math.log2(bytesOf(dtype)),
+    bounds,
+    keepsInside: rule.inside !== holdsNothing,
+    keepsNan: rule.nan,
+  });
+}

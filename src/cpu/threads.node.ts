@@ -1,0 +1,31 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import type { Threads } from "./threads.js";
+
+const RELAY =
+  'require("node:worker_threads").parentPort.on("message", (data) => onmessage({ data }));';
+const SHORT_COPY_BYTES = 2048;
+
+export const threads: Threads = {
+  cores: availableParallelism,
+  start(script) {
+    // The parent's flags may name loaders, or make the script an ES module.
+    const worker = new Worker(RELAY + script, { eval: true, execArgv: [], env: {} });
+    // The calling thread does the tasks that no worker takes.
+    worker.on("error", (error) => process.emitWarning(`a vicinal worker ended: ${error.message}`));
+    worker.unref();
+    return worker;
+  },
+  nextTurn: () => new Promise((resolve) => setImmediate(resolve)),
+  pause: (words, index, value) => void Atomics.wait(words, index, value, 2),
+  later(action, milliseconds) {
+    const timer = setTimeout(action, milliseconds).unref();
+    return () => clearTimeout(timer);
+  },
+  copy(target, source) {
+    // `set` moves shared memory a word at a time, or a byte at a time if the two are out of step.
+    // Filling with a pattern of the full length is a plain memcpy.
+    if (source.length < SHORT_COPY_BYTES) target.set(source);
+    else Buffer.from(target.buffer, target.byteOffset, target.length).fill(source);
+  },
+};

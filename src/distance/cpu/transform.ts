@@ -1,0 +1,191 @@
+// The separable exact transform: packs the sites, indexes the first axis, and streams layers out.
+import type { DistancePlan } from "../../core/distance-calls.js";
+import { bytesOf } from "../../core/dtype.js";
+import { tooLarge } from "../../core/errors.js";
+import { type HostGrid, showShape } from "../../core/grid.js";
+import { elementOf, maskBytes, setRule, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
+import { slabRange, writeCells } from "../../cpu/cells.js";
+import { aligned } from "../../cpu/heap.js";
+import type { Job } from "../../cpu/job.js";
+import type { Kernel, Uniform } from "../kernels.generated.js";
+
+export type DistanceJob = Job<Kernel, Uniform>;
+
+/** As in `kernels/output.ts`. */
+export const enum Output {
+  Distance,
+  Difference,
+  Squared,
+  Near,
+  NotNear,
+  Voronoi,
+  NearSite,
+}
+
+/** Where a transform's cells go. Each function gets a slot, and the cells that it stands for. */
+export interface Sink {
+  readonly output: Output;
+  /** The part of the remaining progress that the transform stands for. */
+  readonly share: number;
+  /** Asks for float64 where float32 would do otherwise. */
+  readonly precise?: boolean;
+  readonly fill?: (slot: number, first: number, end: number) => void;
+  readonly drain: (slot: number, first: number, end: number, nearest: number) => void;
+}
+
+// As in the kernels.
+const GROUP_LAYERS = 24;
+const STRIP_COLUMNS = 1024;
+const LINE_MARGIN = 80;
+const LINES_IN_SCRATCH = 14;
+
+/** Lines and one slice are held whole, and must fit WebAssembly's memory. */
+const MAX_AXIS = 2 ** 24;
+const MAX_SLICE_CELLS = 2 ** 26;
+
+const FLOAT32_WHOLE_NUMBERS = 2 ** 24;
+/** Lengths within this factor of 1 have squares that are ordinary float32 numbers. */
+const FLOAT32_LENGTHS = 1e18;
+
+export function checkSize({ shape, size, cells }: HostGrid): void {
+  const [depth, height, width] = size;
+  if (cells === 0) return;
+  if (Math.max(...size) > MAX_AXIS || (depth > 1 && height * width > MAX_SLICE_CELLS)) {
+    throw tooLarge(
+      `a ${showShape(shape)} grid is beyond the distance transform on the CPU, which takes axes ` +
+        "up to 2²⁴ cells and, in a volume, slices up to 2²⁶: reshape it, or work in parts",
+    );
+  }
+}
+
+function needsFloat64({ size }: HostGrid, { metric }: DistancePlan, reach: number): boolean {
+  const longest = Math.max(...size.map((cells, axis) => cells * metric.steps[axis]));
+  return (
+    Math.max(longest, metric.unit, 1 / metric.unit) > FLOAT32_LENGTHS ||
+    (reach >= FLOAT32_WHOLE_NUMBERS && reach < Infinity)
+  );
+}
+
+/** Sets, for each cell at the start of an axis, whether it differs from the one at the end. */
+function markWrappedChanges(bits: Uint8Array, grid: HostGrid, axis: number, apart: number): void {
+  const line = apart * grid.size[axis];
+  for (let start = 0; start < grid.cells; start += line) {
+    for (let cell = start; cell < start + apart; cell++) {
+      const first = grid.data[elementOf(grid, cell)];
+      const last = grid.data[elementOf(grid, cell + line - apart)];
+      const differs = first !== last && !Object.is(first, last);
+      bits[cell >> 3] = (bits[cell >> 3] & ~(1 << (cell & 7))) | (+differs << (cell & 7));
+    }
+  }
+}
+
+/** Packs, into a new mask, where cells differ from the one before them along an axis. */
+async function packChanges(
+  job: DistanceJob,
+  grid: HostGrid,
+  axis: number,
+  wraps: boolean,
+): Promise<number> {
+  const changes = job.allocate(maskBytes(grid));
+  const apart = grid.size.slice(axis + 1).reduce((cells, size) => cells * size, 1);
+  const cell = bytesOf(grid.dtype);
+  job.set({ changes });
+  await job.run({
+    kernel: "packChanges",
+    tasks: slabCount(grid),
+    slotBytes: 2 * cell * SLAB_CELLS,
+    fill(slab, slot) {
+      const [first, end] = slabRange(grid, slab);
+      writeCells(job, slot, grid, first, end);
+      const from = Math.max(first, apart);
+      const to = slot + cell * (SLAB_CELLS + from - first);
+      if (from < end) writeCells(job, to, grid, from - apart, end - apart);
+    },
+  });
+  if (wraps)
+    markWrappedChanges(job.heap.view("uint8", changes, maskBytes(grid)), grid, axis, apart);
+  return changes;
+}
+
+/**
+ * Squared distances above `reach` may come out as any value above it. The grid has been read in
+ * full before the sink is first called. Resolves to whether a squared distance overflowed.
+ */
+export async function transform(
+  job: DistanceJob,
+  grid: HostGrid,
+  plan: DistancePlan & { readonly reach?: number },
+  sink: Sink,
+): Promise<boolean> {
+  const { metric, periodic, border, multiLabel, reach = Infinity } = plan;
+  // A single slice is a stack of rows, and its z takes the place of the rows of a slice.
+  const [layerAxis, rowAxis] = grid.size[0] > 1 ? [0, 1] : [1, 0];
+  const [layers, rows, width] = [grid.size[layerAxis], grid.size[rowAxis], grid.size[2]];
+  const layerCells = rows * width;
+  const columnBytes = aligned(4 * layerCells);
+  const foreground = job.allocate(maskBytes(grid));
+  const columns = job.allocate(3 * columnBytes * Math.ceil(layers / GROUP_LAYERS));
+  const overflow = job.allocate(1);
+  job.write(overflow, Uint8Array.of(0));
+  setRule(job, grid, plan.rule);
+  job.set({ layers, rows, width, foreground, multiLabel, columns, columnBytes, overflow });
+  job.set({
+    layerStep: metric.steps[layerAxis],
+    rowStep: metric.steps[rowAxis],
+    cellStep: metric.steps[2],
+    unit: metric.unit,
+    wrapsLayers: periodic[layerAxis],
+    wrapsRows: periodic[rowAxis],
+    wrapsCells: periodic[2],
+    boundsLayers: border[layerAxis],
+    boundsRows: border[rowAxis],
+    boundsCells: border[2],
+  });
+
+  await job.run({
+    kernel: "packMask",
+    tasks: slabCount(grid),
+    share: 0.1 * sink.share,
+    slotBytes: bytesOf(grid.dtype) * SLAB_CELLS,
+    fill: (slab, slot) => writeCells(job, slot, grid, ...slabRange(grid, slab)),
+  });
+  const changes: number[] = [];
+  for (const axis of multiLabel ? [layerAxis, rowAxis, 2] : []) {
+    const isNeeded = axis !== rowAxis || rows > 1;
+    changes.push(isNeeded ? await packChanges(job, grid, axis, periodic[axis]) : 0);
+  }
+  const [layerChanges = 0, rowChanges = 0, cellChanges = 0] = changes;
+  job.set({ layerChanges, rowChanges, cellChanges });
+  await job.run({
+    kernel: "indexColumns",
+    tasks: Math.ceil(layerCells / STRIP_COLUMNS),
+    scratchBytes: 4 * STRIP_COLUMNS,
+  });
+
+  const { output, fill, drain } = sink;
+  const precise = sink.precise || output >= Output.Voronoi || needsFloat64(grid, plan, reach);
+  const layersATask = Math.ceil(SLAB_CELLS / layerCells);
+  const taskCells = layersATask * layerCells;
+  const nearestOffset = aligned(4 * taskCells);
+  const lineBytes = aligned((precise ? 8 : 4) * Math.max(rows, width) + 8 * 2 * LINE_MARGIN);
+  // Rows a power of two apart would all want the same few places in the cache.
+  const planePitch = 4 * Math.ceil(width / 4) + (width % 128 === 0 ? 16 : 0);
+  const planeBytes = rows > 1 ? rows * planePitch * (precise ? 12 : 4) : 0;
+  const cellsOf = (task: number): [number, number] => [
+    task * taskCells,
+    Math.min((task + 1) * taskCells, grid.cells),
+  ];
+  job.set({ output, precise, enough: reach, layersATask, nearestOffset, lineBytes, planePitch });
+  await job.run({
+    kernel: "transformLayers",
+    tasks: Math.ceil(layers / layersATask),
+    share: sink.share,
+    slotBytes: (output === Output.Voronoi ? 2 : 1) * nearestOffset,
+    scratchBytes: 64 + 8 * LINE_MARGIN + LINES_IN_SCRATCH * lineBytes + planeBytes,
+    fill: (task, slot) => fill?.(slot, ...cellsOf(task)),
+    drain: (task, slot) => drain(slot, ...cellsOf(task), slot + nearestOffset),
+  });
+  const overflowed = job.heap.view("uint8", overflow, 1)[0] === 1;
+  job.free(foreground, columns, ...changes);
+  return overflowed;
+}

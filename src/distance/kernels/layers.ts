@@ -1,0 +1,158 @@
+// Takes a few layers from the column index to the finished result, without leaving the cache.
+// The axes go from the slowest to x, and the lower coordinate wins each tie: SciPy's choice of site.
+//
+// A thread's scratch holds a `Line`, its arrays, and for a volume one plane of heights and of sites.
+import { measureColumns } from "./columns";
+import { Line, MARGIN, NEAR, setValue, stopAtChanges, transformLine, valueAt } from "./line";
+import { writeRow } from "./output";
+import { boundsCells, boundsLayers, boundsRows, cellChanges, cellStep } from "./uniforms";
+import { layers, layersATask, layerStep, lineBytes, multiLabel, planePitch } from "./uniforms";
+import { precise, rowChanges, rows, rowStep, width, wrapsCells, wrapsRows } from "./uniforms";
+
+/** Columns of a plane are copied out and back this many at a time. */
+const BATCH: i32 = 4;
+/** The arrays of `lineBytes` each; `cpu/transform.ts` has their number. */
+const enum Area {
+  Heights = 0,
+  Results = BATCH,
+  Winners = 2 * BATCH,
+  Sites,
+  Stack,
+  Plane = Stack + 4,
+}
+
+// @inline
+function areaOf(line: Line, area: i32): usize {
+  return changetype<usize>(line) + 64 + 8 * MARGIN + area * lineBytes;
+}
+
+// @inline
+function planeRow<T>(line: Line, row: i32): usize {
+  return areaOf(line, Area.Plane) + row * planePitch * sizeof<T>();
+}
+
+// @inline
+function planeSites<T>(line: Line, row: i32): usize {
+  return planeRow<T>(line, rows) + 4 * row * planePitch;
+}
+
+function aim(line: Line, length: i32, step: f64, wraps: bool): void {
+  line.heights = areaOf(line, Area.Heights);
+  line.result = areaOf(line, Area.Results);
+  line.winners = areaOf(line, Area.Winners);
+  line.stack = areaOf(line, Area.Stack);
+  line.length = length;
+  line.weight = step * step;
+  line.wraps = wraps;
+}
+
+/** Copies 4 × 4 float32 from rows to columns. */
+// @inline
+function transpose(from: usize, fromPitch: usize, to: usize, toPitch: usize): void {
+  const a = v128.load(from);
+  const b = v128.load(from + fromPitch);
+  const c = v128.load(from + 2 * fromPitch);
+  const d = v128.load(from + 3 * fromPitch);
+  const abLow = i32x4.shuffle(a, b, 0, 4, 1, 5);
+  const abHigh = i32x4.shuffle(a, b, 2, 6, 3, 7);
+  const cdLow = i32x4.shuffle(c, d, 0, 4, 1, 5);
+  const cdHigh = i32x4.shuffle(c, d, 2, 6, 3, 7);
+  v128.store(to, i64x2.shuffle(abLow, cdLow, 0, 2));
+  v128.store(to + toPitch, i64x2.shuffle(abLow, cdLow, 1, 3));
+  v128.store(to + 2 * toPitch, i64x2.shuffle(abHigh, cdHigh, 0, 2));
+  v128.store(to + 3 * toPitch, i64x2.shuffle(abHigh, cdHigh, 1, 3));
+}
+
+/** Copies a batch of the plane's columns to the lines from `lines` on, or back. */
+// @inline
+function moveBatch<T>(line: Line, x: i32, lines: usize, back: bool): void {
+  const pitch: usize = planePitch * sizeof<T>();
+  const apart = lineBytes;
+  const count = rows;
+  let plane = planeRow<T>(line, 0) + x * sizeof<T>();
+  let row = 0;
+  for (; sizeof<T>() == 4 && row + 4 <= count; row += 4, plane += 4 * pitch) {
+    if (back) transpose(lines + 4 * row, apart, plane, pitch);
+    else transpose(plane, pitch, lines + 4 * row, apart);
+  }
+  for (; row < count; row++, plane += pitch) {
+    for (let column = 0; column < BATCH; column++) {
+      if (back) setValue<T>(plane, column, valueAt<T>(lines + column * apart, row));
+      else setValue<T>(lines + column * apart, row, valueAt<T>(plane, column));
+    }
+  }
+}
+
+/** Turns a column's site layers into the rows, counted through all layers, of its winners. */
+function followWinners<T>(line: Line, x: i32): void {
+  const found = areaOf(line, Area.Sites);
+  for (let row = 0; row < rows; row++) {
+    const winner = valueAt<i32>(line.winners, row);
+    setValue<i32>(found, row, valueAt<i32>(planeSites<T>(line, winner), x) * rows + winner);
+  }
+  for (let row = 0; row < rows; row++) {
+    setValue<i32>(planeSites<T>(line, row), x, valueAt<i32>(found, row));
+  }
+}
+
+/** Fills the plane with the squared distances along the first two axes. */
+function transformPlane<T>(line: Line, layer: i32): void {
+  for (let row = 0; row < rows; row++) {
+    measureColumns<T>(layer, row, planeRow<T>(line, row), planeSites<T>(line, row));
+  }
+  aim(line, rows, rowStep, wrapsRows);
+  let guess = NEAR * NEAR * line.weight;
+  for (let x = 0; x < width; x += BATCH) {
+    moveBatch<T>(line, x, areaOf(line, Area.Heights), false);
+    for (let column = 0; column < min(BATCH, width - x); column++) {
+      line.heights = areaOf(line, Area.Heights + column);
+      line.result = areaOf(line, Area.Results + column);
+      // Neighbouring columns see different sites here, so their results are only alike.
+      guess = 3 * transformLine<T>(line, guess);
+      if (multiLabel) stopAtChanges<T>(line, rowChanges, layer * rows * width + x + column, width);
+      if (sizeof<T>() == 8) followWinners<T>(line, x + column);
+    }
+    moveBatch<T>(line, x, areaOf(line, Area.Results), true);
+  }
+}
+
+// @inline
+function squaredToOutside(at: i32, length: i32, step: f64, counts: bool): f64 {
+  const apart = f64(min(at + 1, length - at)) * step;
+  return counts ? apart * apart : Infinity;
+}
+
+function stopAtBorder<T>(line: Line, layer: i32, row: i32): void {
+  const toEnds = squaredToOutside(layer, layers, layerStep, boundsLayers);
+  const most = min(toEnds, squaredToOutside(row, rows, rowStep, boundsRows));
+  if (most == Infinity && !boundsCells) return;
+  for (let x = 0; x < width; x++) {
+    const outside = <T>min(most, squaredToOutside(x, width, cellStep, boundsCells));
+    setValue<T>(line.result, x, min(outside, valueAt<T>(line.result, x)));
+  }
+}
+
+function transformAs<T>(task: i32, slot: usize, line: Line): void {
+  const first = task * layersATask;
+  let guess = NEAR * NEAR * cellStep * cellStep;
+  for (let layer = first; layer < min(first + layersATask, layers); layer++) {
+    if (rows > 1) transformPlane<T>(line, layer);
+    aim(line, width, cellStep, wrapsCells);
+    for (let row = 0; row < rows; row++) {
+      const sites = rows > 1 ? planeSites<T>(line, row) : areaOf(line, Area.Sites);
+      if (rows > 1) memory.copy(line.heights, planeRow<T>(line, row), width * sizeof<T>());
+      else measureColumns<T>(layer, 0, line.heights, sites);
+      // A cell of the next row is at most one step further from its site.
+      const furthest = sqrt(transformLine<T>(line, guess)) + (rows > 1 ? rowStep : layerStep);
+      guess = 1.001 * furthest * furthest;
+      if (multiLabel) stopAtChanges<T>(line, cellChanges, (layer * rows + row) * width, 1);
+      stopAtBorder<T>(line, layer, row);
+      writeRow<T>(line, sites, slot, ((layer - first) * rows + row) * width);
+    }
+  }
+}
+
+export function transformLayers(task: i32, slot: usize, scratch: usize): void {
+  if (precise) transformAs<f64>(task, slot, changetype<Line>(scratch));
+  else transformAs<f32>(task, slot, changetype<Line>(scratch));
+}

@@ -1,0 +1,80 @@
+// Turns a row of squared distances into the call's result.
+import { Line, setValue, valueAt } from "./line";
+import { enough, nearestOffset, output, overflow, unit } from "./uniforms";
+
+/** As in `cpu/transform.ts`. */
+const enum Output {
+  Distance,
+  /** The distance minus the one that the slot holds. */
+  Difference,
+  Squared,
+  Near,
+  NotNear,
+  /** The distance and the nearest site. */
+  Voronoi,
+  /** The nearest site, if it is near. */
+  NearSite,
+}
+
+const FLOAT32_WHOLE_NUMBERS: f64 = 16777216;
+const NO_SQUARED_DISTANCE: f64 = 0xffffffff;
+
+function writeDistances<T>(squares: usize, length: i32, to: usize, subtracts: bool): void {
+  let x = 0;
+  if (sizeof<T>() == 4) {
+    for (const scale = f32x4.splat(f32(unit)); x + 4 <= length; x += 4) {
+      const distances = f32x4.mul(f32x4.sqrt(v128.load(squares + 4 * x)), scale);
+      v128.store(to + 4 * x, subtracts ? f32x4.sub(distances, v128.load(to + 4 * x)) : distances);
+    }
+  }
+  for (; x < length; x++) {
+    const distance = f32(sqrt<T>(valueAt<T>(squares, x)) * <T>unit);
+    setValue<f32>(to, x, subtracts ? distance - valueAt<f32>(to, x) : distance);
+  }
+}
+
+function writeSquares<T>(squares: usize, length: i32, to: usize): void {
+  const scale = unit * unit;
+  const limit = sizeof<T>() == 4 ? FLOAT32_WHOLE_NUMBERS : Infinity;
+  for (let x = 0; x < length; x++) {
+    const square = f64(valueAt<T>(squares, x));
+    const scaled = square * scale;
+    if (square < limit && scaled < NO_SQUARED_DISTANCE) {
+      setValue<u32>(to, x, u32(i64(scaled)));
+    } else {
+      setValue<u32>(to, x, -1);
+      if (square < Infinity) store<u8>(overflow, 1);
+    }
+  }
+}
+
+function writeNearness<T>(squares: usize, length: i32, to: usize, flip: bool): void {
+  const reach = min(enough, f64.MAX_VALUE);
+  for (let x = 0; x < length; x++) {
+    store<u8>(to + x, f64(valueAt<T>(squares, x)) <= reach != flip);
+  }
+}
+
+function writeSites(line: Line, siteRows: usize, to: usize): void {
+  const reach = min(enough, f64.MAX_VALUE);
+  for (let x = 0; x < line.length; x++) {
+    const winner = valueAt<i32>(line.winners, x);
+    const site = valueAt<i32>(siteRows, winner) * line.length + winner;
+    setValue<i32>(to, x, valueAt<f64>(line.result, x) <= reach ? site : -1);
+  }
+}
+
+/** `siteRows` has, for each of the line's heights, the row of its site counted through all layers. */
+export function writeRow<T>(line: Line, siteRows: usize, slot: usize, cell: i32): void {
+  const to = slot + 4 * cell;
+  if (output == Output.Squared) {
+    writeSquares<T>(line.result, line.length, to);
+  } else if (output == Output.Near || output == Output.NotNear) {
+    writeNearness<T>(line.result, line.length, slot + cell, output == Output.NotNear);
+  } else if (output == Output.NearSite) {
+    writeSites(line, siteRows, to);
+  } else {
+    writeDistances<T>(line.result, line.length, to, output == Output.Difference);
+    if (output == Output.Voronoi) writeSites(line, siteRows, to + nearestOffset);
+  }
+}

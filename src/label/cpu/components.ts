@@ -1,0 +1,172 @@
+// Finds components by merging horizontal runs, so that only packing and painting touch every cell.
+import { bytesOf, type TypedArray } from "../../core/dtype.js";
+import type { HostGrid } from "../../core/grid.js";
+import type { LabelPlan } from "../../core/label-calls.js";
+import { cellBytes, maskBytes, setRule, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
+import { slabRange, writeCells } from "../../cpu/cells.js";
+import type { Job } from "../../cpu/job.js";
+import type { Kernel, Uniform } from "../kernels.generated.js";
+
+export type LabelJob = Job<Kernel, Uniform>;
+
+/** A piece is the part of a component that is connected within one band of rows. */
+export interface Pieces {
+  readonly count: number;
+  readonly bands: number;
+  readonly bandRows: number;
+  /** The most pieces in one band. */
+  readonly mostInBand: number;
+  /** The address of each piece's parent. */
+  readonly parents: number;
+  /** The value of all foreground, as one cell, if there is only one. */
+  readonly onlyValue: TypedArray | undefined;
+}
+
+/** A band's runs stay in a core's own cache while they are merged. */
+const BAND_CELLS = 2 ** 18;
+/** Seams are merged by one thread, so they must be a small part of a band. */
+const LEAST_BAND_ROWS = 32;
+const LEAST_BAND_SLICES = 16;
+/** As `LEAD` in `kernels/runs.ts`. */
+const LEAD_BYTES = 64;
+const SEVERAL_VALUES = 2;
+
+/** In a size, the flag of a component that touches the border. */
+export const AT_BORDER = 2 ** 31;
+
+/** Turns counts into the sums before each, with the total after the last. Returns the total. */
+function scan(job: LabelJob, address: number, length: number): number {
+  const counts = job.heap.view("uint32", address, length + 1);
+  let total = 0;
+  for (let at = 0; at <= length; at++) [counts[at], total] = [total, total + counts[at]];
+  return counts[length];
+}
+
+function onlyValueOf(kinds: Uint8Array, values: TypedArray): TypedArray | undefined {
+  const first = Math.max(kinds.indexOf(1), 0);
+  const isOther = (kind: number, slab: number): boolean =>
+    kind === SEVERAL_VALUES || (kind === 1 && values[slab] !== values[first]);
+  return kinds.some(isOther) ? undefined : values.slice(first, first + 1);
+}
+
+/** Packs the grid into runs. Only a grid with several values is read a second time, for them. */
+async function findRuns(
+  job: LabelJob,
+  grid: HostGrid,
+  plan: LabelPlan,
+): Promise<Pieces["onlyValue"]> {
+  const slabs = slabCount(grid);
+  const cell = bytesOf(grid.dtype);
+  const { byValue } = plan.rule;
+  const runsInSlab = job.allocate(maskBytes(grid) / 4);
+  const slabRuns = job.allocate(4 * slabs + 4);
+  const slabKinds = job.allocate(slabs);
+  const slabValues = job.allocate(cell * slabs);
+  const [foreground, starts] = [job.allocate(maskBytes(grid)), job.allocate(maskBytes(grid))];
+  setRule(job, grid, plan.rule);
+  job.set({ foreground, starts, runsInSlab, slabRuns, slabKinds, slabValues, byValue });
+  await job.run({
+    kernel: "packRuns",
+    tasks: slabs,
+    share: 0.15,
+    slotBytes: LEAD_BYTES + cell * (SLAB_CELLS + 64),
+    scratchBytes: 16 + SLAB_CELLS / 8,
+    fill(slab, slot) {
+      const [first, end] = slabRange(grid, slab);
+      const lead = Math.min(first, LEAD_BYTES / cell);
+      writeCells(job, slot + LEAD_BYTES - lead * cell, grid, first - lead, end);
+    },
+  });
+  // The word after the last, which the runs before the grid's end are counted from.
+  const lastSlabRuns = job.heap.view("uint32", slabRuns, slabs)[slabs - 1];
+  job.heap.view("uint16", runsInSlab + 2 * Math.ceil(grid.cells / 64), 1)[0] =
+    grid.cells % SLAB_CELLS === 0 ? 0 : lastSlabRuns;
+  const runs = scan(job, slabRuns, slabs);
+
+  const onlyValue = byValue
+    ? onlyValueOf(
+        job.heap.view("uint8", slabKinds, slabs),
+        job.heap.view(grid.dtype, slabValues, slabs),
+      )
+    : cellBytes(grid.dtype, 1);
+  job.set({ runs: job.allocate(4 * runs), runValues: onlyValue ? 0 : job.allocate(cell * runs) });
+  await job.run({
+    kernel: "gatherValues",
+    tasks: onlyValue ? 0 : slabs,
+    slotBytes: cell * SLAB_CELLS,
+    fill: (slab, slot) => writeCells(job, slot, grid, ...slabRange(grid, slab)),
+  });
+  return onlyValue;
+}
+
+function bandRowsOf({ size: [depth, height, width] }: HostGrid): number {
+  if (depth === 1) return Math.max(Math.ceil(BAND_CELLS / width), LEAST_BAND_ROWS);
+  const slices = Math.max(Math.ceil(BAND_CELLS / (height * width)), LEAST_BAND_SLICES);
+  return Math.min(slices, depth) * height;
+}
+
+export async function findPieces(job: LabelJob, grid: HostGrid, plan: LabelPlan): Promise<Pieces> {
+  const [depth, height, width] = grid.size;
+  const [wrapsZ, wrapsY, wrapsX] = plan.periodic;
+  const bandRows = bandRowsOf(grid);
+  const bands = Math.ceil((depth * height) / bandRows);
+  const bandPieces = job.allocate(4 * bands + 4);
+  job.set({ depth, height, width, axes: grid.shape.length, bandRows, bandPieces });
+  job.set({ reach: plan.reach, wrapsZ, wrapsY, wrapsX });
+
+  const onlyValue = await findRuns(job, grid, plan);
+  await job.run({ kernel: "mergeBand", tasks: bands, share: 0.5 });
+  const mostInBand = job.heap.view("uint32", bandPieces, bands).reduce((a, b) => Math.max(a, b));
+  const count = scan(job, bandPieces, bands);
+  const parents = job.allocate(4 * count);
+  job.set({ pieces: count, parents });
+  await job.run({ kernel: "startComponents", tasks: bands, serial: count < SLAB_CELLS });
+  await job.run({ kernel: "mergeSeams", tasks: bands, serial: true });
+  return { count, bands, bandRows, mostInBand, parents, onlyValue };
+}
+
+/**
+ * Rewrites, in place, each component's size (with `AT_BORDER`) as 0 if it is to get no label.
+ * The list has a 0 for each piece that is not its component's first.
+ */
+export type Choice = (sizes: Uint32Array) => void;
+
+export function chooseBySize({ minSize }: LabelPlan): Choice | undefined {
+  if (minSize <= 1) return undefined;
+  return (sizes) => sizes.forEach((size, at) => (sizes[at] = +(size % AT_BORDER >= minSize)));
+}
+
+/** Labels the pieces of all components, or of the chosen ones, into `labels`. Returns their count. */
+export async function numberPieces(
+  job: LabelJob,
+  pieces: Pieces,
+  choose: Choice | undefined,
+  labels = pieces.parents,
+): Promise<number> {
+  job.set({ labels });
+  if (!choose) return job.kernels.numberComponents(0);
+  const sizes = job.allocate(4 * pieces.count);
+  job.set({ sizes });
+  await job.run({ kernel: "sizeBand", tasks: pieces.bands, share: 0.2 });
+  job.kernels.sumIntoRoots();
+  choose(job.heap.view("uint32", sizes, pieces.count));
+  const count = job.kernels.numberComponents(sizes);
+  job.free(sizes);
+  return count;
+}
+
+/** Finds and numbers the components, and leaves each run's label ready to be painted. */
+export async function labelRuns(
+  job: LabelJob,
+  grid: HostGrid,
+  plan: LabelPlan,
+  choose: Choice | undefined,
+): Promise<number> {
+  const pieces = await findPieces(job, grid, plan);
+  const count = await numberPieces(job, pieces, choose);
+  await job.run({ kernel: "relabelBand", tasks: pieces.bands, share: 0.1 });
+  job.free(pieces.parents);
+  job.set({ paintTable: job.allocate(4096) });
+  job.kernels.preparePaint();
+  return count;
+}

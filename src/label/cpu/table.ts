@@ -1,0 +1,183 @@
+// Gathers the rows that the kernels measure, band by band, into a region table.
+import { allocate, bytesOf, type DType, dtypeOf, type NumberArray } from "../../core/dtype.js";
+import type { TypedArray } from "../../core/dtype.js";
+import type { HostGrid } from "../../core/grid.js";
+import { allocateTable, cellVolume, type RegionTable } from "../../core/table.js";
+import { cellTypeOf, writeCells } from "../../cpu/cells.js";
+import { aligned } from "../../cpu/heap.js";
+import type { LabelJob, Pieces } from "./components.js";
+
+/** Until `finishTable`, an intensity's `mean` holds the number of cells that were summed. */
+type Rows = Omit<RegionTable, "count" | "volume">;
+
+const HEADER_BYTES = 64;
+/** The size of `Sums` in `kernels/table.ts`. */
+const SUMS_BYTES = 160;
+
+/** In the order in which `kernels/table.ts` lays them out. */
+function columnsOf(rows: Rows): TypedArray[] {
+  const { size, centroid, covariance, boxMin, boxMax, intensity, label, value } = rows;
+  const summaries = intensity ? [intensity.sum, intensity.mean, intensity.min, intensity.max] : [];
+  return [size, centroid, covariance, boxMin, boxMax, ...summaries, label, value];
+}
+
+/** The rows in a slot, as views made by `column(dtype, numbers a row)` in the order above. */
+function rowsFrom(
+  grid: HostGrid,
+  withIntensity: boolean,
+  column: (dtype: DType, width: number) => TypedArray,
+): Rows {
+  const axes = grid.shape.length;
+  const floats = (width = 1): Float64Array => column("float64", width) as Float64Array;
+  return {
+    size: floats(),
+    centroid: floats(axes),
+    covariance: floats(axes * axes),
+    boxMin: column("uint32", axes) as Uint32Array,
+    boxMax: column("uint32", axes) as Uint32Array,
+    ...(withIntensity && {
+      intensity: { sum: floats(), mean: floats(), min: floats(), max: floats() },
+    }),
+    label: column("uint32", 1),
+    value: column(grid.dtype, 1),
+  };
+}
+
+/** The earlier table if it has the right columns, else a new one. */
+export function tableFor(
+  grid: HostGrid,
+  count: number,
+  labelType: DType,
+  intensity: HostGrid | undefined,
+  out: RegionTable | undefined,
+): RegionTable {
+  const model = allocateTable(grid, 1, labelType, intensity !== undefined);
+  const used = out && [out.volume, ...columnsOf(out)];
+  const wanted = [model.volume, ...columnsOf(model)];
+  const fits = (column: TypedArray, at: number): boolean =>
+    dtypeOf(column) === dtypeOf(wanted[at]) &&
+    column.length === count * wanted[at].length &&
+    column.buffer !== grid.data.buffer &&
+    column.buffer !== intensity?.data.buffer;
+  if (used?.length === wanted.length && used.every(fits)) return { ...out!, count };
+  return allocateTable(grid, count, labelType, intensity !== undefined);
+}
+
+/** Makes the rows ready for `mergeRow` to add the first piece. */
+export function emptyTable(table: RegionTable): void {
+  const { size, centroid, covariance, boxMin, boxMax, intensity } = table;
+  for (const column of [size, centroid, covariance, boxMax, intensity?.sum, intensity?.mean]) {
+    column?.fill(0);
+  }
+  boxMin.fill(2 ** 32 - 1);
+  intensity?.min.fill(Infinity);
+  intensity?.max.fill(-Infinity);
+}
+
+/** Adds a piece to a region, by the rule for the covariance of two groups. */
+export function mergeRow(table: Rows, row: number, pieces: Rows, piece: number): void {
+  const axes = table.centroid.length / table.size.length;
+  const [own, added] = [table.size[row], pieces.size[piece]];
+  const size = own + added;
+  const [to, from] = [row * axes, piece * axes];
+  for (let a = 0; a < axes; a++) {
+    const aApart = table.centroid[to + a] - pieces.centroid[from + a];
+    for (let b = 0; b < axes; b++) {
+      const bApart = table.centroid[to + b] - pieces.centroid[from + b];
+      const at = (to + a) * axes + b;
+      const within = own * table.covariance[at] + added * pieces.covariance[(from + a) * axes + b];
+      table.covariance[at] = (within + ((own * added) / size) * (aApart * bApart)) / size;
+    }
+  }
+  for (let a = 0; a < axes; a++) {
+    // The sums of coordinates are whole numbers, so rounding makes them exact again.
+    const sum =
+      Math.round(own * table.centroid[to + a]) + Math.round(added * pieces.centroid[from + a]);
+    table.centroid[to + a] = sum / size;
+    table.boxMin[to + a] = Math.min(table.boxMin[to + a], pieces.boxMin[from + a]);
+    table.boxMax[to + a] = Math.max(table.boxMax[to + a], pieces.boxMax[from + a]);
+  }
+  table.size[row] = size;
+  if (!table.intensity) return;
+  const { sum, mean, min, max } = table.intensity;
+  sum[row] += pieces.intensity!.sum[piece];
+  mean[row] += pieces.intensity!.mean[piece];
+  min[row] = Math.min(min[row], pieces.intensity!.min[piece]);
+  max[row] = Math.max(max[row], pieces.intensity!.max[piece]);
+}
+
+export function finishTable(table: RegionTable, grid: HostGrid): RegionTable {
+  const { count, size, volume, intensity } = table;
+  const unit = cellVolume(grid);
+  for (let row = 0; row < count; row++) volume[row] = size[row] * unit;
+  for (let row = 0; intensity && row < count; row++) {
+    if (intensity.mean[row] === 0) intensity.min[row] = intensity.max[row] = NaN;
+    intensity.mean[row] = intensity.sum[row] / intensity.mean[row];
+  }
+  return table;
+}
+
+/** One band's rows: the first pieces of components lie below `roots`, the rest from `strays` up. */
+export interface BandRows {
+  readonly rows: Rows;
+  readonly roots: number;
+  readonly strays: number;
+}
+
+/** Measures the numbered pieces, and hands them over in order of band. */
+export async function measurePieces(
+  job: LabelJob,
+  grid: HostGrid,
+  pieces: Pieces,
+  intensity: HostGrid | undefined,
+  take: (band: BandRows) => void,
+): Promise<void> {
+  const withIntensity = intensity !== undefined;
+  const tableRows = aligned(pieces.mostInBand);
+  const oneRow = columnsOf(rowsFrom(grid, withIntensity, allocate));
+  const rowBytes = oneRow.reduce((bytes, column) => bytes + column.byteLength, 0);
+  const intensityOffset = HEADER_BYTES + tableRows * rowBytes;
+  const intensityBytes = intensity ? bytesOf(intensity.dtype) : 0;
+  const bandCells = Math.min(pieces.bandRows * grid.size[2], grid.cells);
+  job.set({
+    tableRows,
+    intensityOffset,
+    intensityType: intensity ? cellTypeOf(intensity.dtype) : -1,
+    intensityShift: Math.log2(intensityBytes),
+  });
+  await job.run({
+    kernel: "tabulateBand",
+    tasks: pieces.bands,
+    share: 1,
+    slotBytes: intensityOffset + bandCells * intensityBytes,
+    scratchBytes: tableRows * SUMS_BYTES,
+    fill(band, slot) {
+      const end = Math.min((band + 1) * bandCells, grid.cells);
+      if (intensity) writeCells(job, slot + intensityOffset, intensity, band * bandCells, end);
+    },
+    drain(_, slot) {
+      const [roots, strays] = job.heap.view("uint32", slot, 2);
+      let address = slot + HEADER_BYTES;
+      const rows = rowsFrom(grid, withIntensity, (dtype, width) => {
+        const column = job.heap.view(dtype, address, tableRows * width);
+        address += column.byteLength;
+        return column;
+      });
+      take({ rows, roots, strays: tableRows - strays });
+    },
+  });
+}
+
+/** Components are numbered by first piece, so a band's roots are the table's next rows. */
+export function appendBand(table: RegionTable, filled: number, band: BandRows): number {
+  const { rows, roots, strays } = band;
+  const targets = columnsOf(table) as NumberArray[];
+  (columnsOf(rows) as NumberArray[]).forEach((column, at) => {
+    const width = column.length / rows.size.length;
+    if (roots > 0) targets[at].set(column.subarray(0, roots * width), filled * width);
+  });
+  for (let piece = strays; piece < rows.size.length; piece++) {
+    mergeRow(table, (rows.label[piece] as number) - 1, rows, piece);
+  }
+  return filled + roots;
+}

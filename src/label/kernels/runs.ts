@@ -1,0 +1,128 @@
+// Finds the runs: the longest stretches of foreground of one value within a row.
+import { CellType } from "../../cpu/kernels/cell-type";
+import { cellShift, cellType, lowBits } from "../../cpu/kernels/pack";
+import { packForeground, packUnequal, SLAB_CELLS, slabCells } from "../../cpu/kernels/pack";
+import { bandRows, byValue, depth, foreground, height, runsInSlab, runValues } from "./uniforms";
+import { slabKinds, slabRuns, slabValues, starts, width } from "./uniforms";
+
+/** Rows are read in chunks of this many cells, which one unaligned load holds with a bit to spare. */
+export const CHUNK: u32 = 56;
+
+/** A slot starts with this many bytes, which end with the cell before the slab. */
+const LEAD: usize = 64;
+
+// @inline
+export function u32At(array: usize, index: u32): u32 {
+  return load<u32>(array + (index << 2));
+}
+
+// @inline
+export function setU32(array: usize, index: u32, value: u32): void {
+  store<u32>(array + (index << 2), value);
+}
+
+/** The number of runs that start before a cell. */
+// @inline
+export function runsBefore(cell: u32): u32 {
+  const word = cell >> 6;
+  const inWord = popcnt(load<u64>(starts + (word << 3)) & lowBits(cell & 63));
+  return u32At(slabRuns, cell / SLAB_CELLS) + load<u16>(runsInSlab + (word << 1)) + u32(inWord);
+}
+
+/** The row after the last of a band. */
+// @inline
+export function bandEnd(band: u32): u32 {
+  return min((band + 1) * bandRows, depth * height);
+}
+
+/** The bits of a chunk from `x` on that lie in the row. */
+// @inline
+export function chunkMask(x: u32): u64 {
+  return lowBits(min(CHUNK, width - x));
+}
+
+/** The cells from bit `at` on that belong to its run, given the bits at which runs stop. */
+// @inline
+export function lengthAt(stops: u64, at: u64): u32 {
+  return u32(ctz(stops >> (at + 1))) + 1;
+}
+
+/** Whether a slab's foreground has a value other than its first, which is noted. */
+function noteValues(slab: u32, values: usize, mask: usize, scratch: usize): bool {
+  const count = slabCells(slab);
+  const bytes = ((count + 63) >> 6) << 3;
+  let at: usize = 0;
+  while (at < bytes && load<u64>(mask + at) == 0) at += 8;
+  store<u8>(slabKinds + slab, 0);
+  if (at == bytes) return false;
+  const first = values + ((8 * at + usize(ctz(load<u64>(mask + at)))) << cellShift);
+  const size: usize = 1 << cellShift;
+  for (let byte: usize = 0; byte < 16; byte++) {
+    store<u8>(scratch + byte, load<u8>(first + (byte & (size - 1))));
+  }
+  memory.copy(slabValues + (slab << cellShift), first, size);
+  packUnequal(values, scratch, 0, count, scratch + 16);
+  let others: u64 = 0;
+  for (; at < bytes; at += 8) others |= load<u64>(scratch + at, 16) & load<u64>(mask + at);
+  store<u8>(slabKinds + slab, others ? 2 : 1);
+  return others != 0;
+}
+
+export function packRuns(slab: u32, slot: usize, scratch: usize): void {
+  const values = slot + LEAD;
+  const previous = values - (1 << cellShift);
+  const first = slab * SLAB_CELLS;
+  const count = slabCells(slab);
+  const words = (count + 63) >> 6;
+  const mask = foreground + (first >> 3);
+  const heads = starts + (first >> 3);
+  packForeground(previous, 1, scratch);
+  let carry = load<u64>(scratch);
+  packForeground(values, count, mask);
+
+  // `heads` first holds the cells that could not continue a run: for their value, or their place.
+  if (byValue && noteValues(slab, values, mask, scratch)) {
+    packUnequal(values, previous, 16, count, heads);
+  } else {
+    memory.fill(heads, 0, words << 3);
+    if (byValue) {
+      packUnequal(values, previous, 16, 1, heads);
+      store<u64>(heads, load<u64>(heads) & 1);
+    }
+  }
+  for (let cell = (width - (first % width)) % width; cell < count; cell += width) {
+    store<u8>(heads + (cell >> 3), load<u8>(heads + (cell >> 3)) | (1 << u8(cell & 7)));
+  }
+
+  const ranks = runsInSlab + (first >> 5);
+  let total: u32 = 0;
+  for (let word: u32 = 0; word < words; word++) {
+    const bits = load<u64>(mask + (word << 3));
+    const head = bits & (load<u64>(heads + (word << 3)) | ~((bits << 1) | carry));
+    store<u64>(heads + (word << 3), head);
+    store<u16>(ranks + (word << 1), total);
+    total += u32(popcnt(head));
+    carry = bits >> 63;
+  }
+  setU32(slabRuns, slab, total);
+}
+
+/** Adding 0 turns -0 into 0, so that equal values have equal bits. */
+function gatherAs<T>(slab: u32, values: usize): void {
+  let to = runValues + u32At(slabRuns, slab) * sizeof<T>();
+  const heads = starts + slab * (SLAB_CELLS >> 3);
+  for (let cell: u32 = 0, count = slabCells(slab); cell < count; cell += 64) {
+    for (let bits = load<u64>(heads + (cell >> 3)); bits; bits &= bits - 1, to += sizeof<T>()) {
+      store<T>(to, load<T>(values + (cell + u32(ctz(bits))) * sizeof<T>()) + <T>0);
+    }
+  }
+}
+
+export function gatherValues(slab: u32, slot: usize): void {
+  if (cellType == CellType.Float32) gatherAs<f32>(slab, slot);
+  else if (cellType == CellType.Float64) gatherAs<f64>(slab, slot);
+  else if (cellShift == 0) gatherAs<u8>(slab, slot);
+  else if (cellShift == 1) gatherAs<u16>(slab, slot);
+  else if (cellShift == 2) gatherAs<u32>(slab, slot);
+  else gatherAs<u64>(slab, slot);
+}

@@ -1,0 +1,291 @@
+// Runs the search kernels. Queries are searched in tree order, and the calling thread moves each
+// task's rows to their places in the result while the workers go on.
+import { allocate } from "../../core/dtype.js";
+import type { IndexLists, NeighborLists, Neighbors } from "../../core/point-calls.js";
+import { checkPairs, type CountPlan, type NearestPlan } from "../../core/point-plans.js";
+import type { WithinPlan } from "../../core/point-plans.js";
+import { aligned } from "../../cpu/heap.js";
+import { indexReader, type PointJob, type Tree } from "./tree.js";
+
+/** As in `kernels/group.ts`. */
+export const enum Action {
+  Neighbors,
+  MeanDistance,
+  Normal,
+  Count,
+  List,
+  Link,
+  Claim,
+}
+
+/** Covers the areas of `kernels/group.ts`, and a short list of found points. */
+const GROUP_BYTES = 192 * 1024;
+const FOUND_BYTES = 16;
+/** A task takes about a millisecond, and its rows fit a core's own cache. */
+const TASK_QUERIES = 2048;
+const TASK_PAIRS = 32_768;
+export const ALL = 2 ** 32 - 1;
+
+export function scratchBytesFor(longestList: number): number {
+  return GROUP_BYTES + FOUND_BYTES * (longestList + 1);
+}
+
+/** Points the kernels at a tree and its queries, with every option at its default. */
+export function aimAt(job: PointJob, tree: Tree, queries = tree): void {
+  const { points, nodes, size, finite } = tree;
+  job.set({ points, nodes, size, finite, queries: queries.points, excludeSelf: false });
+  job.set({ slack: 1, radius: Infinity, radii: 0, counts: 0, enough: ALL, viewpoint: 0 });
+}
+
+/** Cuts `count` queries into tasks, and tells the kernels. `pairsOf` is the size of a query's row. */
+export function cutTasks(
+  job: PointJob,
+  count: number,
+  pairsOf: number | Uint32Array = 1,
+): number[] {
+  const cuts = [0];
+  if (typeof pairsOf === "number") {
+    const step = Math.min(TASK_QUERIES, Math.ceil(TASK_PAIRS / pairsOf));
+    while (cuts.at(-1)! < count) cuts.push(Math.min(cuts.at(-1)! + step, count));
+  } else {
+    for (let end = 1, first = 0; end <= count; end++) {
+      const isFull = end - first >= TASK_QUERIES || pairsOf[end] - pairsOf[first] >= 4 * TASK_PAIRS;
+      if (isFull || end === count) cuts.push((first = end));
+    }
+  }
+  const address = job.allocate(4 * cuts.length);
+  job.write(address, Uint32Array.from(cuts));
+  job.set({ cuts: address });
+  return cuts;
+}
+
+export interface RowSearch {
+  readonly action: Action;
+  /** Without it the search is by radius. */
+  readonly k?: number;
+  readonly share: number;
+  readonly rowBytes?: number;
+  /** Gets a slot's rows, the indices of their queries, and the address of their distances. */
+  readonly take?: (slot: number, indices: Int32Array, distances: number) => void;
+}
+
+/** A search that gives each finite query a row of one size, or nothing. */
+export async function searchRows(job: PointJob, queries: Tree, search: RowSearch): Promise<void> {
+  const { action, k, share, rowBytes = 0, take } = search;
+  const cuts = cutTasks(job, queries.finite, k);
+  const distancesOffset = aligned(rowBytes * (cuts[1] ?? 0));
+  const indices = new Int32Array(cuts[1] ?? 0);
+  job.set({ action, k: k ?? 0, distancesOffset });
+  await job.run({
+    kernel: k === undefined ? "searchRadius" : "searchNearest",
+    tasks: cuts.length - 1,
+    share,
+    slotBytes: (action === Action.Neighbors ? 2 : 1) * distancesOffset,
+    scratchBytes: scratchBytesFor(k ?? 0),
+    drain(task, slot) {
+      if (!take) return;
+      const indexAt = indexReader(job.heap, queries);
+      const rows = cuts[task + 1] - cuts[task];
+      for (let row = 0; row < rows; row++) indices[row] = indexAt(cuts[task] + row);
+      take(slot, indices.subarray(0, rows), slot + distancesOffset);
+    },
+  });
+}
+
+export function forEachSkipped(job: PointJob, tree: Tree, visit: (index: number) => void): void {
+  const indexAt = indexReader(job.heap, tree);
+  for (let position = tree.finite; position < tree.size; position++) visit(indexAt(position));
+}
+
+/** Floats move as their bits, so that all these copies see one type of array. */
+function bitsOf({ buffer, byteOffset, length }: Float32Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, length);
+}
+
+function scatterRows(target: Int32Array, rows: Int32Array, indices: Int32Array, k: number): void {
+  for (let row = 0, from = 0; row < indices.length; row++) {
+    for (let to = indices[row] * k, end = to + k; to < end;) target[to++] = rows[from++];
+  }
+}
+
+export function nearestUniforms(plan: NearestPlan): Record<"k" | "radius" | "slack", number> {
+  // The slack is a little under its square, so that rounding cannot break the promise.
+  const slack = Math.min(Math.max((1 + plan.epsilon) ** 2 * (1 - 1e-6), 1), Number.MAX_VALUE);
+  return { k: plan.k, radius: plan.maxDistance, slack };
+}
+
+export async function findNearest(
+  job: PointJob,
+  queries: Tree,
+  plan: NearestPlan,
+  { indices, distances }: Neighbors,
+): Promise<void> {
+  const { k, excludeSelf } = plan;
+  job.set({ ...nearestUniforms(plan), excludeSelf });
+  await searchRows(job, queries, {
+    action: Action.Neighbors,
+    k,
+    share: 1,
+    rowBytes: 4 * k,
+    take(slot, rows, slotDistances) {
+      scatterRows(indices, job.heap.view("int32", slot, rows.length * k), rows, k);
+      scatterRows(
+        bitsOf(distances),
+        job.heap.view("int32", slotDistances, rows.length * k),
+        rows,
+        k,
+      );
+    },
+  });
+  forEachSkipped(job, queries, (index) => {
+    indices.fill(-1, index * k, (index + 1) * k);
+    distances.fill(Infinity, index * k, (index + 1) * k);
+  });
+}
+
+/** Counts by position, into a new block. Counts from `enough` up may be too low, but not below it. */
+export async function countByPosition(
+  job: PointJob,
+  queries: Tree,
+  { radius, excludeSelf }: CountPlan,
+  share: number,
+  enough = ALL,
+): Promise<number> {
+  const counts = job.allocate(4 * queries.finite);
+  job.set({ counts, excludeSelf, enough: Math.min(enough + Number(excludeSelf), ALL) });
+  if (typeof radius === "number") {
+    job.set({ radius });
+  } else {
+    const radii = job.allocate(radius.byteLength);
+    job.write(radii, radius);
+    job.set({ radii });
+  }
+  await searchRows(job, queries, { action: Action.Count, share });
+  return counts;
+}
+
+export function countsByIndex(job: PointJob, queries: Tree, from: number, to: Uint32Array): void {
+  const counts = job.heap.view("uint32", from, queries.finite);
+  const indexAt = indexReader(job.heap, queries);
+  for (let position = 0; position < counts.length; position++)
+    to[indexAt(position)] = counts[position];
+  forEachSkipped(job, queries, (index) => (to[index] = 0));
+}
+
+/** Writes the sums of the counts, each held to `limit`, before each place. Returns the total. */
+function sumCounts(counts: Uint32Array, limit: number, sums: Uint32Array): number {
+  let total = (sums[0] = 0);
+  for (let at = 0; at < counts.length; at++) sums[at + 1] = total += Math.min(counts[at], limit);
+  return total;
+}
+
+function largestStep(sums: Uint32Array, places: ArrayLike<number> | undefined): number {
+  let largest = 0;
+  for (let at = 1; at < (places ?? sums).length; at++) {
+    const step = places ? sums[places[at]] - sums[places[at - 1]] : sums[at] - sums[at - 1];
+    if (step > largest) largest = step;
+  }
+  return largest;
+}
+
+/** Gives the array for a part of a result whose size follows from the data. */
+export type ArrayFor = <D extends "int32" | "uint32" | "float32">(
+  part: keyof NeighborLists,
+  dtype: D,
+  length: number,
+) => ReturnType<typeof allocate<D>>;
+
+/** Lists longer than this are copied faster by a call than by a loop. */
+const LONG_LIST = 96;
+
+function scatterLists(
+  target: Int32Array,
+  lists: Int32Array,
+  offsets: Uint32Array,
+  indexAt: (position: number) => number,
+  [first, end]: number[],
+): void {
+  for (let position = first, from = 0; position < end; position++) {
+    const index = indexAt(position);
+    const stop = offsets[index + 1];
+    let to = offsets[index];
+    if (stop - to > LONG_LIST) target.set(lists.subarray(from, (from += stop - to)), to);
+    else while (to < stop) target[to++] = lists[from++];
+  }
+}
+
+/** Counts first, so that the result is allocated once, or refused. */
+export async function findWithin(
+  job: PointJob,
+  queries: Tree,
+  plan: WithinPlan,
+  arrayFor: ArrayFor,
+): Promise<NeighborLists> {
+  const counted = await countByPosition(job, queries, plan, 0.25);
+  const counts = arrayFor("counts", "uint32", queries.size);
+  const offsets = arrayFor("offsets", "uint32", queries.size + 1);
+  countsByIndex(job, queries, counted, counts);
+  const pairs = sumCounts(counts, plan.limit, offsets);
+  checkPairs(pairs, plan.distances ? 8 : 4, "use a smaller radius, a limit, or count");
+  const indices = arrayFor("indices", "int32", pairs);
+  const distances = plan.distances ? arrayFor("distances", "float32", pairs) : undefined;
+
+  const starts = allocate("uint32", queries.finite + 1);
+  sumCounts(job.heap.view("uint32", counted, queries.finite), plan.limit, starts);
+  const listStarts = job.allocate(starts.byteLength);
+  job.write(listStarts, starts);
+  const cuts = cutTasks(job, queries.finite, starts);
+  const listBytes = aligned(4 * largestStep(starts, cuts));
+  const distancesOffset = distances ? listBytes : 0;
+  job.set({ action: Action.List, listStarts, sorted: plan.sorted, distancesOffset });
+  await job.run({
+    kernel: "searchRadius",
+    tasks: pairs > 0 ? cuts.length - 1 : 0,
+    share: 1,
+    slotBytes: listBytes + distancesOffset,
+    scratchBytes: scratchBytesFor(largestStep(starts, undefined)),
+    drain(task, slot) {
+      const range = cuts.slice(task, task + 2);
+      const indexAt = indexReader(job.heap, queries);
+      const listsAt = (address: number): Int32Array =>
+        job.heap.view("int32", address, listBytes / 4);
+      scatterLists(indices, listsAt(slot), offsets, indexAt, range);
+      if (!distances) return;
+      scatterLists(bitsOf(distances), listsAt(slot + listBytes), offsets, indexAt, range);
+    },
+  });
+  return { offsets, indices, ...(distances && { distances }), counts };
+}
+
+/** `corners` has 6 numbers a box. */
+export async function findInBoxes(
+  job: PointJob,
+  corners: Float64Array,
+  arrayFor: ArrayFor,
+): Promise<IndexLists> {
+  const count = corners.length / 6;
+  const [boxes, counts] = [job.allocate(corners.byteLength), job.allocate(4 * count)];
+  const stage = { kernel: "searchBoxes", scratchBytes: GROUP_BYTES } as const;
+  job.write(boxes, corners);
+  job.set({ boxes, counts, action: Action.Count });
+  await job.run({ ...stage, tasks: cutTasks(job, count).length - 1, share: 0.3 });
+  const offsets = arrayFor("offsets", "uint32", count + 1);
+  const pairs = sumCounts(job.heap.view("uint32", counts, count), Infinity, offsets);
+  checkPairs(pairs, 4, "ask for fewer boxes at a time");
+  const indices = arrayFor("indices", "int32", pairs);
+  const cuts = cutTasks(job, count, offsets);
+  job.set({ action: Action.List });
+  await job.run({
+    ...stage,
+    tasks: cuts.length - 1,
+    share: 1,
+    slotBytes: 4 * largestStep(offsets, cuts),
+    drain(task, slot) {
+      job.read(slot, indices.subarray(offsets[cuts[task]], offsets[cuts[task + 1]]));
+      for (let box = cuts[task]; box < cuts[task + 1]; box++) {
+        indices.subarray(offsets[box], offsets[box + 1]).sort();
+      }
+    },
+  });
+  return { offsets, indices };
+}

@@ -1,0 +1,6 @@
+export * from "./uniforms";
+export { growNode, loadPoints, plantRoot } from "./build";
+export { keyClusters, markCores, numberClusters, prepareCliques } from "./cluster";
+export { searchNearest, searchOne } from "./nearest";
+export { searchRadius } from "./radius";
+export { searchBoxes } from "./boxes";
