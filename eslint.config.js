@@ -46,6 +46,8 @@ export default typescript.config(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },
   },
+  // The host sets a kernel's exported variables.
+  { files: ["src/*/kernels/{uniforms,pack}.ts"], rules: { "prefer-const": "off" } },
   {
     files: ["test/**", "bench/**"],
     languageOptions: { globals: { GPUBufferUsage: "readonly", GPUMapMode: "readonly" } },
