@@ -142,7 +142,7 @@ const [PROJECTED_KEY, GEOGRAPHIC_KEY, USER_DEFINED] = [3072, 2048, 32767];
 export function crsOf(records: readonly LasRecord[]): string | undefined {
   const wkt = records.find((record) => isRecord(record, WKT_RECORD.user, WKT_RECORD.id));
   const text = wkt && textOf(wkt.body).split("\0")[0].trim();
-  if (text) return text;
+  if (text?.includes("[")) return text;
   const keys = records.find((record) => isRecord(record, WKT_RECORD.user, 34735))?.body;
   const values = new Map<number, number>();
   for (let at = 8; keys && at + 8 <= keys.length; at += 8) {
