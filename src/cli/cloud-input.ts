@@ -1,0 +1,69 @@
+// The flags that say how a cloud is read, the reading itself, and clouds made from the input.
+import type { Command } from "commander";
+import type { Cloud } from "vicinal";
+import type { CloudFile, ReadCloudOptions } from "vicinal/io";
+import { readCloud } from "vicinal/node";
+import type { Job } from "./run.js";
+import { names, oneOf } from "./values.js";
+
+export interface CloudFlags extends Pick<ReadCloudOptions, "format" | "columns" | "decimal"> {
+  dimensions?: 2 | 3;
+}
+
+export function addColumnFlags(command: Command): Command {
+  return command
+    .option("--columns <names>", "names for the columns of a text, NPY or KITTI file", names)
+    .option("--decimal <mark>", "the decimal mark of a text file: . or ,", oneOf(".", ","));
+}
+
+export function addCloudFlags(command: Command): Command {
+  return addColumnFlags(command.optionsGroup("Reading:")).option(
+    "--format <name>",
+    "the input's format, where its contents and name do not tell",
+  );
+}
+
+export function addDimensionsFlag(command: Command): Command {
+  return command.option("--dimensions <2|3>", "2 measures in x and y alone", oneOf(2, 3));
+}
+
+export interface CloudInput {
+  file: CloudFile;
+  size: number;
+  /** What the engine searches. */
+  points: Cloud;
+}
+
+export async function openCloud(
+  job: Job,
+  flags: CloudFlags,
+  path = job.input,
+): Promise<CloudInput> {
+  const { format, columns, decimal, dimensions } = flags;
+  const file = job.opened(await readCloud(path, { format, columns, decimal }));
+  const { positions } = file;
+  return { file, size: positions.length / 3, points: { positions, stride: 3, dimensions } };
+}
+
+/** Replaces attributes of the same name, so that a command can run again on its own output. */
+export function withAttributes(file: CloudFile, added: CloudFile["attributes"]): CloudFile {
+  return { ...file, attributes: { ...file.attributes, ...added } };
+}
+
+/** The points at `indices`, with their attributes. */
+export function selectPoints(file: CloudFile, indices: Uint32Array): CloudFile {
+  const size = file.positions.length / 3;
+  const select = <Values extends CloudFile["attributes"][string]>(values: Values): Values => {
+    const width = size === 0 ? 0 : values.length / size;
+    const selected = values.slice(0, indices.length * width);
+    for (let row = 0, to = 0; row < indices.length; row++) {
+      for (let i = 0; i < width; i++) selected[to++] = values[indices[row] * width + i];
+    }
+    return selected as Values;
+  };
+  const attributes = Object.entries(file.attributes).map(([name, values]) => [
+    name,
+    select(values),
+  ]);
+  return { ...file, positions: select(file.positions), attributes: Object.fromEntries(attributes) };
+}

@@ -1,0 +1,77 @@
+import type { Command } from "commander";
+import { writeCloud, writeImage } from "vicinal/node";
+import {
+  addCloudFlags,
+  addDimensionsFlag,
+  type CloudFlags,
+  openCloud,
+  withAttributes,
+} from "../cloud-input.js";
+import { UsageError } from "../failure.js";
+import { previewClusters } from "../previews.js";
+import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
+import { clusterColumns } from "../tables.js";
+import { length, whole } from "../values.js";
+
+interface Flags extends CloudFlags, RunFlags {
+  output?: string;
+  table?: string;
+  preview?: string;
+  radius: number;
+  minPoints?: number;
+  minSize?: number;
+  maxSize?: number;
+}
+
+async function clusterFile(
+  job: Job<"output" | "table" | "preview">,
+  flags: Flags,
+): Promise<Outcome> {
+  const { radius, minPoints, minSize, maxSize } = flags;
+  const { file, points, size } = await openCloud(job, flags);
+  const engine = await job.engine("cluster", size);
+  const options = { radius, minPoints, minSize, maxSize, onProgress: job.onProgress };
+  const { labels, count } = await engine.cluster(points, options);
+  const noise = labels.reduce((sum, label) => sum + Number(label === 0), 0);
+
+  await job.write("output", (path) => writeCloud(path, withAttributes(file, { cluster: labels })));
+  await job.write("preview", (path) => writeImage(path, previewClusters(file.positions, labels)));
+  if (flags.table) job.addRows("table", clusterColumns({ labels, count }, file.positions));
+  if (size > 1 && (count === size || noise === size)) {
+    job.hint(`no cluster has two points: --radius ${radius} is in the cloud's own unit`);
+  }
+  return {
+    facts: { points: size, count, noise },
+    summary: `${counted(count, "cluster")} in ${counted(size, "point")}, ${noise} as noise`,
+  };
+}
+
+export function define(command: Command): void {
+  command
+    .summary("group the points of a cloud by distance, or with DBSCAN")
+    .description(
+      "Groups points that lie within a radius of each other. Clusters count from 1; 0 is noise.\n" +
+        "With several inputs, {name} in an output's path stands for each input's name.",
+    )
+    .argument("<clouds...>", "PLY, PCD, LAS, LAZ, XYZ, PTS, CSV, KITTI or NPY files")
+    .requiredOption("--radius <r>", "points this near join, in the cloud's unit", length)
+    .option("-o, --output <file>", 'write the cloud with the attribute "cluster" added')
+    .option("--table <csv>", "write one row for each cluster")
+    .option("--preview <png>", "write a top view, coloured by cluster")
+    .option(
+      "--min-points <n>",
+      "DBSCAN: points in reach that make a core point, itself counted",
+      whole(1),
+    )
+    .option("--min-size <n>", "smaller clusters become noise", whole(0))
+    .option("--max-size <n>", "larger clusters become noise", whole(0));
+  addRunFlags(addCloudFlags(addDimensionsFlag(command))).action(
+    (inputs: string[], flags: Flags) => {
+      if ((flags.minSize ?? 0) > (flags.maxSize ?? Infinity)) {
+        throw new UsageError("--min-size is above --max-size, so no cluster could stay");
+      }
+      const outputs = { output: "cloud", table: "table", preview: "picture" } as const;
+      return runEach({ inputs, outputs, flags }, (job) => clusterFile(job, flags));
+    },
+  );
+}

@@ -1,0 +1,48 @@
+import type { Command } from "commander";
+import { writeCloud } from "vicinal/node";
+import {
+  addCloudFlags,
+  addDimensionsFlag,
+  type CloudFlags,
+  openCloud,
+  withAttributes,
+} from "../cloud-input.js";
+import { addRunFlags, type Job, type Outcome, rounded, runEach, type RunFlags } from "../run.js";
+
+interface Flags extends CloudFlags, RunFlags {
+  output?: string;
+}
+
+async function compareFiles(job: Job<"output">, other: string, flags: Flags): Promise<Outcome> {
+  const [a, b] = [await openCloud(job, flags), await openCloud(job, flags, other)];
+  const engine = await job.engine("cluster", a.size + b.size);
+  const result = await engine.compareClouds(a.points, b.points, { onProgress: job.onProgress });
+  const { chamfer, hausdorff } = result;
+  await job.write("output", (path) =>
+    writeCloud(path, withAttributes(a.file, { distance: result.aToB })),
+  );
+  return {
+    facts: { other, points: a.size, otherPoints: b.size, chamfer, hausdorff },
+    summary: `chamfer ${rounded(chamfer)} and Hausdorff ${rounded(hausdorff)} to ${other}`,
+  };
+}
+
+export function define(command: Command): void {
+  command
+    .summary("measure the distances between two clouds")
+    .description(
+      "Prints the chamfer distance (the sum of the two mean distances) and the Hausdorff distance.",
+    )
+    .argument("<a>", "a cloud")
+    .argument("<b>", "the cloud to compare it with")
+    .option(
+      "-o, --output <file>",
+      'write A with the attribute "distance", to the nearest point of B',
+    );
+  addRunFlags(addCloudFlags(addDimensionsFlag(command))).action(
+    (a: string, b: string, flags: Flags) =>
+      runEach({ inputs: [a], alsoRead: [b], outputs: { output: "cloud" }, flags }, (job) =>
+        compareFiles(job, b, flags),
+      ),
+  );
+}

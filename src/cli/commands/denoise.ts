@@ -1,0 +1,71 @@
+import { type Command, Option } from "commander";
+import { writeCloud } from "vicinal/node";
+import {
+  addCloudFlags,
+  addDimensionsFlag,
+  type CloudFlags,
+  openCloud,
+  selectPoints,
+  withAttributes,
+} from "../cloud-input.js";
+import { UsageError } from "../failure.js";
+import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
+import { finite, length, neighborCount, whole } from "../values.js";
+
+interface Flags extends CloudFlags, RunFlags {
+  output: string;
+  k: number;
+  deviations: number;
+  radius?: number;
+  minNeighbors?: number;
+  mark?: boolean;
+}
+
+async function denoiseFile(job: Job<"output">, flags: Flags): Promise<Outcome> {
+  const { k, deviations, radius, minNeighbors, mark } = flags;
+  const { file, points, size } = await openCloud(job, flags);
+  const engine = await job.engine("nearest", size);
+  const rule = radius === undefined ? { k, deviations } : { radius, minNeighbors };
+  const outlier = await engine.outliers(points, { ...rule, onProgress: job.onProgress });
+  const indices = new Uint32Array(size);
+  let kept = 0;
+  for (let i = 0; i < size; i++) if (!outlier[i]) indices[kept++] = i;
+  const result = mark
+    ? withAttributes(file, { outlier })
+    : selectPoints(file, indices.subarray(0, kept));
+  await job.write("output", (path) => writeCloud(path, result));
+  return {
+    facts: { points: size, kept, outliers: size - kept },
+    summary: `${mark ? "marked" : "removed"} ${counted(size - kept, "outlier")} among ${counted(size, "point")}`,
+  };
+}
+
+export function define(command: Command): void {
+  command
+    .summary("remove the outliers of a cloud")
+    .description(
+      "Removes points that lie unusually far from their nearest neighbours, or, with --radius, " +
+        "that have too few.",
+    )
+    .argument("<clouds...>", "PLY, PCD, LAS, LAZ, XYZ, PTS, CSV, KITTI or NPY files")
+    .requiredOption("-o, --output <file>", "write the points that stay")
+    .option("-k, --k <n>", "score a point by its mean distance to this many", neighborCount, 16)
+    .option("--deviations <n>", "an outlier scores this far above the mean", finite, 1)
+    .addOption(
+      new Option("--radius <r>", "count the other points within this distance instead")
+        .argParser(length)
+        .conflicts(["k", "deviations"]),
+    )
+    .option("--min-neighbors <n>", "with --radius: an outlier has fewer (default: 1)", whole(0))
+    .option("--mark", 'keep every point, and add the attribute "outlier"');
+  addRunFlags(addCloudFlags(addDimensionsFlag(command))).action(
+    (inputs: string[], flags: Flags) => {
+      if (flags.minNeighbors !== undefined && flags.radius === undefined) {
+        throw new UsageError("--min-neighbors counts within a distance: give --radius too");
+      }
+      return runEach({ inputs, outputs: { output: "cloud" }, flags }, (job) =>
+        denoiseFile(job, flags),
+      );
+    },
+  );
+}

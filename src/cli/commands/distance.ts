@@ -1,0 +1,97 @@
+import { type Command, Option } from "commander";
+import type { DistanceOptions, Grid } from "vicinal";
+import { writeGrid, writeImage } from "vicinal/node";
+import { findExtremes } from "../extremes.js";
+import { UsageError } from "../failure.js";
+import { addGridFlags, type GridFlags, openGrid } from "../grid-input.js";
+import { previewDistances } from "../previews.js";
+import { addRunFlags, type Job, type Outcome, rounded, runEach, type RunFlags } from "../run.js";
+import { range } from "../values.js";
+
+interface Flags
+  extends GridFlags, RunFlags, Pick<DistanceOptions, "sites" | "border" | "multiLabel"> {
+  output?: string;
+  nearest?: string;
+  preview?: string;
+  signed?: boolean;
+  squared?: boolean;
+}
+
+const NO_SQUARED_DISTANCE = 0xffffffff;
+
+async function measureFile(
+  job: Job<"output" | "nearest" | "preview">,
+  flags: Flags,
+): Promise<Outcome> {
+  const { sites, border, multiLabel, signed, squared } = flags;
+  const input = await openGrid(job, flags, sites !== undefined);
+  const { grid, mask, periodic } = input;
+  const engine = await job.engine("distance", grid.data.length);
+  const options = { ...mask, sites, periodic, onProgress: job.onProgress };
+
+  const voronoi = flags.nearest === undefined ? undefined : await engine.voronoi(grid, options);
+  const withEdges = { ...options, border, multiLabel };
+  let result: Grid<Float32Array | Uint32Array>;
+  if (signed) result = await engine.signedDistance(grid, { ...options, border });
+  else if (squared) result = await engine.squaredDistanceTransform(grid, withEdges);
+  else result = voronoi?.distance ?? (await engine.distanceTransform(grid, withEdges));
+
+  const { least, greatest } = findExtremes(result.data);
+  const [min, max] = [result.data[least] ?? 0, result.data[greatest] ?? 0];
+  await job.write("output", (path) => writeGrid(path, input.placed(result)));
+  await job.write("nearest", (path) => writeGrid(path, input.placed(voronoi!.nearest)));
+  await job.write("preview", (path) =>
+    writeImage(path, previewDistances(result, signed ? least : greatest)),
+  );
+  if (Math.abs(max) === (squared ? NO_SQUARED_DISTANCE : Infinity)) {
+    job.hint(
+      "there is nothing to measure to, so distances are infinite: check --threshold or --sites",
+    );
+  }
+  const unit = grid.spacing ? (grid.meta.unit ?? "units") : "cells";
+  const measure = squared ? `squared distances (${unit})` : `distances (${unit})`;
+  return {
+    facts: { ...input.facts, min, max },
+    summary: `${measure} from ${rounded(min)} to ${rounded(max)} in ${input.caption}`,
+  };
+}
+
+export function define(command: Command): void {
+  command
+    .summary("measure each cell's exact distance to the background")
+    .description(
+      "Measures the exact Euclidean distance from each cell to its nearest site, in the unit of " +
+        "the file's spacing. Sites are the background.\n" +
+        "With several inputs, {name} in an output's path stands for each input's name.",
+    )
+    .argument("<inputs...>", "PNG, JPEG, TIFF, NIfTI, NRRD or NPY files, or folders of slices")
+    .option("-o, --output <file>", "write the distances")
+    .addOption(
+      new Option(
+        "--nearest <file>",
+        "write the C-order index of each cell's nearest site",
+      ).conflicts(["border", "multiLabel"]),
+    )
+    .option("--preview <png>", "write the distances on a colour scale")
+    .addOption(
+      new Option("--sites <min:max>", "the sites are the cells in this range, inclusive")
+        .argParser(range)
+        .conflicts(["threshold", "range"]),
+    )
+    .addOption(
+      new Option("--signed", "negative inside the foreground, positive outside").conflicts([
+        "squared",
+        "multiLabel",
+      ]),
+    )
+    .option("--squared", "exact squared distances, for a whole-number spacing")
+    .option("--multi-label", "measure to the nearest cell of another value")
+    .option("--border", "count the outside as sites");
+  addRunFlags(addGridFlags(command)).action((inputs: string[], flags: Flags) => {
+    if ((flags.output ?? flags.nearest ?? flags.preview) === undefined) {
+      throw new UsageError("there is nothing to write: give -o, such as -o distance.tif");
+    }
+    const outputs = { output: "grid", nearest: "grid", preview: "picture" } as const;
+    return runEach({ inputs, outputs, flags }, (job) => measureFile(job, flags));
+  });
+}

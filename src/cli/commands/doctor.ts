@@ -1,0 +1,93 @@
+import { availableParallelism } from "node:os";
+import type { Command } from "commander";
+import { type Engine, type EngineInfo, openCpu } from "vicinal";
+import { openGpu } from "../backend.js";
+import { EXIT, isRefusal } from "../failure.js";
+import { addRunFlags, type RunFlags, toJsonLine } from "../run.js";
+import { selfTest } from "../self-test.js";
+
+interface Finding {
+  backend: "cpu" | "gpu";
+  seconds: number;
+  info?: EngineInfo;
+  /** "ok", or what went wrong, for each job. */
+  selfTest?: Record<string, string>;
+  error?: string;
+  advice: string[];
+}
+
+const DRIVER_ADVICE: Partial<Record<NodeJS.Platform, string[]>> = {
+  linux: [
+    "A graphics card needs its maker's Vulkan driver, and the loader: apt install libvulkan1",
+    "To try the GPU code without a card, slowly: apt install chromium-common libvulkan1, then",
+    "  export VK_DRIVER_FILES=/usr/lib/chromium/vk_swiftshader_icd.json",
+  ],
+  win32: ["A graphics card needs Direct3D 12: update its driver."],
+  darwin: ["The GPU is reached through Metal: update macOS."],
+};
+
+function adviceOn(error: Error): string[] {
+  const steps = error.message.includes("npm install") ? [] : DRIVER_ADVICE[process.platform];
+  return [...(steps ?? []), "Every command works without a GPU, and gives the same answers."];
+}
+
+async function examine(backend: Finding["backend"], open: () => Promise<Engine>): Promise<Finding> {
+  const start = performance.now();
+  const seconds = (): number => Math.round(performance.now() - start) / 1000;
+  let engine: Engine | undefined;
+  try {
+    engine = await open();
+    const { info } = engine;
+    const results = await selfTest(engine);
+    const isSoftware = info.backend === "gpu" && info.software;
+    const advice = ["This GPU is software, which is slow: only --backend gpu uses it."];
+    return {
+      backend,
+      seconds: seconds(),
+      info,
+      selfTest: results,
+      advice: isSoftware ? advice : [],
+    };
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return { backend, seconds: seconds(), error: error.message, advice: adviceOn(error) };
+  } finally {
+    engine?.dispose();
+  }
+}
+
+function linesOf({ backend, info, selfTest = {}, error, advice }: Finding): string[] {
+  const facts: Record<string, unknown> =
+    info?.backend === "gpu"
+      ? { ...info.limits, features: info.features.join(", ") || "none" }
+      : { ...(info && { threads: `${info.threads} of ${availableParallelism()}` }) };
+  const tests = Object.entries(selfTest).map(([job, result]) => [`self-test: ${job}`, result]);
+  const rows = [...Object.entries(facts), ...tests].map(
+    ([name, value]) => `${name.padEnd(35)}${value}`,
+  );
+  return [
+    `${backend.toUpperCase()}: ${info?.name ?? `not available: ${error}`}`,
+    ...[...rows, ...advice].map((line) => `  ${line}`),
+  ];
+}
+
+async function examineAll(flags: RunFlags, version: string | undefined): Promise<void> {
+  const engines = { cpu: () => openCpu({ threads: flags.threads }), gpu: openGpu };
+  const { platform, arch } = process;
+  if (!flags.json)
+    console.log(`vicinal ${version} on Node ${process.version}, ${platform} ${arch}`);
+  for (const backend of flags.backend === "auto" ? (["cpu", "gpu"] as const) : [flags.backend]) {
+    const finding = await examine(backend, engines[backend]);
+    console.log(flags.json ? toJsonLine(finding) : linesOf(finding).join("\n"));
+    const isNeeded = backend === "cpu" || flags.backend === "gpu";
+    const isWrong = Object.values(finding.selfTest ?? {}).some((result) => result !== "ok");
+    if (isWrong || (finding.error && isNeeded)) process.exitCode = EXIT.failed;
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .summary("check the CPU and the GPU, and say how to get what is missing")
+    .description("Prints the engines and their limits, and tests each on the three jobs.");
+  addRunFlags(command).action((flags: RunFlags) => examineAll(flags, command.parent?.version()));
+}

@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import { writeCloud } from "vicinal/node";
+import { addCloudFlags, type CloudFlags, openCloud, selectPoints } from "../cloud-input.js";
+import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
+import { positive } from "../values.js";
+
+interface Flags extends CloudFlags, RunFlags {
+  output: string;
+  voxelSize: number;
+}
+
+async function downsampleFile(job: Job<"output">, flags: Flags): Promise<Outcome> {
+  const { file, points, size } = await openCloud(job, flags);
+  const engine = await job.engine("downsample", size);
+  const options = { voxelSize: flags.voxelSize, onProgress: job.onProgress };
+  const { positions, voxelOf } = await engine.downsample(points, options);
+  // Voxels are numbered in order of their first point.
+  const firsts = new Uint32Array(positions.length / 3);
+  for (let i = 0, next = 0; i < size; i++) if (voxelOf[i] === next) firsts[next++] = i;
+  await job.write("output", (path) =>
+    writeCloud(path, { ...selectPoints(file, firsts), positions }),
+  );
+  return {
+    facts: { points: size, count: firsts.length },
+    summary: `${counted(firsts.length, "voxel")} from ${counted(size, "point")}`,
+  };
+}
+
+export function define(command: Command): void {
+  command
+    .summary("thin a cloud to one point a voxel")
+    .description(
+      "Keeps the centroid of each voxel, with the attributes of the voxel's first point.",
+    )
+    .argument("<clouds...>", "PLY, PCD, LAS, LAZ, XYZ, PTS, CSV, KITTI or NPY files")
+    .requiredOption("-o, --output <file>", "write the thinned cloud")
+    .requiredOption("--voxel-size <s>", "the side of a voxel, in the cloud's unit", positive);
+  addRunFlags(addCloudFlags(command)).action((inputs: string[], flags: Flags) =>
+    runEach({ inputs, outputs: { output: "cloud" }, flags }, (job) => downsampleFile(job, flags)),
+  );
+}

@@ -1,0 +1,101 @@
+import type { Command } from "commander";
+import { type CloudFile, formatOf, type GridFile, type ReadGridOptions } from "vicinal/io";
+import { readGrid } from "vicinal/node";
+import { addColumnFlags, type CloudFlags, openCloud } from "../cloud-input.js";
+import { findExtremes } from "../extremes.js";
+import { isRefusal } from "../failure.js";
+import { addGridFileFlags, gridFileOptions } from "../grid-input.js";
+import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
+
+type Flags = ReadGridOptions & CloudFlags & RunFlags;
+
+function dtypeOf(values: GridFile["data"]): string {
+  return values[Symbol.toStringTag].replace(/Big|Array/g, "").toLowerCase();
+}
+
+function showFact(value: unknown): string {
+  if (Array.isArray(value)) return value.map(showFact).join(Array.isArray(value[0]) ? " / " : ", ");
+  if (typeof value !== "object") return String(value);
+  return Object.entries(value!)
+    .map(([name, dtype]) => `${name} (${dtype})`)
+    .join(", ");
+}
+
+function outcomeOf(kind: string, summary: string, facts: Record<string, unknown>): Outcome {
+  const details = Object.entries(facts)
+    .map(([name, value]) => [name, value === undefined ? "" : showFact(value)])
+    .filter(([, text]) => text !== "")
+    .map(([name, text]) => `  ${name.padEnd(12)}${text}`);
+  return { facts: { kind, ...facts }, summary, details };
+}
+
+function describeGrid({ data, shape, spacing, meta }: GridFile): Outcome {
+  const { format, channels, frames, unit, affine, scale, intercept } = meta;
+  const { least, greatest } = findExtremes(data);
+  const values = { dtype: dtypeOf(data), min: data[least], max: data[greatest], scale, intercept };
+  const facts = { format, shape, channels, frames, ...values, spacing, unit, affine };
+  return outcomeOf("grid", `${shape.join(" × ")} ${shape.length > 2 ? "volume" : "image"}`, facts);
+}
+
+function describeCloud({ positions, attributes, meta }: CloudFile): Outcome {
+  const { format, version, pointFormat, scale, offset, crs, organised } = meta;
+  const [min, max] = [Infinity, -Infinity].map((far) => [far, far, far]);
+  const points = positions.length / 3;
+  let nonFinite = 0;
+  for (let at = 0; at < positions.length; at += 3) {
+    const isFinite = Number.isFinite(0 * positions[at] * positions[at + 1] * positions[at + 2]);
+    if (!isFinite) nonFinite++;
+    for (let axis = 0; isFinite && axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], positions[at + axis]);
+      max[axis] = Math.max(max[axis], positions[at + axis]);
+    }
+  }
+  const types = Object.entries(attributes).map(([name, values]) => [name, dtypeOf(values)]);
+  return outcomeOf("cloud", `cloud of ${counted(points, "point")}`, {
+    ...{ format, version, pointFormat, points, nonFinite, organised, dtype: dtypeOf(positions) },
+    ...(nonFinite < points && { min, max }),
+    ...{ scale, offset, crs, attributes: Object.fromEntries(types) },
+  });
+}
+
+/** Describing a file needs no choice: the first channel or frame stands for the rest. */
+async function readFirstOfEach(job: Job, options: ReadGridOptions): Promise<GridFile> {
+  try {
+    return await readGrid(job.input, options);
+  } catch (error) {
+    const open = isRefusal(error) && /choose a (channel|frame) \(/.exec(error.message)?.[1];
+    if (!open || options[open as "channel" | "frame"] !== undefined) throw error;
+    job.hint(`min and max are those of ${open} 0: other commands will need --${open}`);
+    return readFirstOfEach(job, { ...options, [open]: 0 });
+  }
+}
+
+/** NPY may hold either kind, and a file with an odd name tells its kind only when it is read. */
+async function describeFile(job: Job, flags: Flags): Promise<Outcome> {
+  const kinds = formatOf(flags.format ? `.${flags.format}` : job.input)?.reads ?? ["grid", "cloud"];
+  const asCloud = async (): Promise<Outcome> => describeCloud((await openCloud(job, flags)).file);
+  if (!kinds.includes("grid")) return asCloud();
+  let grid: GridFile;
+  try {
+    grid = await readFirstOfEach(job, gridFileOptions(flags));
+  } catch (error) {
+    if (!isRefusal(error) || error.code !== "unsupported-format") throw error;
+    return asCloud().catch(() => Promise.reject(error));
+  }
+  const isRows = grid.meta.format === "npy" && grid.shape.length === 2 && grid.shape[1] === 3;
+  return isRows && dtypeOf(grid.data).startsWith("float")
+    ? asCloud()
+    : describeGrid(job.opened(grid));
+}
+
+export function define(command: Command): void {
+  command
+    .summary("describe images, volumes and clouds")
+    .description("Prints a file's shape, type, range and geometry, or its points and attributes.")
+    .argument("<files...>", "any files that the other commands read");
+  addRunFlags(addColumnFlags(addGridFileFlags(command))).action((inputs: string[], flags: Flags) =>
+    runEach({ inputs, outputs: {}, flags: { ...flags, backend: "cpu" } }, (job) =>
+      describeFile(job, flags),
+    ),
+  );
+}

@@ -1,0 +1,64 @@
+import { type Command, Option } from "commander";
+import type { Normals } from "vicinal";
+import { type CloudFile, formatOf } from "vicinal/io";
+import { writeCloud } from "vicinal/node";
+import { addCloudFlags, type CloudFlags, openCloud, withAttributes } from "../cloud-input.js";
+import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
+import { length, neighborCount, point } from "../values.js";
+
+interface Flags extends CloudFlags, RunFlags {
+  output: string;
+  k: number;
+  radius?: number;
+  viewpoint?: number[];
+}
+
+/** The names under which other programs look for normals in each format. */
+const NORMAL_NAMES: Record<string, string[]> = {
+  ply: ["nx", "ny", "nz"],
+  pcd: ["normal_x", "normal_y", "normal_z"],
+  las: ["NormalX", "NormalY", "NormalZ"],
+};
+
+function withNormals(file: CloudFile, { normals, curvature }: Normals, path: string): CloudFile {
+  const names = NORMAL_NAMES[formatOf(path)!.name] ?? NORMAL_NAMES.ply;
+  const older = Object.values(NORMAL_NAMES).flat();
+  const kept = Object.entries(file.attributes).filter(([name]) => !older.includes(name));
+  const added = names.map((name, axis) => [name, curvature.map((_, i) => normals[3 * i + axis])]);
+  const attributes = Object.fromEntries([...kept, ...added]);
+  return withAttributes({ ...file, attributes }, { curvature });
+}
+
+async function estimateFile(job: Job<"output">, flags: Flags): Promise<Outcome> {
+  const { k, radius, viewpoint } = flags;
+  const { file, points, size } = await openCloud(job, flags);
+  const engine = await job.engine("nearest", size);
+  const reach = radius === undefined ? { k } : { radius };
+  const result = await engine.normals(points, { ...reach, viewpoint, onProgress: job.onProgress });
+  const missing = result.curvature.filter(Number.isNaN).length;
+  await job.write("output", (path) => writeCloud(path, withNormals(file, result, path)));
+  if (missing > 0) job.hint(`${counted(missing, "point")} had too few neighbours, and got NaN`);
+  return {
+    facts: { points: size, count: size - missing },
+    summary: `${counted(size - missing, "normal")} for ${counted(size, "point")}`,
+  };
+}
+
+export function define(command: Command): void {
+  command
+    .summary("add normals and curvature to a cloud")
+    .description("Fits a plane to each point's neighbours, and adds its normal and the curvature.")
+    .argument("<clouds...>", "PLY, PCD, LAS, LAZ, XYZ, PTS, CSV, KITTI or NPY files")
+    .requiredOption("-o, --output <file>", "write the cloud")
+    .addOption(
+      new Option("-k, --k <n>", "fit to this many nearest points, the point itself counted")
+        .argParser(neighborCount)
+        .default(16)
+        .conflicts("radius"),
+    )
+    .option("--radius <r>", "fit to the points within this distance", length)
+    .option("--viewpoint <x,y,z>", "normals face this point (default: they face +z)", point);
+  addRunFlags(addCloudFlags(command)).action((inputs: string[], flags: Flags) =>
+    runEach({ inputs, outputs: { output: "cloud" }, flags }, (job) => estimateFile(job, flags)),
+  );
+}

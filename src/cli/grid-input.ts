@@ -1,0 +1,127 @@
+// The flags that say how a grid is read and what its foreground is, and the reading itself.
+import { type Command, Option } from "commander";
+import { type MaskOptions, otsu, VicinalError } from "vicinal";
+import type { GridFile, ReadGridOptions } from "vicinal/io";
+import { readGrid } from "vicinal/node";
+import type { Job } from "./run.js";
+import { axisLetters, range, spacing, threshold, whole } from "./values.js";
+
+export interface GridFlags extends ReadGridOptions, Omit<MaskOptions, "threshold"> {
+  threshold?: MaskOptions["threshold"] | "otsu";
+  spacing?: number[];
+  periodic?: boolean;
+  periodicAxes?: string;
+}
+
+export function addGridFileFlags(command: Command): Command {
+  return command
+    .optionsGroup("Reading:")
+    .option("--channel <n>", "the channel to use, counted from 0", whole(0))
+    .option("--frame <n>", "the time point to use, counted from 0", whole(0))
+    .option("--axes <letters>", "what the file's axes are, slowest first, such as zyx or tyxc")
+    .option("--raw", "use the stored values, without the file's scale and intercept")
+    .option("--format <name>", "the input's format, where its contents and name do not tell");
+}
+
+export function addGridFlags(command: Command): Command {
+  command
+    .optionsGroup("Foreground (by default, whatever is not 0):")
+    .option("--threshold <n|otsu>", "foreground is above this", threshold)
+    .addOption(
+      new Option("--range <min:max>", "foreground is in this range, inclusive")
+        .argParser(range)
+        .conflicts("threshold"),
+    )
+    .option("--invert", "swap foreground and background")
+    .optionsGroup("Geometry:")
+    .option("--spacing <z,y,x>", "the size of a cell, in place of the file's", spacing)
+    .option("--periodic", "wrap all edges")
+    .option("--periodic-axes <letters>", "wrap only these axes, such as xy", axisLetters);
+  return addGridFileFlags(command);
+}
+
+export function gridFileOptions({
+  format,
+  channel,
+  frame,
+  axes,
+  raw,
+}: ReadGridOptions): ReadGridOptions {
+  return { format, channel, frame, axes, raw };
+}
+
+const SAMPLE_CELLS = 50_000;
+
+/** In masks and label images, neighbours that are not background are nearly always equal. */
+function looksLikePhotograph({ data, meta }: GridFile): boolean {
+  const values = new Set<number | bigint>();
+  let [pairs, unequal] = [0, 0];
+  const step = Math.floor(data.length / SAMPLE_CELLS) | 1;
+  for (let at = 1; at < data.length; at += step) {
+    if (!data[at] || !data[at - 1]) continue;
+    values.add(data[at]);
+    pairs++;
+    if (data[at] !== data[at - 1]) unequal++;
+  }
+  return !meta.indexed && values.size > 16 && unequal > pairs / 4;
+}
+
+function checkAxes(flag: string, isMet: boolean, { shape }: GridFile, wayOut: string): void {
+  if (isMet) return;
+  const message = `${flag} does not suit a grid of ${shape.join(" × ")}: ${wayOut}`;
+  throw new VicinalError("invalid-input", message);
+}
+
+export interface GridInput {
+  /** With the spacing in force. */
+  grid: GridFile;
+  mask: MaskOptions;
+  periodic: boolean[];
+  facts: Record<string, unknown>;
+  /** For a summary: the shape, and the threshold that Otsu's method found. */
+  caption: string;
+  /** Gives a result the geometry of the file, on top of which it is to lie. */
+  placed<G extends object>(result: G): G;
+}
+
+/** `namesValues` says that a flag of the command's own tells what the foreground is. */
+export async function openGrid(
+  job: Job,
+  flags: GridFlags,
+  namesValues: boolean,
+): Promise<GridInput> {
+  const file = job.opened(await readGrid(job.input, gridFileOptions(flags)));
+  const axes = [..."zyx"].slice(-file.shape.length);
+  const { spacing = file.spacing, periodicAxes = "", range, invert } = flags;
+  const listed = axes.join(",").toUpperCase();
+  checkAxes("--spacing", (spacing ?? axes).length === axes.length, file, `give ${listed}`);
+  checkAxes(
+    "--periodic-axes",
+    axes.length === 3 || !periodicAxes.includes("z"),
+    file,
+    "it has no z",
+  );
+
+  const threshold = flags.threshold === "otsu" ? otsu(file) : flags.threshold;
+  if (threshold === undefined && !range && !namesValues && looksLikePhotograph(file)) {
+    job.hint(
+      "this looks like a photograph or a scan, in which every value but 0 counts as foreground " +
+        "of its own: add --threshold otsu, and --invert for dark objects",
+    );
+  }
+  // A spacing from the command line may be in any unit, and the file's affine no longer goes with it.
+  const meta = flags.spacing ? { format: file.meta.format } : file.meta;
+  const found = flags.threshold === "otsu" ? `, threshold ${threshold}` : "";
+  return {
+    grid: { ...file, spacing, meta },
+    mask: { threshold, range, invert },
+    periodic: axes.map((axis) => flags.periodic ?? periodicAxes.includes(axis)),
+    facts: { shape: file.shape, spacing, unit: meta.unit, threshold },
+    caption: `${file.shape.join(" × ")}${found}`,
+    placed: (result) => ({
+      ...result,
+      spacing: file.spacing ?? spacing,
+      meta: { ...file.meta, raw: false },
+    }),
+  };
+}

@@ -1,0 +1,47 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { EXIT, isRefusal, printFailure, UsageError } from "./failure.js";
+
+/** Only the command that is asked for is loaded, which keeps small jobs quick. */
+const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
+  label: () => import("./commands/label.js"),
+  distance: () => import("./commands/distance.js"),
+  neighbors: () => import("./commands/neighbors.js"),
+  cluster: () => import("./commands/cluster.js"),
+  normals: () => import("./commands/normals.js"),
+  denoise: () => import("./commands/denoise.js"),
+  downsample: () => import("./commands/downsample.js"),
+  compare: () => import("./commands/compare.js"),
+  info: () => import("./commands/info.js"),
+  doctor: () => import("./commands/doctor.js"),
+};
+
+async function createProgram(asked: string): Promise<Command> {
+  const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
+  const program = new Command("vicinal")
+    .description("Connected components, exact distances and point-cloud search.")
+    .version(JSON.parse(manifest).version)
+    .showHelpAfterError("Add --help to see the usage.")
+    .exitOverride();
+  for (const name of Object.hasOwn(COMMANDS, asked) ? [asked] : Object.keys(COMMANDS)) {
+    (await COMMANDS[name]()).define(program.command(name));
+  }
+  return program;
+}
+
+// A reader that has seen enough, as `head` has, must not stop the files from being written.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+try {
+  await (await createProgram(process.argv[2])).parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  } else if (error instanceof UsageError || isRefusal(error)) {
+    printFailure(error.message);
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
+  } else throw error;
+}
