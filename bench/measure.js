@@ -1,0 +1,94 @@
+// Checks one row, then times it.
+import { writeGrid } from "vicinal/node";
+import { checkArrays, checkFacts } from "./checks.js";
+import { JOBS } from "./jobs.js";
+
+/** Calls go on for this long, within the two counts. */
+const MILLISECONDS_A_ROW = 200;
+const [FEWEST_CALLS, MOST_CALLS] = [3, 41];
+
+function disposeHandles(result) {
+  for (const part of [result, ...Object.values(result ?? {})]) part?.dispose?.();
+}
+
+async function timed(call) {
+  const start = performance.now();
+  const result = await call();
+  return [performance.now() - start, result];
+}
+
+/** The witness's last result, whose memory its next call of that job and size uses again. */
+let spare = {};
+
+async function askWitness(witness, { job, options, items }, input) {
+  const { run, arrays } = JOBS[job === "command" ? "label" : job];
+  const key = `${job} ${items}`;
+  const isDense = job === "label" || job === "distance" || job === "nearest";
+  const out = isDense && spare.key === key ? spare.result : undefined;
+  const result = await run(witness, input, { ...options, out });
+  if (isDense) spare = { key, result };
+  return arrays(result, (part) => part.data ?? part);
+}
+
+function totalsByName(passes) {
+  const totals = {};
+  for (const { name, milliseconds } of passes) totals[name] = (totals[name] ?? 0) + milliseconds;
+  return totals;
+}
+
+/** `witness` is another engine, whose result must be the same. */
+export async function measure(row, input, { engine, witness, profile, path }) {
+  const job = JOBS[row.job];
+  const onDevice = row.engine === "gpu" && !row.onHost;
+  let [source, out] = [input, undefined];
+  if (row.job === "command") await writeGrid((source = { path: `${path}.png` }).path, input);
+  if (onDevice) source = await (input.shape ? engine.upload(input) : engine.uploadPoints(input));
+  const call = async (meter) =>
+    (out = await job.run(engine, source, { ...row.options, out }, meter));
+  const fetch = async (part) => {
+    const onHost = part.dispose ? await engine.download(part) : part;
+    return onHost.data ?? onHost;
+  };
+  try {
+    const [first] = await timed(call);
+    const arrays = await job.arrays(out, fetch);
+    const facts = job.facts(arrays);
+    const checkedBy = [];
+    if (row.facts) {
+      checkFacts(facts, row.facts, "the known answer");
+      checkedBy.push("the known answer");
+    }
+    if (witness) {
+      const name = `the CPU engine on ${witness.info.threads} threads`;
+      checkArrays(arrays, await askWitness(witness, row, input), name);
+      checkedBy.push(name);
+    }
+
+    let scratchBytes = 0;
+    const meter = () => (scratchBytes = Math.max(scratchBytes, engine.memory.scratchBytes));
+    const times = [];
+    const end = performance.now() + MILLISECONDS_A_ROW;
+    while (times.length < FEWEST_CALLS || (times.length < MOST_CALLS && performance.now() < end)) {
+      times.push((await timed(() => call(meter)))[0]);
+      if (row.job !== "command") meter();
+    }
+    times.sort((a, b) => a - b);
+    const passes =
+      profile && row.engine === "gpu"
+        ? totalsByName((await engine.profile(call)).passes)
+        : undefined;
+    const [milliseconds, fastest] = [times[times.length >> 1], times[0]];
+    return {
+      milliseconds,
+      fastest,
+      first,
+      calls: times.length,
+      scratchBytes,
+      facts,
+      checkedBy,
+      passes,
+    };
+  } finally {
+    if (onDevice) [source, out].forEach(disposeHandles);
+  }
+}

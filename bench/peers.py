@@ -1,0 +1,146 @@
+"""Times other libraries: one JSON request a line on stdin, one answer a line on stdout.
+
+Each function takes the input and the request. It returns the call to time, and a function that
+turns the call's result into facts. Outputs are allocated beforehand where the library allows it.
+"""
+
+import importlib
+import json
+import statistics
+import sys
+import time
+
+SECONDS_A_ROW = 0.15
+FEWEST_CALLS, MOST_CALLS = 3, 21
+# A call on the CPU that takes this long is made once. On the GPU, one follows the warm-up.
+SLOW_SECONDS = 0.5
+
+
+def distance_facts(distances):
+    return {"largest": float(distances.max()), "mean": float(distances.mean(dtype="float64"))}
+
+
+def count_facts(count):
+    return {"count": int(count)}
+
+
+def nearest_facts(result):
+    return {"mean": float(result[0].mean(dtype="float64"))}
+
+
+def opencv(image, request):
+    import cv2
+    import numpy
+
+    cv2.setNumThreads(request["threads"])
+    if request["job"] == "distance":
+        out = numpy.ones(image.shape, "float32")
+        precise = (cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        return lambda: cv2.distanceTransform(image, *precise, dst=out), distance_facts
+    out = numpy.ones(image.shape, "int32")
+    with_table = request["job"] == "regions"
+    label = cv2.connectedComponentsWithStats if with_table else cv2.connectedComponents
+    return lambda: label(image, labels=out, connectivity=8)[0] - 1, count_facts
+
+
+def scipy(data, request):
+    import numpy
+    from scipy import ndimage, spatial
+
+    job, options, workers = request["job"], request["options"], request["threads"]
+    if job == "label":
+        out, structure = numpy.ones(data.shape, "int32"), numpy.ones((3,) * data.ndim)
+        return lambda: ndimage.label(data, structure, out), count_facts
+    if job == "distance":
+        return lambda: ndimage.distance_transform_edt(data), distance_facts
+    if job == "nearest":
+        return lambda: spatial.cKDTree(data).query(data, options["k"], workers=workers), nearest_facts
+
+    def within():
+        tree = spatial.cKDTree(data)
+        return tree.query_ball_point(data, options["radius"], workers=workers, return_sorted=False)
+
+    return within, lambda lists: {"pairs": sum(map(len, lists))}
+
+
+def scikit_learn(points, request):
+    from sklearn.cluster import DBSCAN
+
+    dbscan = DBSCAN(request["options"]["radius"], min_samples=1, n_jobs=request["threads"])
+    return lambda: dbscan.fit(points).labels_.max() + 1, count_facts
+
+
+def cupy_on_device(data, request):
+    import cupy
+    from cupyx.scipy import ndimage
+
+    if request["job"] == "nearest":
+        from cupyx.scipy.spatial import KDTree
+
+        return lambda: KDTree(data).query(data, request["options"]["k"]), nearest_facts
+    if request["job"] == "distance":
+        return lambda: ndimage.distance_transform_edt(data, float64_distances=False), distance_facts
+    out, structure = cupy.empty(data.shape, "int32"), cupy.ones((3,) * data.ndim).get()
+    return lambda: (out, ndimage.label(data, structure, out)), lambda result: count_facts(result[1])
+
+
+def cupy_library(data, request):
+    """From host to host, CuPy's result goes into a new array, and `label` stands for `regions`."""
+    import cupy
+
+    on_device = cupy.asarray(data)
+    compute, facts = cupy_on_device(on_device, request)
+
+    def call():
+        if request["onHost"]:
+            on_device.set(data)
+        result = compute()
+        if request["onHost"]:
+            (result[0] if isinstance(result, tuple) else result).get()
+        cupy.cuda.Device().synchronize()
+        return result
+
+    return call, facts
+
+
+PEERS = {
+    "CuPy": ("cupy", cupy_library),
+    "OpenCV": ("cv2", opencv),
+    "SciPy": ("scipy", scipy),
+    "scikit-learn": ("sklearn", scikit_learn),
+}
+
+
+def timed(call):
+    start = time.perf_counter()
+    result = call()
+    return time.perf_counter() - start, result
+
+
+def answer(request):
+    module, prepare = PEERS[request["peer"]]
+    try:
+        version = importlib.import_module(module).__version__
+        import numpy
+    except ImportError as error:
+        return {"missing": str(error)}
+    data = numpy.fromfile(request["path"], request["dtype"]).reshape(request["shape"])
+    call, facts_of = prepare(data, request)
+    first, result = timed(call)
+    facts = facts_of(result)
+    del result
+    times = [timed(call)[0] if first < SLOW_SECONDS or module == "cupy" else first]
+    while times[0] < SLOW_SECONDS and len(times) < MOST_CALLS:
+        if len(times) >= FEWEST_CALLS and sum(times) > SECONDS_A_ROW:
+            break
+        times.append(timed(call)[0])
+    milliseconds = 1000 * statistics.median(times)
+    return {"milliseconds": milliseconds, "calls": len(times), "facts": facts, "version": version}
+
+
+for line in sys.stdin:
+    try:
+        reply = answer(json.loads(line))
+    except Exception as error:  # One peer's failure must not end the run.
+        reply = {"error": f"{type(error).__name__}: {error}"[:300]}
+    print(json.dumps(reply), flush=True)

@@ -1,0 +1,153 @@
+// The speeds that the project aims for. A target is left out if one of its rows failed, or none ran.
+const mean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+const most = (values) => (values.length ? Math.max(...values) : NaN);
+const least = (values) => (values.length ? Math.min(...values) : NaN);
+
+const time = (row) => row?.milliseconds ?? NaN;
+const timePerItem = (row) => time(row) / row?.items;
+const overPeer = (row) => row.peer?.milliseconds / time(row);
+const scratchPerItem = (row) => row.scratchBytes / row.items;
+
+/** The row of `others` whose input differs at most in its size or its values. */
+function twinOf({ input }, others) {
+  const isCloud = typeof input[1] === "number";
+  const key = (recipe) => String(isCloud ? recipe[0] : recipe.slice(2));
+  return others.find((other) => key(other.input) === key(input));
+}
+
+const atMost = (name, value, limit, unit = "×") => ({
+  name,
+  value,
+  limit,
+  unit,
+  met: value <= limit,
+});
+const atLeast = (name, value, limit) => ({
+  name,
+  value,
+  limit,
+  unit: "×",
+  isFloor: true,
+  met: value >= limit,
+});
+
+/** The worst ratio of a row of `rows` to its twin. */
+const worstAgainst = (rows, twins, cost = time) =>
+  most(rows.map((row) => cost(row) / cost(twinOf(row, twins))));
+
+function gpuTargets(group) {
+  const meanTime = (name) => mean(group(name).map(time));
+  const slowest = (name) => most(group(name).map(time));
+  const speedup = (name) => mean(group(name).map(overPeer));
+  const overBke = group("label 2D").map((row) => row.reference?.BKE / time(row));
+  return [
+    atMost("label 2D, mean", meanTime("label 2D"), 0.4, "ms"),
+    atLeast("label 2D, worst row over BKE", least(overBke), 1),
+    atMost("label 3D, mean", meanTime("label 3D"), 1.05, "ms"),
+    ...["2D", "3D"].map((axes) =>
+      atMost(
+        `regions ${axes}, worst against label`,
+        worstAgainst(group(`regions ${axes}`), group(`label ${axes}`)),
+        2,
+      ),
+    ),
+    atMost("distance 2D, mean", meanTime("distance 2D"), 1.7, "ms"),
+    atMost("distance 3D, mean", meanTime("distance 3D"), 3.1, "ms"),
+    atMost("distance 3D with spacing, mean", meanTime("distance 3D spacing"), 4.65, "ms"),
+    atMost("distance 3D with odd spacing, mean", meanTime("distance 3D odd spacing"), 4.65, "ms"),
+    atMost("distance 2D, slowest cliff", slowest("distance 2D cliff"), 3.4, "ms"),
+    atMost("distance 3D, slowest cliff", slowest("distance 3D cliff"), 6.2, "ms"),
+    atMost("build + nearest, slower cloud", slowest("nearest"), 46, "ms"),
+    atMost("build + within", slowest("within"), 49, "ms"),
+    atMost("cluster", slowest("cluster"), 25, "ms"),
+    atLeast("label, host to host, over CuPy", speedup("label 2D host"), 2),
+    atLeast("distance, host to host, over CuPy", speedup("distance 2D host"), 2),
+    atLeast("regions, host to host, over CuPy's label", speedup("regions 2D host"), 6),
+    atMost("label 1024²", slowest("label 2D small"), 0.3, "ms"),
+    atMost("distance 1024²", slowest("distance 2D small"), 0.3, "ms"),
+  ];
+}
+
+function cpuTargets(group, threads) {
+  const over = (name, peer, limit) =>
+    atLeast(`${name} over ${peer}, mean`, mean(group(name).map(overPeer)), limit);
+  return [
+    over("label 2D", "OpenCV", 1),
+    over("label 3D", "SciPy", 3),
+    over("regions 2D", "OpenCV", 2),
+    over("distance 2D", "OpenCV", threads === 1 ? 2 : 1),
+    over("distance 3D", "SciPy", 8),
+    over("nearest", "SciPy", 4),
+    atLeast(
+      "within over SciPy, mean",
+      mean(
+        group("within")
+          .filter((row) => row.peer)
+          .map(overPeer),
+      ),
+      4,
+    ),
+    over("cluster", "scikit-learn", 10),
+    atMost("vicinal label, start to exit", most(group("command 2D").map(time)), 300, "ms"),
+  ];
+}
+
+function evennessTargets(group, rows) {
+  const slowest = (name) => most(group(name).map(time));
+  const uniform = [...group("nearest"), ...group("nearest tenth")].find(
+    ({ input: [make, size] }) =>
+      make === "uniformCloud" && size === group("nearest cliff")[0]?.items,
+  );
+  const growth = (name) =>
+    most(
+      group(`${name} tenth`)
+        .filter((row) => twinOf(row, group(name)))
+        .map((row) => timePerItem(twinOf(row, group(name))) / timePerItem(row)),
+    );
+  const scratch = (isWanted) =>
+    most(
+      rows
+        .filter(
+          (row) =>
+            !row.error &&
+            !row.onHost &&
+            !/small|tenth|command/.test(row.group) &&
+            isWanted(row.input[1]),
+        )
+        .map(scratchPerItem),
+    );
+  return [
+    ...["label 2D", "label 3D"].flatMap((name) => [
+      atMost(
+        `${name}, slowest cliff against slowest mask`,
+        slowest(`${name} cliff`) / slowest(name),
+        2,
+      ),
+      atMost(
+        `${name}, multi-valued against binary`,
+        worstAgainst(group(`${name} multi-valued`), group(name)),
+        2,
+      ),
+    ]),
+    atMost("nearest, slowest cliff against uniform", slowest("nearest cliff") / time(uniform), 3),
+    ...["label 2D", "label 3D", "distance 2D", "distance 3D", "nearest", "within", "cluster"].map(
+      (name) => atMost(`${name}, time an item at 10 times the size`, growth(name), 1.3),
+    ),
+    atMost("most scratch a cell", scratch(Array.isArray), 8, "bytes"),
+    atMost("most scratch a point", scratch(Number.isFinite), 100, "bytes"),
+  ];
+}
+
+/** Means are geometric. */
+export function judge(rows) {
+  const labelOf = ({ engine, threads }) => (engine === "gpu" ? "gpu" : `cpu×${threads}`);
+  return [...new Set(rows.map(labelOf))].flatMap((label) => {
+    const own = rows.filter((row) => labelOf(row) === label);
+    const group = (name) => own.filter((row) => row.group === name);
+    const speeds = label === "gpu" ? gpuTargets(group) : cpuTargets(group, own[0].threads);
+    return [...speeds, ...evennessTargets(group, own)]
+      .filter(({ value }) => Number.isFinite(value))
+      .map((target) => ({ ...target, name: `${label} ${target.name}` }));
+  });
+}
