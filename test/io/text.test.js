@@ -67,6 +67,11 @@ test("what is ambiguous is refused, and an option settles it", async () => {
 test("a bad line is named", async () => {
   await assertRefused(read("x,y,z\n1,2,3\n4,five,6\n"), "corrupt-file", /line 3 has "five" for y/);
   await assertRefused(read("1 2 3\n4 5 6\n7 8"), "corrupt-file", /line 3 has 2 fields/);
+  await assertRefused(
+    read("1,5;2,5;0.5\n"),
+    "corrupt-file",
+    /"0.5" for z, where the decimal mark is ","/,
+  );
   await assertRefused(read("x,y,z\n1,2,oops\n4,5,6\n"), "corrupt-file", /line 2 has "oops"/);
   await assertRefused(read("x,y,z\n1,5,2,5,3,5\n"), "corrupt-file", /line 2 has 6 fields/);
   await assertRefused(read("x,y,z\n#DIV/0!,2,3\n"), "corrupt-file", /line 2 has "#DIV/);

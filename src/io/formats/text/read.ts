@@ -149,7 +149,10 @@ function parseRow(line: string, index: number, layout: Layout, row: Float64Array
   for (let i = 0; i < needed; i++) {
     const value = isText[i] || isMissing(fields[i]) ? NaN : parseField(fields[i], mark);
     if (value === undefined) {
-      throw badLine(index, `has ${show(fields[i])} for ${names[i]}, where a number belongs`);
+      const wanted = countNumbers([fields[i]])
+        ? `the decimal mark is "${mark}"`
+        : "a number belongs";
+      throw badLine(index, `has ${show(fields[i])} for ${names[i]}, where ${wanted}`);
     }
     row[i] = value;
   }
