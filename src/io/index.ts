@@ -21,6 +21,7 @@ import type {
 } from "./types.js";
 
 export { type FileFormat, type FileKind, formatOf } from "./formats.js";
+export { clusterColumns, regionColumns } from "./result-columns.js";
 export type {
   Affine,
   CloudFile,

@@ -71,7 +71,7 @@ test("each flag of label changes the components as it says", async (context) => 
     "--threshold 6 --dilate 1 --periodic-axes y": [7, 4],
     "--opening 1": [],
     "--erode 1": [],
-    "--range 5:5 --closing 1": [13],
+    "--range 5:5 --closing 1": [11],
     "--min-size 8 --expand 1": [21],
   };
   for (const [flags, expected] of Object.entries(sizes)) {

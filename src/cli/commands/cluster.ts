@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { clusterColumns } from "vicinal/io";
 import { writeCloud, writeImage } from "vicinal/node";
 import {
   addCloudFlags,
@@ -10,7 +11,6 @@ import {
 import { UsageError } from "../failure.js";
 import { previewClusters } from "../previews.js";
 import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
-import { clusterColumns } from "../tables.js";
 import { length, whole } from "../values.js";
 
 interface Flags extends CloudFlags, RunFlags {

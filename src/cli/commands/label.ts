@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import type { ClearBorderOptions, Engine, Grid, MaskOptions, RegionTable } from "vicinal";
+import { regionColumns } from "vicinal/io";
 import { readGrid, writeGrid, writeImage } from "vicinal/node";
 import { addGridFlags, type GridFlags, type GridInput, openGrid } from "../grid-input.js";
 import { pathFor } from "../outputs.js";
 import { previewLabels } from "../previews.js";
 import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
-import { regionColumns } from "../tables.js";
 import { cellValue, length, oneOf, whole } from "../values.js";
 import { UsageError } from "../failure.js";
 

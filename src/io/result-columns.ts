@@ -1,0 +1,86 @@
+// Results as the columns of a CSV file, named by axis.
+import { checkCloud, type Points } from "../core/cloud.js";
+import { invalid, show } from "../core/errors.js";
+import type { Clusters } from "../core/point-calls.js";
+import type { RegionTable } from "../core/table.js";
+import type { GridMeta, TableColumns } from "./types.js";
+
+function column(count: number, valueAt: (row: number) => number): Float64Array {
+  const values = new Float64Array(count);
+  for (let row = 0; row < count; row++) values[row] = valueAt(row);
+  return values;
+}
+
+/** One column an axis, with physical positions where `grid`, which was measured, has a geometry. */
+export function regionColumns(
+  table: RegionTable,
+  grid: { shape: readonly number[]; spacing?: readonly number[]; meta?: Partial<GridMeta> },
+): TableColumns {
+  if (!grid?.shape || table?.centroid?.length !== table?.count * grid.shape.length) {
+    throw invalid(
+      `the table is not one of a grid of shape ${show(grid?.shape)}: ` +
+        "pass a result of regions or measure, and then its grid",
+    );
+  }
+  const { shape, spacing, meta = {} } = grid;
+  const { count, label, value, size, volume, centroid, covariance, intensity } = table;
+  const axes = [..."zyx"].slice(-shape.length);
+  const rank = axes.length;
+  const columns: TableColumns = { label, value, size, volume };
+  if (spacing && meta.unit) columns.unit = Array<string>(count).fill(meta.unit);
+  const positions = { centroid, box_min: table.boxMin, box_max: table.boxMax };
+  for (const [name, values] of Object.entries(positions)) {
+    axes.forEach((axis, i) => {
+      const cells = column(count, (row) => values[row * rank + i]);
+      columns[`${name}_${axis}`] = cells;
+      if (spacing) columns[`${name}_${axis}_physical`] = cells.map((at) => at * spacing[i]);
+    });
+  }
+  meta.affine?.slice(0, 3).forEach((weights, i) => {
+    columns[`world_${"xyz"[i]}`] = column(count, (row) =>
+      axes.reduce(
+        (sum, _, j) => sum + weights[rank - 1 - j] * centroid[row * rank + j],
+        weights[3],
+      ),
+    );
+  });
+  for (let i = 0; i < rank; i++) {
+    for (let j = i; j < rank; j++) {
+      const valueAt = (row: number): number => covariance[(row * rank + i) * rank + j];
+      columns[`covariance_${axes[i]}${axes[j]}`] = column(count, valueAt);
+    }
+  }
+  for (const [name, values] of Object.entries(intensity ?? {}))
+    columns[`intensity_${name}`] = values;
+  return columns;
+}
+
+/** The size, centroid and box of each cluster of `points`. */
+export function clusterColumns(clusters: Clusters, points: Points): TableColumns {
+  const { positions, stride, dimensions, size: pointCount } = checkCloud(points);
+  if (clusters?.labels?.length !== pointCount) {
+    throw invalid(
+      `the labels are ${show(clusters?.labels)}, but there are ${pointCount} points: ` +
+        "pass a result of cluster, and then its points",
+    );
+  }
+  const { labels, count } = clusters;
+  const size = new Float64Array(count);
+  for (const label of labels) if (label > 0) size[label - 1]++;
+  const perAxis = [0, 1, 2].slice(0, dimensions).map((axis) => {
+    const sum = new Float64Array(count);
+    const [min, max] = [Infinity, -Infinity].map((far) => new Float64Array(count).fill(far));
+    labels.forEach((label, point) => {
+      if (label === 0) return;
+      const at = positions[stride * point + axis];
+      sum[label - 1] += at;
+      min[label - 1] = Math.min(min[label - 1], at);
+      max[label - 1] = Math.max(max[label - 1], at);
+    });
+    return { centroid: sum.map((total, row) => total / size[row]), box_min: min, box_max: max };
+  });
+  const named = (["centroid", "box_min", "box_max"] as const).flatMap((name) =>
+    perAxis.map((values, axis) => [`${name}_${"xyz"[axis]}`, values[name]]),
+  );
+  return { label: column(count, (row) => row + 1), size, ...Object.fromEntries(named) };
+}
