@@ -64,9 +64,12 @@ export function spiral([height, width]) {
   const data = new Uint8Array(height * width);
   const isInside = (x, y) => x >= 0 && y >= 0 && x < width && y < height;
   let [x, y, dx, dy] = [0, 0, 1, 0];
+  const isDrawn = (x, y) => isInside(x, y) && data[y * width + x] === 1;
+  // A cell beside the next one is drawn only where the line has reached the middle.
   const canStep = () =>
     isInside(x + dx, y + dy) &&
-    !(isInside(x + 2 * dx, y + 2 * dy) && data[(y + 2 * dy) * width + x + 2 * dx]);
+    !isDrawn(x + 2 * dx, y + 2 * dy) &&
+    !isDrawn(x + dx - dy, y + dy + dx);
   data[0] = 1;
   while (canStep()) {
     do data[(y += dy) * width + (x += dx)] = 1;
