@@ -29,6 +29,8 @@ const LEAST_BAND_ROWS = 32;
 const LEAST_BAND_SLICES = 16;
 /** As `LEAD` in `kernels/runs.ts`. */
 const LEAD_BYTES = 64;
+/** For the pairs of runs in `kernels/merge.ts`. */
+const PAIRS_BYTES = 8192;
 const SEVERAL_VALUES = 2;
 
 /** In a size, the flag of a component that touches the border. */
@@ -115,13 +117,13 @@ export async function findPieces(job: LabelJob, grid: HostGrid, plan: LabelPlan)
   job.set({ reach: plan.reach, wrapsZ, wrapsY, wrapsX });
 
   const onlyValue = await findRuns(job, grid, plan);
-  await job.run({ kernel: "mergeBand", tasks: bands, share: 0.5 });
+  await job.run({ kernel: "mergeBand", tasks: bands, share: 0.5, scratchBytes: PAIRS_BYTES });
   const mostInBand = job.heap.view("uint32", bandPieces, bands).reduce((a, b) => Math.max(a, b));
   const count = scan(job, bandPieces, bands);
   const parents = job.allocate(4 * count);
   job.set({ pieces: count, parents });
   await job.run({ kernel: "startComponents", tasks: bands, serial: count < SLAB_CELLS });
-  await job.run({ kernel: "mergeSeams", tasks: bands, serial: true });
+  await job.run({ kernel: "mergeSeams", tasks: bands, scratchBytes: PAIRS_BYTES, serial: true });
   return { count, bands, bandRows, mostInBand, parents, onlyValue };
 }
 

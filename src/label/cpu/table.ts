@@ -1,5 +1,13 @@
 // Gathers the rows that the kernels measure, band by band, into a region table.
-import { allocate, bytesOf, type DType, dtypeOf, type NumberArray } from "../../core/dtype.js";
+import { threads } from "#threads";
+import {
+  allocate,
+  asBytes,
+  bytesOf,
+  type DType,
+  dtypeOf,
+  type NumberArray,
+} from "../../core/dtype.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { HostGrid } from "../../core/grid.js";
 import { allocateTable, cellVolume, type RegionTable } from "../../core/table.js";
@@ -174,7 +182,10 @@ export function appendBand(table: RegionTable, filled: number, band: BandRows): 
   const targets = columnsOf(table) as NumberArray[];
   (columnsOf(rows) as NumberArray[]).forEach((column, at) => {
     const width = column.length / rows.size.length;
-    if (roots > 0) targets[at].set(column.subarray(0, roots * width), filled * width);
+    if (roots > 0) {
+      const target = targets[at].subarray(filled * width, (filled + roots) * width);
+      threads.copy(asBytes(target), asBytes(column.subarray(0, roots * width)));
+    }
   });
   for (let piece = strays; piece < rows.size.length; piece++) {
     mergeRow(table, (rows.label[piece] as number) - 1, rows, piece);

@@ -88,29 +88,106 @@ function joinRows(row: u32, other: u32, diagonal: bool, fresh: bool): void {
   }
 }
 
+/** The contacts that start in a chunk, diagonal ones included. `left` is a row moved by one cell. */
+// @inline
+function contactsOf(aCells: u64, aLeft: u64, bCells: u64, bLeft: u64): u64 {
+  return (aCells | aLeft) & (bCells | bLeft) & ((aCells & ~aLeft) | (bCells & ~bLeft));
+}
+
+// @inline
+function uniteAt(contacts: u64, a: u32, b: u32): void {
+  for (; contacts; contacts &= contacts - 1) {
+    const after = u32(ctz(contacts)) + 1;
+    unite(runs, runsBefore(a + after) - 1, runsBefore(b + after) - 1);
+  }
+}
+
+/**
+ * Joins a row of one value to three rows of the slice before, at 26-connectivity. It is already
+ * joined to the row above it. A contact lies within two columns, so it adds nothing where a row
+ * between the two has a cell in those columns: that cell touches both runs.
+ */
+function joinSlices(row: u32, hasRowBelow: bool): void {
+  const mask = foreground;
+  const step = width;
+  const slice = height * step;
+  const belowMask: u64 = hasRowBelow ? -1 : 0;
+  let own: u64 = 0;
+  let above: u64 = 0;
+  let behind: u64 = 0;
+  let behindAbove: u64 = 0;
+  let behindBelow: u64 = 0;
+  for (let x: u32 = 0, at = row * step; x < step; x += CHUNK, at += CHUNK) {
+    const inRow = chunkMask(x);
+    const back = at - slice;
+    let carry = own >> (CHUNK - 1);
+    own = bitsAt(mask, at) & inRow;
+    const ownLeft = (own << 1) | carry;
+    carry = above >> (CHUNK - 1);
+    above = bitsAt(mask, at - step) & inRow;
+    const nearAbove = above | (above << 1) | carry;
+    carry = behind >> (CHUNK - 1);
+    behind = bitsAt(mask, back) & inRow;
+    const nearBehind = behind | (behind << 1) | carry;
+    const straight = contactsOf(own, ownLeft, behind, (behind << 1) | carry) & ~nearAbove;
+    carry = behindAbove >> (CHUNK - 1);
+    behindAbove = bitsAt(mask, back - step) & inRow;
+    const upward = contactsOf(own, ownLeft, behindAbove, (behindAbove << 1) | carry);
+    carry = behindBelow >> (CHUNK - 1);
+    behindBelow = bitsAt(mask, back + step) & inRow & belowMask;
+    const downward = contactsOf(own, ownLeft, behindBelow, (behindBelow << 1) | carry);
+    uniteAt(straight, at, back);
+    uniteAt(upward & ~(nearAbove | nearBehind), at, back - step);
+    uniteAt(downward & ~nearBehind, at, back + step);
+  }
+}
+
+/** Touching runs of one value wait here to be united, so that no branch depends on their values. */
+let pairs: usize = 0;
+/** As in `cpu/components.ts`, less the 3 pairs a cell that one chunk can add. */
+const PAIRS_BYTES: usize = 8192 - 8 * 3 * CHUNK;
+
 /** For a seam: the first piece of each row's band. */
 let aPieces: u32 = 0;
 let bPieces: u32 = 0;
 
 // @inline
-function joinRuns(a: u32, b: u32, isSeam: bool): void {
-  if (runValues && !haveSameValue(a, b)) return;
-  if (isSeam) unite(parents, aPieces + u32At(runs, a), bPieces + u32At(runs, b));
-  else unite(runs, a, b);
+function joinPieces(a: u32, b: u32): void {
+  unite(parents, aPieces + u32At(runs, a), bPieces + u32At(runs, b));
 }
 
+/** Returns the address after the last pair. */
 // @inline
-function joinEach(
+function listPairs(
+  to: usize,
   contacts: u64,
   aRun: u32,
   aHeads: u64,
   bRun: u32,
   bHeads: u64,
-  isSeam: bool,
-): void {
+): usize {
+  const values = runValues;
+  const shift = cellShift;
+  const bits: u64 = values ? (<u64>-1) >> u64(64 - (8 << shift)) : 0;
   for (; contacts; contacts &= contacts - 1) {
     const upTo = upToLowest(contacts);
-    joinRuns(aRun + runCount(aHeads, upTo), bRun + runCount(bHeads, upTo), isSeam);
+    const a = aRun + runCount(aHeads, upTo);
+    const b = bRun + runCount(bHeads, upTo);
+    store<u32>(to, a);
+    store<u32>(to, b, 4);
+    const unequal = values
+      ? load<u64>(values + (a << shift)) ^ load<u64>(values + (b << shift))
+      : 0;
+    to += usize((unequal & bits) == 0) << 3;
+  }
+  return to;
+}
+
+function unitePairs(end: usize, isSeam: bool): void {
+  const forest = runs;
+  for (let at = pairs; at < end; at += 8) {
+    if (isSeam) joinPieces(load<u32>(at), load<u32>(at, 4));
+    else unite(forest, load<u32>(at), load<u32>(at, 4));
   }
 }
 
@@ -122,24 +199,30 @@ function joinAnyRows(row: u32, other: u32, diagonal: bool, isSeam: bool): void {
   let bRun = runsBefore(b) - 1;
   let aCarry: u64 = 0;
   let bCarry: u64 = 0;
+  let to = pairs;
   for (let x: u32 = 0; x < width; x += CHUNK, a += CHUNK, b += CHUNK) {
+    if (to - pairs > PAIRS_BYTES) {
+      unitePairs(to, isSeam);
+      to = pairs;
+    }
     const inRow = chunkMask(x);
     const aCells = bitsAt(foreground, a) & inRow;
     const bCells = bitsAt(foreground, b) & inRow;
     const aHeads = bitsAt(starts, a) & inRow;
     const bHeads = bitsAt(starts, b) & inRow;
-    joinEach((aHeads | bHeads) & aCells & bCells, aRun, aHeads, bRun, bHeads, isSeam);
+    to = listPairs(to, (aHeads | bHeads) & aCells & bCells, aRun, aHeads, bRun, bHeads);
     if (diagonal) {
       const afterA = ((aCells << 1) | aCarry) & (aHeads | ~aCells);
       const afterB = ((bCells << 1) | bCarry) & (bHeads | ~bCells);
-      joinEach(aHeads & afterB, aRun, aHeads, bRun, bHeads << 1, isSeam);
-      joinEach(bHeads & afterA, aRun, aHeads << 1, bRun, bHeads, isSeam);
+      to = listPairs(to, aHeads & afterB, aRun, aHeads, bRun, bHeads << 1);
+      to = listPairs(to, bHeads & afterA, aRun, aHeads << 1, bRun, bHeads);
     }
     aCarry = aCells >> (CHUNK - 1);
     bCarry = bCells >> (CHUNK - 1);
     aRun += u32(popcnt(aHeads));
     bRun += u32(popcnt(bHeads));
   }
+  unitePairs(to, isSeam);
 }
 
 // @inline
@@ -158,7 +241,8 @@ export function makeRoots(array: usize, first: u32, end: u32): void {
 }
 
 /** Leaves in each run the number of its piece within the band. Bands of a volume are whole slices. */
-export function mergeBand(band: u32): void {
+export function mergeBand(band: u32, _slot: usize, scratch: usize): void {
+  pairs = scratch;
   const firstRow = band * bandRows;
   const endRow = bandEnd(band);
   const first = runsBefore(firstRow * width);
@@ -168,6 +252,10 @@ export function mergeBand(band: u32): void {
     const y = row % height;
     if (y > 0) joinInBand(row, row - 1, 1, true);
     if (row - firstRow < height) continue;
+    if (reach == 3 && y > 0 && !runValues) {
+      joinSlices(row, y + 1 < height);
+      continue;
+    }
     joinInBand(row, row - height, 1, y == 0);
     if (reach > 1 && y > 0) joinInBand(row, row - height - 1, 2, false);
     if (reach > 1 && y + 1 < height) joinInBand(row, row - height + 1, 2, false);
@@ -185,7 +273,9 @@ export function mergeBand(band: u32): void {
 
 function joinCells(a: u32, b: u32): void {
   if (!bitAt(foreground, a) || !bitAt(foreground, b)) return;
-  joinRuns(runsBefore(a + 1) - 1, runsBefore(b + 1) - 1, true);
+  const aRun = runsBefore(a + 1) - 1;
+  const bRun = runsBefore(b + 1) - 1;
+  if (!runValues || haveSameValue(aRun, bRun)) joinPieces(aRun, bRun);
 }
 
 /** Joins what `mergeBand` left out between a row and the one `dz` slices and `dy` rows away. */
@@ -209,7 +299,8 @@ function joinAcross(row: u32, dz: i32, dy: i32): void {
 }
 
 /** Tasks must run one at a time. */
-export function mergeSeams(band: u32): void {
+export function mergeSeams(band: u32, _slot: usize, scratch: usize): void {
+  pairs = scratch;
   const first = band * bandRows;
   const end = wrapsX || wrapsY ? bandEnd(band) : first + (depth > 1 ? height : 1);
   for (let row = first; row < end; row++) {

@@ -31,6 +31,16 @@ export function paintSlab(slab: u32, to: usize): void {
   for (let at: u32 = 0, end = (slabCells(slab) + 7) >> 3; at < end; at += 2, to += 64) {
     const filled: u32 = load<u16>(mask + at);
     const heads: u32 = load<u16>(firsts + at);
+    // All background, or all one run.
+    if ((((filled + 1) & 0xffff) | heads) >> 1 == 0) {
+      run += heads << 2;
+      const label = v128.and(v128.load32_splat(run), i32x4.splat(-(filled & 1)));
+      v128.store(to, label);
+      v128.store(to, label, 16);
+      v128.store(to, label, 32);
+      v128.store(to, label, 48);
+      continue;
+    }
     // Each byte of these is the pattern of four cells.
     const even = (filled & 0x0f0f) | ((heads & 0x0f0f) << 4);
     const odd = ((filled & 0xf0f0) >> 4) | (heads & 0xf0f0);
