@@ -5,6 +5,8 @@ import type { IndexLists, NeighborLists, Neighbors } from "../../core/point-call
 import { checkPairs, type CountPlan, type NearestPlan } from "../../core/point-plans.js";
 import type { WithinPlan } from "../../core/point-plans.js";
 import { aligned } from "../../cpu/heap.js";
+import { bitsOf, scatter } from "./scatter.js";
+import { stage } from "./staging.js";
 import { indexReader, type PointJob, type Tree } from "./tree.js";
 
 /** As in `kernels/group.ts`. */
@@ -33,7 +35,7 @@ export function scratchBytesFor(longestList: number): number {
 /** Points the kernels at a tree and its queries, with every option at its default. */
 export function aimAt(job: PointJob, tree: Tree, queries = tree): void {
   const { points, nodes, size, finite } = tree;
-  job.set({ points, nodes, size, finite, queries: queries.points, excludeSelf: false });
+  job.set({ points, nodes, size, finite, queries: queries.points, excludeSelf: false, staged: 0 });
   job.set({ slack: 1, radius: Infinity, radii: 0, counts: 0, enough: ALL, viewpoint: 0 });
 }
 
@@ -65,6 +67,8 @@ export interface RowSearch {
   readonly k?: number;
   readonly share: number;
   readonly rowBytes?: number;
+  /** For a staged result, which needs no slots. */
+  readonly distancesOffset?: number;
   /** Gets a slot's rows, the indices of their queries, and the address of their distances. */
   readonly take?: (slot: number, indices: Int32Array, distances: number) => void;
 }
@@ -75,7 +79,7 @@ export async function searchRows(job: PointJob, queries: Tree, search: RowSearch
   const cuts = cutTasks(job, queries.finite, k);
   const distancesOffset = aligned(rowBytes * (cuts[1] ?? 0));
   const indices = new Int32Array(cuts[1] ?? 0);
-  job.set({ action, k: k ?? 0, distancesOffset });
+  job.set({ action, k: k ?? 0, distancesOffset: search.distancesOffset ?? distancesOffset });
   await job.run({
     kernel: k === undefined ? "searchRadius" : "searchNearest",
     tasks: cuts.length - 1,
@@ -97,15 +101,9 @@ export function forEachSkipped(job: PointJob, tree: Tree, visit: (index: number)
   for (let position = tree.finite; position < tree.size; position++) visit(indexAt(position));
 }
 
-/** Floats move as their bits, so that all these copies see one type of array. */
-function bitsOf({ buffer, byteOffset, length }: Float32Array): Int32Array {
-  return new Int32Array(buffer, byteOffset, length);
-}
-
-function scatterRows(target: Int32Array, rows: Int32Array, indices: Int32Array, k: number): void {
-  for (let row = 0, from = 0; row < indices.length; row++) {
-    for (let to = indices[row] * k, end = to + k; to < end;) target[to++] = rows[from++];
-  }
+/** Room for the start and the end of each row of a task. */
+function spanRoom({ finite }: Tree): Uint32Array {
+  return new Uint32Array(2 * Math.min(finite, TASK_QUERIES));
 }
 
 export function nearestUniforms(plan: NearestPlan): Record<"k" | "radius" | "slack", number> {
@@ -121,22 +119,28 @@ export async function findNearest(
   { indices, distances }: Neighbors,
 ): Promise<void> {
   const { k, excludeSelf } = plan;
+  const search = { action: Action.Neighbors, k, share: 1 };
   job.set({ ...nearestUniforms(plan), excludeSelf });
-  await searchRows(job, queries, {
-    action: Action.Neighbors,
-    k,
-    share: 1,
-    rowBytes: 4 * k,
-    take(slot, rows, slotDistances) {
-      scatterRows(indices, job.heap.view("int32", slot, rows.length * k), rows, k);
-      scatterRows(
-        bitsOf(distances),
-        job.heap.view("int32", slotDistances, rows.length * k),
-        rows,
-        k,
-      );
-    },
-  });
+  const staging = stage(job, indices, distances);
+  if (staging) {
+    await searchRows(job, queries, { ...search, distancesOffset: staging.distancesOffset });
+    await staging.read();
+  } else {
+    const room = spanRoom(queries);
+    await searchRows(job, queries, {
+      ...search,
+      rowBytes: 4 * k,
+      take(slot, rows, slotDistances) {
+        for (let row = 0; row < rows.length; row++) {
+          room[2 * row] = rows[row] * k;
+          room[2 * row + 1] = (rows[row] + 1) * k;
+        }
+        const spans = room.subarray(0, 2 * rows.length);
+        scatter(indices, job.heap.view("int32", slot, rows.length * k), spans);
+        scatter(bitsOf(distances), job.heap.view("int32", slotDistances, rows.length * k), spans);
+      },
+    });
+  }
   forEachSkipped(job, queries, (index) => {
     indices.fill(-1, index * k, (index + 1) * k);
     distances.fill(Infinity, index * k, (index + 1) * k);
@@ -195,25 +199,6 @@ export type ArrayFor = <D extends "int32" | "uint32" | "float32">(
   length: number,
 ) => ReturnType<typeof allocate<D>>;
 
-/** Lists longer than this are copied faster by a call than by a loop. */
-const LONG_LIST = 96;
-
-function scatterLists(
-  target: Int32Array,
-  lists: Int32Array,
-  offsets: Uint32Array,
-  indexAt: (position: number) => number,
-  [first, end]: number[],
-): void {
-  for (let position = first, from = 0; position < end; position++) {
-    const index = indexAt(position);
-    const stop = offsets[index + 1];
-    let to = offsets[index];
-    if (stop - to > LONG_LIST) target.set(lists.subarray(from, (from += stop - to)), to);
-    else while (to < stop) target[to++] = lists[from++];
-  }
-}
-
 /** Counts first, so that the result is allocated once, or refused. */
 export async function findWithin(
   job: PointJob,
@@ -236,24 +221,31 @@ export async function findWithin(
   job.write(listStarts, starts);
   const cuts = cutTasks(job, queries.finite, starts);
   const listBytes = aligned(4 * largestStep(starts, cuts));
-  const distancesOffset = distances ? listBytes : 0;
+  const staging = stage(job, indices, distances, offsets);
+  const distancesOffset = staging?.distancesOffset ?? (distances ? listBytes : 0);
+  const room = spanRoom(queries);
   job.set({ action: Action.List, listStarts, sorted: plan.sorted, distancesOffset });
   await job.run({
     kernel: "searchRadius",
     tasks: pairs > 0 ? cuts.length - 1 : 0,
     share: 1,
-    slotBytes: listBytes + distancesOffset,
+    slotBytes: staging ? 0 : listBytes + distancesOffset,
     scratchBytes: scratchBytesFor(largestStep(starts, undefined)),
     drain(task, slot) {
-      const range = cuts.slice(task, task + 2);
+      if (staging) return;
       const indexAt = indexReader(job.heap, queries);
+      const spans = room.subarray(0, 2 * (cuts[task + 1] - cuts[task]));
+      for (let at = 0, position = cuts[task]; at < spans.length; at += 2, position++) {
+        spans[at] = offsets[indexAt(position)];
+        spans[at + 1] = offsets[indexAt(position) + 1];
+      }
       const listsAt = (address: number): Int32Array =>
         job.heap.view("int32", address, listBytes / 4);
-      scatterLists(indices, listsAt(slot), offsets, indexAt, range);
-      if (!distances) return;
-      scatterLists(bitsOf(distances), listsAt(slot + listBytes), offsets, indexAt, range);
+      scatter(indices, listsAt(slot), spans);
+      if (distances) scatter(bitsOf(distances), listsAt(slot + listBytes), spans);
     },
   });
+  await staging?.read();
   return { offsets, indices, ...(distances && { distances }), counts };
 }
 

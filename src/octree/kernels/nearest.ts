@@ -7,7 +7,7 @@ import { groupIn, HITS, laneSum, localOf, MOMENTS, POSITIONS, SORT_ROOM } from "
 import { SQUARES, squaresAt } from "./group";
 import { addMoments, clearMoments, Moments, writeNormal } from "./normal";
 import { NONE, Point, queryAt, setU32, u32At } from "./records";
-import { action, cuts, distancesOffset, excludeSelf, k, radius } from "./uniforms";
+import { action, cuts, distancesOffset, excludeSelf, k, radius, staged } from "./uniforms";
 import { dropSelf, findNearest } from "./walk";
 
 /** Outside these, single walks are faster. */
@@ -113,7 +113,7 @@ function writeRow(group: Group, query: Point, count: u32, slot: usize, row: u32)
   while (count > 0 && foundAt(list, count - 1).squared > radius * radius) count--;
   if (excludeSelf) count = dropSelf(group, query, count, k);
   if (action == Action.Neighbors) {
-    writeNeighbors(list, count, slot + 4 * k * row);
+    writeNeighbors(list, count, staged ? staged + 4 * k * query.index : slot + 4 * k * row);
   } else if (action == Action.MeanDistance) {
     let sum: f64 = 0;
     for (let place: u32 = 0; place < count; place++) sum += sqrt(foundAt(list, place).squared);

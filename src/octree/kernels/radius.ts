@@ -6,7 +6,7 @@ import { groupIn, HITS, MOMENTS, selectWithin, SORT_ROOM, TALLIES } from "./grou
 import { addMoments, clearMoments, Moments, writeNormal } from "./normal";
 import { nodeAt, pointAt, queryAt, setU32, u32At } from "./records";
 import { action, counts, cuts, distancesOffset, enough, excludeSelf, listStarts } from "./uniforms";
-import { radii, radius, sorted } from "./uniforms";
+import { radii, radius, sorted, staged, stagedStarts } from "./uniforms";
 import { dropSelf, findNearest } from "./walk";
 
 /** The slot of the running task, and the position of its first query. */
@@ -25,6 +25,7 @@ function momentsOf(group: Group, member: u32): Moments {
 
 // @inline
 function listOf(position: u32): usize {
+  if (staged) return staged + 4 * u32At(stagedStarts, queryAt(position).index);
   return slot + 4 * (u32At(listStarts, position) - u32At(listStarts, taskStart));
 }
 

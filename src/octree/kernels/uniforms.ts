@@ -42,6 +42,10 @@ export let listStarts: usize = 0;
 export let sorted: bool = false;
 /** Where a slot's distances start, or 0 without them. */
 export let distancesOffset: usize = 0;
+/** A copy of the whole result, in order of index, that takes the slots' place; or 0. */
+export let staged: usize = 0;
+/** u32 by a query's index: where its list starts in `staged`. */
+export let stagedStarts: usize = 0;
 /** Three f64, or 0 if normals face +z. */
 export let viewpoint: usize = 0;
 /** Six f64 a box. */
