@@ -7,6 +7,7 @@ import { requestDevice } from "../gpu/device.js";
 import { type PassTime, PassTimer } from "../gpu/timer.js";
 import { download, upload, uploadPoints, wrap, wrapPoints } from "../gpu/transfers.js";
 import * as labelling from "../label/gpu/calls.js";
+import * as points from "../octree/gpu/calls.js";
 import type { GpuEngine, GpuMemory } from "./gpu-types.js";
 
 export type { GpuArray, GpuCloud, GpuGrid } from "../gpu/handles.js";
@@ -29,6 +30,7 @@ const CALLS: Record<string, Call> = {
   download,
   ...labelling,
   ...transforms,
+  ...points,
   dilate: morphology("dilate"),
   erode: morphology("erode"),
   opening: morphology("opening"),

@@ -3,7 +3,7 @@ import type { Slice } from "./buffers.js";
 import type { GpuJob } from "./job.js";
 import { forEachSpan, type Paged } from "./paged.js";
 import { scan } from "./scan.js";
-import { flagInRange, maskInRange, numberFlags } from "./shaders.generated.js";
+import { flagInRange, listFlagged, maskInRange, numberFlags } from "./shaders.generated.js";
 
 export const LARGEST_WORD = 0xffffffff;
 
@@ -37,6 +37,13 @@ export function numberFlagged(job: GpuJob, flags: Slice, count: number, total: S
   job.forEach(numberFlags, count, { ranks, flags });
   job.release(ranks);
   return flags;
+}
+
+/** The places of the flags that are set, given `count + 1` prefix sums of the flags. */
+export function listPlaces(job: GpuJob, ranks: Slice, count: number, flagged: number): Slice {
+  const places = job.scratch(4 * flagged);
+  job.forEach(listFlagged, count, { ranks, places });
+  return places;
 }
 
 /** A byte for each value: 1 in the range, else 0. */

@@ -2,6 +2,7 @@
 // distance, the nearest site if it is in REACH, or else a height for the next pass.
 // With QUADS, lines are rows of a multiple of four cells, and each store writes four.
 #include "line-input.wgsl"
+#include "../../../gpu/shaders/shared/roots.wgsl"
 
 struct Finishing {
   // The highest height that fits a squared distance, or that is in reach.
@@ -37,13 +38,6 @@ const STORE_CELLS = select(1u, 4u, QUADS);
 
 var<private> pendingResults: Words;
 var<private> pendingNearest: Words;
-
-// One Newton step after the inexact built-in, so that whole distances come out whole.
-fn squareRoot(value: f32) -> f32 {
-  let inverse = inverseSqrt(max(value, 0x1p-100f));
-  let root = value * inverse;
-  return fma(fma(-root, root, value), 0.5 * inverse, root);
-}
 
 fn finished(height: Height, site: u32) -> u32 {
   let isBeyond = isLower(heightFrom(finishing.limit), height);

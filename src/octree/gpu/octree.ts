@@ -1,0 +1,116 @@
+// The public tree of the GPU engine.
+import { checkSameDimensions, type Points } from "../../core/cloud.js";
+import { allocate } from "../../core/dtype.js";
+import { DISPOSE } from "../../core/engine.js";
+import { invalid } from "../../core/errors.js";
+import { encodeOctreeBytes } from "../../core/octree-bytes.js";
+import { type CallOptions, checkOptions } from "../../core/options.js";
+import type * as calls from "../../core/point-calls.js";
+import * as plans from "../../core/point-plans.js";
+import type { GpuContext } from "../../gpu/context.js";
+import { type GpuCloud, Lease } from "../../gpu/handles.js";
+import { isOnGpu } from "../../gpu/results.js";
+import { inBox } from "./boxes.js";
+import { checkCloudInput } from "./cloud.js";
+import { count, nearest } from "./neighbors.js";
+import type { QueryInput } from "./queries.js";
+import { type Tree, unpackTree } from "./tree.js";
+import { within } from "./within.js";
+
+type Queries = calls.Queries | GpuCloud;
+
+export class DeviceOctree {
+  readonly size: number;
+  readonly skipped: number;
+  readonly dimensions: 2 | 3;
+  readonly #context: GpuContext;
+  readonly #tree: Tree;
+  readonly #lease: Lease;
+
+  constructor(context: GpuContext, tree: Tree) {
+    this.size = tree.size;
+    this.skipped = tree.size - tree.finite;
+    this.dimensions = tree.dimensions;
+    this.#context = context;
+    // The tree keeps no hold on the points that it was made of.
+    this.#tree = { ...tree, source: isOnGpu(tree.source) ? tree.points.buffer : new Uint8Array() };
+    this.#lease = new Lease(context, [tree.points.buffer, tree.nodes.buffer]);
+  }
+
+  /** What a call can search: a built tree, or checked points. */
+  static inputOf(context: GpuContext, points: unknown, name?: string): QueryInput {
+    if (points instanceof DeviceOctree && points.#context.device === context.device) {
+      return points.#live();
+    }
+    if (typeof (points as calls.Octree)?.toBytes === "function") {
+      throw invalid("this tree belongs to another engine: move it with toBytes and loadOctree");
+    }
+    return checkCloudInput(context, points as Points, name);
+  }
+
+  #live(): Tree {
+    this.#lease.check("this tree");
+    return this.#tree;
+  }
+
+  #checkQueries(queries: Queries): plans.QueryFacts & { input: QueryInput } {
+    const tree = this.#live();
+    if (queries === "self") return { size: tree.size, isSelf: true, input: tree };
+    const input = checkCloudInput(this.#context, queries, "queries", tree.dimensions);
+    checkSameDimensions(tree, input);
+    return { size: input.size, isSelf: false, input };
+  }
+
+  async nearest(queries: Queries, options?: calls.NearestOptions<unknown>): Promise<unknown> {
+    const facts = this.#checkQueries(queries);
+    const plan = plans.planNearest(facts, options);
+    return this.#context.run(options, (job) =>
+      nearest(job, this.#tree, facts.input, plan, options?.out),
+    );
+  }
+
+  nearestTo(): never {
+    throw invalid("a GPU cannot answer at once: use nearest, or build the tree on the CPU");
+  }
+
+  async within(queries: Queries, options: calls.WithinOptions<unknown>): Promise<unknown> {
+    const facts = this.#checkQueries(queries);
+    const plan = plans.planWithin(facts, options);
+    return this.#context.run(options, (job) =>
+      within(job, this.#tree, facts.input, plan, options.out),
+    );
+  }
+
+  async count(queries: Queries, options: calls.CountOptions<unknown>): Promise<unknown> {
+    const facts = this.#checkQueries(queries);
+    const plan = plans.planCount(facts, options);
+    return this.#context.run(options, (job) =>
+      count(job, this.#tree, facts.input, plan, options.out),
+    );
+  }
+
+  async inBox(boxes: ArrayLike<number>, options?: CallOptions): Promise<calls.IndexLists> {
+    const tree = this.#live();
+    const corners = plans.checkBoxes(boxes, tree.dimensions);
+    const { out } = checkOptions("inBox", options, []);
+    return this.#context.run(options, (job) => inBox(job, tree, corners, out));
+  }
+
+  async toBytes(): Promise<Uint8Array> {
+    const tree = this.#live();
+    return this.#context.run({}, async (job) => {
+      const cloud = unpackTree(job, tree);
+      const positions = allocate(cloud.dtype, cloud.size * cloud.stride);
+      await job.download(cloud.coordinates, positions);
+      return encodeOctreeBytes({ ...cloud, positions });
+    });
+  }
+
+  dispose(): void {
+    this.#lease.dispose();
+  }
+
+  [DISPOSE](): void {
+    this.dispose();
+  }
+}

@@ -1,0 +1,130 @@
+// Runs the passes that walk a tree, one invocation a query.
+import type { Slice } from "../../gpu/buffers.js";
+import type { Arguments } from "../../gpu/encoder.js";
+import { LARGEST_WORD } from "../../gpu/flags.js";
+import type { GpuJob } from "../../gpu/job.js";
+import type { Constants, Shader } from "../../gpu/shader.js";
+import { countWithin, findNearest, settleNearest } from "../shaders.generated.js";
+import { doubleWords } from "./frame.js";
+import { cutRows, type Rows } from "./queries.js";
+import type { Records } from "./records.js";
+import { type Tree, treeArguments } from "./tree.js";
+import { TUNING } from "./tuning.js";
+
+export interface Search {
+  readonly tree: Tree;
+  readonly queries: Records;
+  /** The records to search from; all by default. */
+  readonly slots?: Rows;
+  /** The index of the query whose results come first. Without it, results are in order of slot. */
+  readonly firstIndex?: number;
+  /** One radius, or a squared float64 for each row. */
+  readonly radius: number | Slice;
+  readonly excludeSelf?: boolean;
+}
+
+/** Where neighbours go: `k` a row, or in lists of about that length. */
+export interface Neighborhoods {
+  readonly k: number;
+  readonly indices: Slice;
+  readonly distances?: Slice;
+  readonly lists?: { readonly offsets: Slice; readonly firstOffset: number; firstPair: number };
+  readonly epsilon?: number;
+  /** Distances are written over 2^shift. */
+  readonly shift?: number;
+}
+
+/** A walk costs about as much as finding this many neighbours. */
+const WALK_COST = 8;
+
+function slotsOf({ slots, queries }: Search): Rows {
+  return slots ?? { first: 0, count: queries.size };
+}
+
+function finestBit({ tree, queries }: Search): number {
+  return Math.min(tree.bits.bottom, queries.bits.bottom);
+}
+
+export async function forEachQuery(
+  job: GpuJob,
+  shader: Shader,
+  search: Search,
+  { args, constants, k = 0 }: { args: Arguments; constants?: Constants; k?: number },
+  slots = slotsOf(search),
+): Promise<void> {
+  const { tree, queries, firstIndex, radius, excludeSelf = false } = search;
+  const hasRadii = typeof radius !== "number";
+  const exactBits = 24 + 2 * (finestBit(search) - tree.frame.exponent);
+  const uniforms = {
+    size: queries.size,
+    firstRow: firstIndex ?? slotsOf(search).first,
+    bySlot: firstIndex === undefined,
+    excludeSelf,
+    exactBelow: 2 ** (exactBits < -76 ? -126 : Math.min(exactBits, 118)),
+    squaredRadius: doubleWords(hasRadii ? 0 : radius * radius),
+  };
+  const allArgs = { ...treeArguments(tree), ...args, queries: queries.points };
+  const variant = {
+    ...constants,
+    FULL: tree.full,
+    FULL_QUERIES: queries.full,
+    RADII: hasRadii,
+    LANES: TUNING.lanes,
+  };
+  for (const part of cutRows(slots.count, Math.ceil(TUNING.neighborsAtOnce / (WALK_COST + k)))) {
+    if (part.first > 0) await job.flush();
+    const first = slots.first + part.first;
+    const ofPart = {
+      search: { ...uniforms, first, end: first + part.count },
+      squaredRadii: hasRadii ? radius : undefined,
+    };
+    job.dispatch(shader, Math.ceil(part.count / TUNING.lanes), { ...allArgs, ...ofPart }, variant);
+  }
+}
+
+/** A count of `enough` or more may stand for any such count. */
+export function countNeighbors(
+  job: GpuJob,
+  search: Search,
+  counts: Slice,
+  enough = Infinity,
+): Promise<void> {
+  const counting = { enough: Math.min(enough, LARGEST_WORD) };
+  return forEachQuery(job, countWithin, search, { args: { counts, counting } });
+}
+
+/** What `rows.wgsl` reads, and the arrays that it is about. */
+export function rowArguments(to: Neighborhoods): Arguments {
+  const { k, indices, distances, lists, epsilon = 0, shift = 0 } = to;
+  const { offsets, firstOffset = 0, firstPair = 0 } = lists ?? {};
+  // A little less than the promise allows, which leaves room for the rounding of distances.
+  const shrink = Math.min(Math.max((1 + epsilon) ** -2 * (1 + 2 ** -16), 2 ** -24), 1);
+  return { indices, distances, offsets, rows: { k, firstOffset, firstPair, shift, shrink } };
+}
+
+/** Fills each row with its query's nearest points, in exact order. */
+export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoods): Promise<void> {
+  const { k } = to;
+  const LISTS = to.lists !== undefined;
+  const K = TUNING.listLengths.find((length) => length >= k);
+  if (K === undefined) {
+    const pass = { args: rowArguments(to), constants: { LISTS }, k: 8 * k };
+    return forEachQuery(job, settleNearest, search, pass);
+  }
+  const unsure = job.scratch(4 + 4 * slotsOf(search).count);
+  job.clear({ ...unsure, size: 4 });
+  const args = { ...rowArguments(to), unsure };
+  const QUADS = k === K && K % 4 === 0 && !LISTS;
+  const TIES = search.tree.bits.top - finestBit(search) <= TUNING.latticeBits;
+  const constants = { K, LISTS, QUADS, QUAD_COUNT: K >> 2, TIES, UNSURE: true };
+  await forEachQuery(job, findNearest, search, { args, constants, k });
+  const [count] = await job.readWords(unsure, 1);
+  await forEachQuery(
+    job,
+    settleNearest,
+    search,
+    { args, constants, k: 8 * k },
+    { first: 0, count },
+  );
+  job.release(unsure);
+}

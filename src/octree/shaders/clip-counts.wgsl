@@ -1,0 +1,31 @@
+// Writes each list's length, from the second word on, and adds them up in 64 bits. The third total
+// is the highest count. One invocation for every `items.count`th list.
+#include "../../gpu/shaders/shared/items.wgsl"
+#include "../../gpu/shaders/shared/totals.wgsl"
+#include "../../gpu/shaders/shared/wide.wgsl"
+
+struct Lists {
+  count: u32,
+  limit: u32,
+}
+var<uniform> lists: Lists;
+var<storage> counts: array<u32>;
+var<storage, read_write> lengths: array<u32>;
+
+@compute @workgroup_size(GROUP_SIZE)
+fn main(invocation: Invocation) {
+  let item = itemIndex(invocation);
+  if item >= items.count {
+    return;
+  }
+  var sum = Wide();
+  var highest = 0u;
+  for (var list = item; list < lists.count; list += items.count) {
+    let kept = min(counts[list], lists.limit);
+    lengths[list + 1u] = kept;
+    sum = wideAdd(sum, Wide(kept, 0u));
+    highest = max(highest, counts[list]);
+  }
+  addWideTotal(0u, sum);
+  raiseTotal(2u, highest);
+}

@@ -1,0 +1,98 @@
+// Fits a plane to each point's neighbours: those in its row of `indices`, or those within the
+// RADIUS. One round finds their mean and a second their spread about it, so that nothing cancels.
+#include "shared/hits.wgsl"
+#include "shared/eigen.wgsl"
+
+struct Fitting {
+  viewpointXy: vec4u,
+  viewpointZ: vec2u,
+  // The way to the viewpoint fits a float32 over 2^viewExponent.
+  viewExponent: i32,
+  hasViewpoint: u32,
+  k: u32,
+}
+var<uniform> fitting: Fitting;
+#if !RADIUS
+var<storage> indices: array<u32>;
+var<storage> positions: array<u32>;
+#endif
+var<storage, read_write> normals: array<u32>;
+var<storage, read_write> curvature: array<u32>;
+
+const WINDOWED = false;
+const WHOLES = false;
+// Terms are added up in blocks, which keeps the rounding errors of long sums small.
+const BLOCK = 32u;
+
+// The position of the next neighbour, or NONE.
+fn nextNeighbor(count: u32) -> u32 {
+#if RADIUS
+  while hits.mask == 0u {
+    if !nextHits() {
+      return NONE;
+    }
+  }
+  return takeHit();
+#else
+  if count == fitting.k || indices[row * fitting.k + count] == NONE {
+    return NONE;
+  }
+  return positions[indices[row * fitting.k + count]];
+#endif
+}
+
+// The normal and the curvature, as bits.
+fn fitPlane() -> vec4u {
+  var mean = vec3f();
+  var unit = 1.0;
+  var sums = mat3x3f();
+  for (var lap = 0u; lap < 2u; lap++) {
+    startWalk();
+    sums = mat3x3f();
+    var block = mat3x3f();
+    var largest = vec3f(0x1p-60f);
+    var count = 0u;
+    loop {
+      let position = nextNeighbor(count);
+      if position == NONE {
+        break;
+      }
+      let offset = (fineOffset(position) - mean) * unit;
+      let squared = select(vec3f(), offset, lap == 1u);
+      largest = max(largest, abs(offset));
+      block += mat3x3f(offset, squared * squared, squared * squared.yzx);
+      count++;
+      if count % BLOCK == 0u {
+        sums += block;
+        block = mat3x3f();
+      }
+    }
+    if count < 3u {
+      return vec4u(0x7fc00000u);
+    }
+    sums += block;
+    mean = sums[0] / f32(count);
+    unit = 1.0 / max(max(largest.x, largest.y), largest.z);
+  }
+  let trace = max(sums[1].x + sums[1].y + sums[1].z, TINY);
+  let plane = leastEigenpair(sums[1] / trace, sums[2] / trace);
+  var toward = vec3f(0.0, 0.0, 1.0);
+  if fitting.hasViewpoint != 0u {
+    toward = offsetBetween(Exact(fitting.viewpointXy, fitting.viewpointZ), exactQuery(), fitting.viewExponent);
+  }
+  return bitcast<vec4u>(vec4f(select(plane.xyz, -plane.xyz, dot(plane.xyz, toward) < 0.0), plane.w));
+}
+
+@compute @workgroup_size(LANES)
+fn main(invocation: Invocation) {
+  if slotOf(invocation) >= search.end {
+    return;
+  }
+  openQuery(slotOf(invocation));
+  let plane = fitPlane();
+  let index = queryIndex & ~SKIPPED;
+  normals[3u * index] = plane.x;
+  normals[3u * index + 1u] = plane.y;
+  normals[3u * index + 2u] = plane.z;
+  curvature[index] = plane.w;
+}

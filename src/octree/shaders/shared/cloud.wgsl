@@ -1,0 +1,35 @@
+// Reads points as the caller gave them, float32 or DOUBLES. A 2D point has z = 0.
+#include "exact.wgsl"
+
+struct Cloud {
+  firstWord: u32,
+  strideWords: u32,
+  dimensions: u32,
+  // The index of the first point, where these are some of a larger cloud.
+  firstIndex: u32,
+}
+var<uniform> cloud: Cloud;
+var<storage> coordinates: array<u32>;
+
+fn coordinateAt(point: u32, axis: u32) -> Double {
+  if axis >= cloud.dimensions {
+    return Double();
+  }
+  let word = cloud.firstWord + point * cloud.strideWords + axis * select(1u, 2u, DOUBLES);
+  let bits = coordinates[word];
+  if DOUBLES {
+    let value = Double(bits, coordinates[word + 1u]);
+    return select(value, Double(), all(magnitudeOf(value) == Double()));
+  }
+  let field = bits & SINGLE_INFINITY;
+  let subnormal = doubleOf(bitcast<u32>(f32(bits & 0x7fffffu)) | (bits & SIGN_BIT), -149);
+  return select(select(doubleOf(bits, 0), subnormal, field == 0u), Double(0u, 0x7ff00000u), field == SINGLE_INFINITY);
+}
+
+fn givenPoint(point: u32) -> Exact {
+  return Exact(vec4u(coordinateAt(point, 0u), coordinateAt(point, 1u)), coordinateAt(point, 2u));
+}
+
+fn isFinitePoint(point: Exact) -> bool {
+  return max(max(fieldOf(point.xy.xy), fieldOf(point.xy.zw)), fieldOf(point.z)) < 0x7ffu;
+}

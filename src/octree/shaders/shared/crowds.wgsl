@@ -1,0 +1,29 @@
+// One round of ordering. An item is a point of a crowd: a cell that holds too many for a leaf.
+// In the FIRST round, all finite points are crowd 0 and the others crowd 1.
+#include "../../../gpu/shaders/shared/items.wgsl"
+#include "order.wgsl"
+
+const SKIPPED = 0x80000000u;
+
+var<storage> records: array<vec4u>;
+#if !FIRST
+var<storage> order: array<u32>;
+// Each item's position, and the number of crowds that start before it.
+var<storage> places: array<u32>;
+var<storage> crowdRanks: array<u32>;
+#endif
+
+struct Member {
+  crowd: u32,
+  point: u32,
+  rough: vec3u,
+}
+
+fn memberAt(item: u32) -> Member {
+#if FIRST
+  return Member(u32(records[item].w >= SKIPPED), item, records[item].xyz);
+#else
+  let point = order[places[item]];
+  return Member(crowdRanks[item + 1u] - 1u, point, records[point].xyz);
+#endif
+}
