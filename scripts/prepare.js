@@ -34,7 +34,11 @@ function installWhatIsMissing() {
 }
 
 function buildWhatIsStale() {
-  const sources = [INSTALLED, "tsconfig.json", ...["src", "scripts"].flatMap(everythingIn)];
+  const sources = [
+    INSTALLED,
+    "tsconfig.json",
+    ...["src", "scripts", "viewer"].flatMap(everythingIn),
+  ];
   const isStale = sources.some((path) => changedAt(path) > changedAt(BUILT));
   if (!isStale && existsSync(join(ROOT, "dist/cli/main.js"))) return;
   step("Building", process.execPath, ["scripts/build.js"]);

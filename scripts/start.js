@@ -1,5 +1,6 @@
 // `npm start` runs the three jobs on generated samples; `npm start -- ARGS` runs `vicinal ARGS`.
 import { spawnSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { ensureBuilt, ROOT } from "./prepare.js";
 
@@ -17,6 +18,14 @@ function vicinal(args, cwd) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+async function writeSamples(folder) {
+  const { writeCloud, writeGrid } = await import("vicinal/node");
+  const { cells, orchard } = await import("../dist/viewer/samples.js");
+  mkdirSync(folder, { recursive: true });
+  await writeGrid(join(folder, "cells.png"), cells());
+  await writeCloud(join(folder, "orchard.ply"), orchard());
+}
+
 ensureBuilt();
 
 const args = process.argv.slice(2);
@@ -24,7 +33,6 @@ if (args.length > 0) {
   // npm runs scripts in the project's folder, and notes where the user stood.
   vicinal(args, process.env.INIT_CWD);
 } else {
-  const { writeSamples } = await import("./samples.js");
   await writeSamples(join(ROOT, "samples"));
   for (const line of TOUR) {
     console.log(`\n$ vicinal ${line}`);
@@ -32,5 +40,6 @@ if (args.length > 0) {
   }
   console.log(`\nThe results and their pictures are in ${join(ROOT, "samples")}`);
   console.log("For a file of your own: npm start -- label photo.png --threshold otsu");
+  console.log("To look and drag:       npm start -- view");
   console.log("For all commands:       npm start -- --help");
 }

@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   compare: () => import("./commands/compare.js"),
   info: () => import("./commands/info.js"),
   doctor: () => import("./commands/doctor.js"),
+  view: () => import("./commands/view.js"),
 };
 
 async function createProgram(asked: string): Promise<Command> {

@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import { accessSync, constants, statSync } from "node:fs";
+import type { AddressInfo } from "node:net";
+import type { Command } from "commander";
+import { VicinalError } from "vicinal";
+import { formatOf } from "vicinal/io";
+import { readGrid } from "vicinal/node";
+import { addRunFlags, type RunFlags, toJsonLine } from "../run.js";
+import { whole } from "../values.js";
+import { createViewerServer, HOST } from "../viewer-server.js";
+
+interface Flags extends RunFlags {
+  port?: number;
+  open: boolean;
+}
+
+/** The page reads a single file itself. Which files make up a volume, only reading it tells. */
+async function filesOf(path: string): Promise<string[]> {
+  try {
+    accessSync(path, constants.R_OK);
+  } catch {
+    const message = `cannot read ${path}: check its name, and that you may read it`;
+    throw new VicinalError("invalid-input", message);
+  }
+  if (!statSync(path).isDirectory() && formatOf(path)?.extension !== "nhdr") return [path];
+  return (await readGrid(path, { channel: 0, frame: 0 })).meta.files!;
+}
+
+async function view(path: string | undefined, flags: Flags): Promise<void> {
+  const start = performance.now();
+  const { port = 0, backend, threads } = flags;
+  const server = createViewerServer({ path, files: path === undefined ? [] : await filesOf(path) });
+  await once(server.listen(port, HOST), "listening").catch(({ code }: NodeJS.ErrnoException) => {
+    const message = `cannot listen on port ${port} (${code}): leave out --port to take a free one`;
+    throw new VicinalError("invalid-input", message);
+  });
+
+  const url = new URL(`http://${HOST}:${(server.address() as AddressInfo).port}/`);
+  if (backend === "cpu") url.searchParams.set("backend", backend);
+  if (threads) url.searchParams.set("threads", String(threads));
+  const seconds = Math.round(performance.now() - start) / 1000;
+  if (flags.json) console.log(toJsonLine({ input: path, backend, seconds, url }));
+  else console.log(flags.quiet ? url.href : `The page is at ${url} (Ctrl+C stops it)`);
+  // Where no browser opens, the address is there to be copied.
+  if (flags.open) await (await import("open")).default(url.href).catch(() => {});
+}
+
+export function define(command: Command): void {
+  command
+    .summary("choose a threshold or a radius by looking, in a browser")
+    .description(`Serves the browser page, and that one file, on ${HOST} until it is stopped.`)
+    .argument("[file]", "any file that the other commands read, or a folder of slices")
+    .option("--port <n>", "the port (default: any free one)", whole(0, 65535))
+    .option("--no-open", "do not open a browser");
+  addRunFlags(command).action(view);
+}

@@ -1,0 +1,35 @@
+// Where a cloud lies and how dense it is, judged from a sample so that far outliers do not count.
+import type { Coordinates, Octree } from "vicinal";
+import type { CloudFacts } from "../protocol.js";
+
+const SAMPLE_POINTS = 2000;
+const NEIGHBORS = 12;
+
+export type Survey = Pick<CloudFacts, "centre" | "reach" | "radius" | "heights">;
+
+function quantiles(values: Iterable<number>, ...shares: number[]): number[] {
+  const sorted = Float64Array.from(values).filter(Number.isFinite).sort();
+  return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? 0);
+}
+
+export async function surveyCloud(positions: Coordinates, tree: Octree): Promise<Survey> {
+  const step = 3 * Math.ceil(tree.size / SAMPLE_POINTS);
+  const sample: number[][] = [];
+  for (let at = 0; at < positions.length; at += step) {
+    sample.push([...positions.subarray(at, at + 3)]);
+  }
+  const ends = [0, 1, 2].map((axis) =>
+    quantiles(
+      sample.map((point) => point[axis]),
+      0.01,
+      0.99,
+    ),
+  );
+  const centre = ends.map(([low, high]) => (low + high) / 2);
+  const reach = Math.hypot(...ends.map(([low, high]) => (high - low) / 2)) || 1;
+
+  const { distances } = await tree.nearest(Float64Array.from(sample.flat()), { k: NEIGHBORS });
+  const farthest = distances.filter((distance, i) => distance > 0 && (i + 1) % NEIGHBORS === 0);
+  const [radius] = quantiles(farthest, 0.8);
+  return { centre, reach, radius: radius || reach / 4, heights: ends[2] };
+}
