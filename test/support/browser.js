@@ -1,0 +1,23 @@
+// Real Chromium, from the system. VICINAL_CHROMIUM names another program.
+import { existsSync } from "node:fs";
+import { chromium } from "playwright-core";
+
+const PROGRAMS = ["/usr/bin/chromium", "/usr/bin/chromium-browser"];
+
+const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+
+/** Headless Chromium has no adapter without these, and loses the device of a canvas with fewer. */
+const SOFTWARE_WEBGPU = [
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-webgpu-adapter=swiftshader",
+];
+
+export function launchBrowser({ webgpu }) {
+  const executablePath = process.env.VICINAL_CHROMIUM ?? PROGRAMS.find(existsSync);
+  return chromium.launch({
+    ...(executablePath ? { executablePath } : { channel: "chrome" }),
+    args: [...SOFTWARE_WEBGL, ...(webgpu ? SOFTWARE_WEBGPU : [])],
+  });
+}

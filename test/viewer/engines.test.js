@@ -1,0 +1,130 @@
+// The page gives the command line's results, with and without WebGPU and cross-origin isolation.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, describe, test } from "node:test";
+import { toImageData } from "vicinal";
+import { readGrid, writeCloud, writeGrid } from "vicinal/node";
+import { launchBrowser } from "../support/browser.js";
+import { workspace } from "../support/command.js";
+import { eventually, serveStatically, serveWithCommand, Viewer } from "../support/viewer.js";
+
+const SHAPE = [21, 34];
+const IMAGE = Uint8Array.from({ length: 21 * 34 }, (_, i) => {
+  const [y, x] = [Math.floor(i / 34), i % 34];
+  return Math.round(127.5 + 127.5 * Math.cos((x * Math.PI) / 6) * Math.cos((y * Math.PI) / 5));
+});
+const NAME = `-<img src=x onerror="document.body.remove()"> it's $HOME.png`;
+
+const colorsOf = (grid) => {
+  const { data } = toImageData(grid);
+  return Array.from(grid.data, (_, cell) => [...data.subarray(4 * cell, 4 * cell + 3)]);
+};
+const halved = (color) => color.map((part) => part >> 1);
+const greyAt = (cell) => Array(3).fill(IMAGE[cell]);
+
+async function assertPicture(viewer, colorAt, tolerance = 0) {
+  const { cells } = await viewer.picture(SHAPE);
+  cells.forEach(({ color }, cell) => {
+    const isRight = colorAt(cell).every((part, i) => Math.abs(part - color[i]) <= tolerance);
+    assert.ok(isRight, `cell ${cell} is ${color}, not ${colorAt(cell)}`);
+  });
+}
+
+/** Engines may differ in the last digits of a covariance. */
+const rounded = (csv) =>
+  String(csv).replace(/(?<=,)-?\d[\d.e+-]*/g, (number) => Math.round(1e4 * number) / 1e4);
+
+/** The command's facts, once the page's downloads have been found to equal them. */
+async function assertSameAsCommand(viewer, path) {
+  const facts = await viewer.runCommand(path("."));
+  const [result, table] = facts.outputs.map((output) => readFileSync(path(output)));
+  assert.ok((await viewer.download("#save-result")).equals(result), facts.outputs[0]);
+  if (table) assert.equal(rounded(await viewer.download("#save-table")), rounded(table));
+  if ("count" in facts) assert.equal(await viewer.count(), facts.count);
+  return facts;
+}
+
+async function checkLabels(viewer, path) {
+  await writeGrid(path(NAME), { data: IMAGE, shape: SHAPE });
+  await viewer.drop(path(NAME));
+  await viewer.settle();
+  await viewer.set("Threshold slider", 180);
+  assert.equal(await viewer.text("#name"), NAME);
+  assert.equal(await viewer.page.locator("img[src=x]").count(), 0);
+  const { count, threshold, outputs } = await assertSameAsCommand(viewer, path);
+  assert.deepEqual([count, threshold], [15, 180]);
+  const labels = await readGrid(path(outputs[0]));
+  const colors = colorsOf(labels);
+  const colorAt = (cell) => (labels.data[cell] ? colors[cell] : halved(greyAt(cell)));
+  await assertPicture(viewer, colorAt);
+  return { labels, colorAt };
+}
+
+async function checkOtherViews(viewer, path, { labels, colorAt }) {
+  const clicked = 10 * 34 + 12;
+  const { x, y } = (await viewer.picture(SHAPE)).cells[clicked];
+  const label = labels.data[clicked];
+  await viewer.page.click("canvas", { position: { x, y } });
+  assert.equal(await viewer.text("tr[aria-selected=true] td"), String(label));
+  await eventually(() =>
+    assertPicture(viewer, (cell) =>
+      labels.data[cell] === label ? colorAt(cell) : halved(colorAt(cell)),
+    ),
+  );
+
+  await viewer.view("Image");
+  await assertPicture(viewer, greyAt);
+
+  await viewer.view("Distance");
+  const { outputs, max } = await assertSameAsCommand(viewer, path);
+  const scale = colorsOf(await readGrid(path(outputs[0])));
+  await assertPicture(viewer, (cell) => (labels.data[cell] ? scale[cell] : colorAt(cell)), 4);
+  assert.equal(await viewer.text("#legend :last-child"), `${Number(max.toPrecision(4))} cells`);
+
+  await viewer.view("Voronoi");
+  const owners = colorsOf(
+    await readGrid(path((await assertSameAsCommand(viewer, path)).outputs[0])),
+  );
+  await assertPicture(viewer, (cell) => (labels.data[cell] ? owners[cell] : halved(owners[cell])));
+}
+
+/** Three rows of points in survey coordinates, 1 apart within a row and 2 and 5 between rows. */
+async function checkCloud(viewer, path) {
+  const rows = [0, 2, 7].flatMap((y) => [...Array(9).keys()].map((x) => [5e5 + x, 5.4e6 + y, 3]));
+  await writeCloud(path("rows.las"), Float64Array.from(rows.flat()));
+  await viewer.drop(path("rows.las"));
+  await viewer.settle();
+  await viewer.set("Radius", 2);
+  assert.equal((await assertSameAsCommand(viewer, path)).count, 2);
+}
+
+for (const webgpu of [true, false]) {
+  describe(webgpu ? "with WebGPU" : "without WebGPU", () => {
+    let browser;
+    before(async () => (browser = await launchBrowser({ webgpu })));
+    after(() => browser.close());
+
+    for (const isolated of [true, false]) {
+      test(
+        isolated ? "served by vicinal view" : "as static files, not isolated",
+        async (context) => {
+          const { path } = workspace(context);
+          const { url } = await (isolated
+            ? serveWithCommand(context, ["--threads", "2"])
+            : serveStatically(context));
+          const viewer = await Viewer.open(context, browser, url);
+          assert.equal(await viewer.page.evaluate(() => crossOriginIsolated), isolated);
+          const engine = webgpu ? /^GPU/ : isolated ? /^CPU, 2 threads$/ : /^CPU, 1 thread$/;
+
+          const labelled = await checkLabels(viewer, path);
+          assert.match(await viewer.text("#engine"), engine);
+          assert.match(await viewer.text("#time"), /^[\d.]+ ms$/);
+          if (!isolated) return;
+          await checkOtherViews(viewer, path, labelled);
+          await checkCloud(viewer, path);
+          assert.match(await viewer.text("#engine"), engine);
+        },
+      );
+    }
+  });
+}

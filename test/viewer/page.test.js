@@ -1,0 +1,223 @@
+// What the page does on any engine, tried on the CPU.
+import assert from "node:assert/strict";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { toImageData } from "vicinal";
+import { decodeGrid } from "vicinal/io";
+import { writeCloud, writeGrid } from "vicinal/node";
+import { launchBrowser } from "../support/browser.js";
+import { drawn, workspace } from "../support/command.js";
+import { FIXTURES } from "../support/files.js";
+import { eventually, serveWithCommand, Viewer } from "../support/viewer.js";
+
+let browser;
+before(async () => (browser = await launchBrowser({ webgpu: false })));
+after(() => browser.close());
+
+async function start(context, space = workspace(context), args = []) {
+  const { url } = await serveWithCommand(context, args, space.path("."));
+  const viewer = await Viewer.open(context, browser, url);
+  return { ...space, viewer, page: viewer.page };
+}
+
+const colorOf = (label) => [
+  ...toImageData({ data: Uint32Array.of(label), shape: [1, 1] }).data.subarray(0, 3),
+];
+
+test("a served folder is a volume, with a slice on each axis and a linked table", async (context) => {
+  const space = workspace(context);
+  mkdirSync(space.path("stack"));
+  const slices = {
+    1: ["11..", "....", "...."],
+    2: ["....", "....", "...."],
+    10: ["...1", "....", "111."],
+  };
+  for (const [z, rows] of Object.entries(slices)) {
+    await writeGrid(space.path(`stack/${z}.png`), drawn(...rows));
+  }
+  const { viewer, page, path } = await start(context, space, ["stack"]);
+  await page.getByText("3 × 3 × 4").waitFor();
+  assert.equal(await viewer.count(), 3);
+  assert.equal((await viewer.runCommand(path("."))).count, 3);
+
+  const assertShown = (...rows) =>
+    eventually(async () => {
+      const { data, shape } = drawn(...rows);
+      const shown = (await viewer.picture(shape)).cells.map(({ color }) => color);
+      assert.deepEqual(shown, Array.from(data, colorOf));
+    });
+  await viewer.set("Slice along z", 2);
+  await assertShown("...2", "....", "333.");
+  await viewer.set("Slice along y", 0);
+  await assertShown("11..", "....", "...2");
+  await viewer.set("Slice along x", 0);
+  await assertShown("1..", "...", "..3");
+  await page.press("canvas", "PageDown");
+  await page.press("canvas", "PageDown");
+  await assertShown("...", "...", "..3");
+
+  await page.getByRole("button", { name: "Cells", exact: true }).click();
+  await eventually(async () =>
+    assert.deepEqual(
+      (await viewer.rows()).map(([label]) => label),
+      [3, 1, 2],
+    ),
+  );
+  await page.press("#rows", "End");
+  await page.getByText("Component 2 has 1 cell").waitFor();
+  await assertShown("...", "...", "2..");
+  assert.deepEqual(await page.locator("#sizes title").allTextContents(), [
+    "1 component of 1 cell",
+    "2 components of 2 to 3 cells",
+  ]);
+});
+
+test("a folder can be dropped, and labels follow a slider that is still held", async (context) => {
+  const { viewer, page, path } = await start(context);
+  mkdirSync(path("ramp"));
+  for (const z of [0, 1]) await writeGrid(path(`ramp/${z}.tif`), drawn("1.3.5.7.9"));
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path("ramp")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  }
+  await page.getByText("2 × 1 × 9").waitFor();
+  assert.equal((await viewer.runCommand(path("."))).count, await viewer.count());
+
+  const { x, y, width } = await page.getByLabel("Threshold slider").boundingBox();
+  await page.mouse.move(x + 8, y + 8);
+  await page.mouse.down();
+  const counts = [];
+  for (const threshold of [2, 4, 6, 8]) {
+    await page.mouse.move(x + 8 + ((width - 16) * threshold) / 9, y + 8);
+    counts.push(await viewer.count());
+  }
+  assert.deepEqual(counts, [4, 3, 2, 1]);
+});
+
+test("a million rows scroll and sort, and a dragged slider ends on its last value", async (context) => {
+  const { viewer, page, path } = await start(context);
+  await page.getByText("Specks").click();
+  const count = await viewer.count();
+  assert.ok(count > 1e6, `${count}`);
+  await page.$eval("#rows", (rows) => (rows.scrollTop = rows.scrollHeight));
+  await eventually(async () => assert.equal((await viewer.rows()).at(-1)[0], count));
+  assert.ok((await viewer.rows()).length < 30);
+  await page.getByRole("button", { name: "Cells", exact: true }).click();
+  const [label, size, y, x] = await eventually(async () => {
+    const sizes = (await viewer.rows()).map((row) => row[1]);
+    assert.ok(sizes.every((size, i) => size > 10 && !(size > sizes[i - 1])));
+    return (await viewer.rows())[0];
+  });
+  assert.ok(y < 4096 && x < 4096);
+
+  // The picture is painted in parts at this size. Zoomed in, it still shows the chosen region.
+  for (let step = 0; step < 12; step++) await page.press("canvas", "+");
+  await page.click("tbody tr");
+  await page.getByText(`Component ${label} has ${size} cells`).waitFor();
+  const countBright = () => {
+    const canvas = document.querySelector("canvas");
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const isBright = (at) =>
+      Math.max(...data.subarray(at, at + 3)) > 128 && data[at] !== data[at + 1];
+    return new Uint32Array(data.buffer).filter((_, pixel) => isBright(4 * pixel)).length;
+  };
+  const cellPixels =
+    (((await page.locator("canvas").boundingBox()).height - 104) / 4096) * 1.4 ** 12;
+  await eventually(async () => {
+    const cells = (await page.evaluate(countBright)) / cellPixels ** 2;
+    assert.ok(Math.abs(cells / size - 1) < 0.3, `${cells} cells are bright, not ${size}`);
+  });
+
+  await page.$eval("#grid-form [name=slider]", (slider) => {
+    for (let value = 100; value <= 250; value += 5) {
+      slider.value = value;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  });
+  writeFileSync(path("specks.tif"), await viewer.download("#save-sample"));
+  const facts = await viewer.runCommand(path("."));
+  assert.deepEqual([facts.threshold, facts.count], [250, await viewer.count()]);
+});
+
+test("a cloud has three colourings, and a click shows a point's neighbours", async (context) => {
+  const { viewer, page, path } = await start(context);
+  const lattice = [...Array(49).keys()].map((i) => [(i % 7) - 3, Math.floor(i / 7) - 3, 0]);
+  await writeCloud(path("flat.ply"), Float32Array.from([...lattice, [NaN, 0, 0]].flat()));
+  await page.setInputFiles("#picker", path("flat.ply"));
+  await viewer.settle();
+  const assertMiddle = (color) =>
+    eventually(async () => {
+      const { x, y, width, height } = await page.locator("canvas").boundingBox();
+      const clip = { x: x + width / 2, y: y + height / 2, width: 1, height: 1 };
+      const png = await page.screenshot({ clip });
+      const part = async (channel) => (await decodeGrid(png, { channel })).data[0];
+      assert.deepEqual(await Promise.all([0, 1, 2].map(part)), color);
+    });
+  await assertMiddle(colorOf(1));
+  await viewer.view("Normal");
+  await assertMiddle([0, 0, 255]);
+  await viewer.view("Height");
+  await assertMiddle([
+    ...toImageData({ data: Float32Array.of(0), shape: [1, 1] }).data.subarray(0, 3),
+  ]);
+
+  await viewer.set("Radius", 1);
+  await page.click("canvas");
+  await page.getByText("Point 24 at 0.0, 0.0, 0.0, in cluster 1: 4 neighbours within 1").waitFor();
+  await assertMiddle([255, 255, 255]);
+  await viewer.set("Radius", 1.5);
+  assert.match(await viewer.text("#caption"), /8 neighbours within 1.5/);
+  await viewer.set("Radius slider", -4);
+  assert.equal(await viewer.count(), 49);
+});
+
+test("each decoder loads in the page, and channels, frames and columns are chosen", async (context) => {
+  const { viewer, page, path } = await start(context);
+  const drop = async (...names) => {
+    for (const name of names) copyFileSync(join(FIXTURES, name), path(name));
+    await viewer.drop(...names.map(path));
+    assert.equal(await viewer.count(), (await viewer.runCommand(path("."))).count, names[0]);
+  };
+  for (const name of ["progressive.jpg", "zstd.tif", "fax.tif", "extra.laz", "rows.npy"])
+    await drop(name);
+  await drop("detached.raw", "detached.nhdr");
+  await drop("imagej.tif");
+  await page.getByLabel("Time point").fill("1");
+  await page.keyboard.press("Enter");
+  await viewer.settle();
+  assert.match(await viewer.text("#command"), /--channel 0 --frame 1/);
+  const { outputs } = await viewer.runCommand(path("."));
+  assert.deepEqual(await viewer.download("#save-result"), readFileSync(path(outputs[0])));
+
+  writeFileSync(path("open.txt"), "7\t1,250\t2,500\t3\n");
+  await viewer.drop(path("open.txt"));
+  assert.match(await viewer.outcome(), /may mark decimals or thousands/);
+  await page.getByText("Reading", { exact: true }).click();
+  await page.getByLabel("Decimal mark").selectOption(",");
+  await page.getByLabel("Columns").fill("id, x, y, z");
+  await page.getByText("Read again").click();
+  assert.equal(await viewer.count(), 1);
+  assert.match(await viewer.text("#command"), /--columns id,x,y,z --decimal ,/);
+});
+
+test("a bad file is explained in words, and leaves the last one on show", async (context) => {
+  const { viewer, page, path } = await start(context);
+  await writeGrid(path("good.png"), drawn("1.2.", "...2"));
+  writeFileSync(path("<b>cut.png"), readFileSync(path("good.png")).subarray(0, 40));
+  await viewer.drop(path("good.png"));
+  assert.equal(await viewer.count(), 2);
+  await viewer.drop(path("<b>cut.png"));
+  assert.match(await viewer.outcome(), /^<b>cut.png: the file is cut short/);
+  await page.getByText("Dismiss").click();
+  await viewer.set("Minimum size", 2);
+  assert.deepEqual(await viewer.rows(), [[1, 2, 0.5, 2.5]]);
+
+  await page.setViewportSize({ width: 360, height: 640 });
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  const ground = () => page.$eval("body", (body) => getComputedStyle(body).backgroundColor);
+  const light = await ground();
+  await page.click("#theme");
+  assert.notEqual(await ground(), light);
+});

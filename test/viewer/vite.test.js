@@ -1,0 +1,89 @@
+// The packed package in a Vite app that has no configuration.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { writeGrid } from "vicinal/node";
+import { build, createServer, preview } from "vite";
+import { launchBrowser } from "../support/browser.js";
+import { drawn, workspace } from "../support/command.js";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const LABELS = [1, 0, 2, 2, 1, 0, 0, 2];
+
+const ONLY_LABEL = `
+import { label } from "vicinal";
+const grid = { data: Uint8Array.of(1, 0, 1, 1, 1, 0, 0, 1), shape: [2, 4] };
+window.answers = { cpu: [...(await label(grid)).labels.data] };`;
+
+const BOTH_ENGINES = `
+import { openCpu } from "vicinal";
+import { openGpu } from "vicinal/gpu";
+import { decodeGrid } from "vicinal/io";
+const grid = await decodeGrid(await (await fetch("/cells.png")).blob());
+const answers = {};
+for (const engine of [await openCpu(), await openGpu()]) {
+  answers[engine.info.backend] = [...(await engine.label(grid)).labels.data];
+}
+window.answers = answers;`;
+
+/** Unpacks the package, and links its declared dependencies, so that no registry is needed. */
+function install(path) {
+  const pack = ["pack", "--silent", "--ignore-scripts", "--pack-destination", path(".")];
+  const tarball = execFileSync("npm", pack, { cwd: ROOT, encoding: "utf8" }).trim();
+  const folder = path("node_modules/vicinal");
+  mkdirSync(folder, { recursive: true });
+  execFileSync("tar", ["-xzf", path(tarball), "-C", folder, "--strip-components=1"]);
+  const { dependencies } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  for (const name of Object.keys(dependencies)) {
+    mkdirSync(dirname(path(`node_modules/${name}`)), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules", name), path(`node_modules/${name}`));
+  }
+}
+
+test("a fresh Vite app", async (context) => {
+  const { path } = workspace(context);
+  install(path);
+  writeFileSync(path("package.json"), '{ "type": "module" }');
+  writeFileSync(path("index.html"), '<script type="module" src="/main.js"></script>');
+  mkdirSync(path("public"));
+  await writeGrid(path("public/cells.png"), drawn("1.11", "1..1"));
+  const local = { host: "127.0.0.1", port: 0 };
+  const app = { root: path("."), logLevel: "error", server: local, preview: local };
+
+  const browser = await launchBrowser({ webgpu: true });
+  context.after(() => browser.close());
+  const page = await browser.newPage();
+  const failure = new Promise((_, reject) => page.on("pageerror", reject));
+  const answersFrom = async (server) => {
+    try {
+      await page.goto(server.resolvedUrls.local[0]);
+      const answers = page.waitForFunction(() => window.answers, null, { timeout: 90_000 });
+      return await (await Promise.race([answers, failure])).jsonValue();
+    } finally {
+      await page.goto("about:blank");
+      await server.close();
+    }
+  };
+
+  await context.test("that imports only label ships under 40 kB gzipped", async (context) => {
+    writeFileSync(path("main.js"), ONLY_LABEL);
+    await build(app);
+    const files = readdirSync(path("dist/assets")).map((name) => path(`dist/assets/${name}`));
+    const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
+    context.diagnostic(`${bytes} bytes`);
+    assert.ok(bytes < 40_000, `${bytes} bytes`);
+    assert.deepEqual(await answersFrom(await preview(app)), { cpu: LABELS });
+  });
+
+  await context.test("labels an image on both engines, built and in development", async () => {
+    writeFileSync(path("main.js"), BOTH_ENGINES);
+    await build(app);
+    assert.deepEqual(await answersFrom(await preview(app)), { cpu: LABELS, gpu: LABELS });
+    const development = await (await createServer(app)).listen();
+    assert.deepEqual(await answersFrom(development), { cpu: LABELS, gpu: LABELS });
+  });
+});
