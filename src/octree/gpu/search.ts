@@ -45,6 +45,7 @@ function finestBit({ tree, queries }: Search): number {
   return Math.min(tree.bits.bottom, queries.bits.bottom);
 }
 
+/** Optional arrays are always bound, to the points if need be, which saves compiling variants. */
 export async function forEachQuery(
   job: GpuJob,
   shader: Shader,
@@ -62,13 +63,13 @@ export async function forEachQuery(
     excludeSelf,
     exactBelow: 2 ** (exactBits < -76 ? -126 : Math.min(exactBits, 118)),
     squaredRadius: doubleWords(hasRadii ? 0 : radius * radius),
+    hasRadii,
   };
   const allArgs = { ...treeArguments(tree), ...args, queries: queries.points };
   const variant = {
     ...constants,
     FULL: tree.full,
     FULL_QUERIES: queries.full,
-    RADII: hasRadii,
     LANES: TUNING.lanes,
   };
   for (const part of cutRows(slots.count, Math.ceil(TUNING.neighborsAtOnce / (WALK_COST + k)))) {
@@ -76,7 +77,7 @@ export async function forEachQuery(
     const first = slots.first + part.first;
     const ofPart = {
       search: { ...uniforms, first, end: first + part.count },
-      squaredRadii: hasRadii ? radius : undefined,
+      squaredRadii: hasRadii ? radius : tree.points,
     };
     job.dispatch(shader, Math.ceil(part.count / TUNING.lanes), { ...allArgs, ...ofPart }, variant);
   }
@@ -94,37 +95,31 @@ export function countNeighbors(
 }
 
 /** What `rows.wgsl` reads, and the arrays that it is about. */
-export function rowArguments(to: Neighborhoods): Arguments {
-  const { k, indices, distances, lists, epsilon = 0, shift = 0 } = to;
-  const { offsets, firstOffset = 0, firstPair = 0 } = lists ?? {};
+export function rowArguments({ tree }: Search, to: Neighborhoods): Arguments {
+  const { indices, distances, lists, epsilon = 0, shift = 0 } = to;
+  const { offsets = tree.points, firstOffset = 0, firstPair = 0 } = lists ?? {};
   // A little less than the promise allows, which leaves room for the rounding of distances.
   const shrink = Math.min(Math.max((1 + epsilon) ** -2 * (1 + 2 ** -16), 2 ** -24), 1);
-  return { indices, distances, offsets, rows: { k, firstOffset, firstPair, shift, shrink } };
+  const rows = { k: lists ? 0 : to.k, firstOffset, firstPair, shift, shrink };
+  return { indices, distances, offsets, rows };
 }
 
 /** Fills each row with its query's nearest points, in exact order. */
 export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoods): Promise<void> {
   const { k } = to;
-  const LISTS = to.lists !== undefined;
-  const K = TUNING.listLengths.find((length) => length >= k);
-  if (K === undefined) {
-    const pass = { args: rowArguments(to), constants: { LISTS }, k: 8 * k };
-    return forEachQuery(job, settleNearest, search, pass);
-  }
+  const PLACES = TUNING.listLengths.find((length) => length >= k);
   const unsure = job.scratch(4 + 4 * slotsOf(search).count);
-  job.clear({ ...unsure, size: 4 });
-  const args = { ...rowArguments(to), unsure };
-  const QUADS = k === K && K % 4 === 0 && !LISTS;
-  const TIES = search.tree.bits.top - finestBit(search) <= TUNING.latticeBits;
-  const constants = { K, LISTS, QUADS, QUAD_COUNT: K >> 2, TIES, UNSURE: true };
-  await forEachQuery(job, findNearest, search, { args, constants, k });
-  const [count] = await job.readWords(unsure, 1);
-  await forEachQuery(
-    job,
-    settleNearest,
-    search,
-    { args, constants, k: 8 * k },
-    { first: 0, count },
-  );
+  const args = { ...rowArguments(search, to), unsure };
+  let left = slotsOf(search);
+  if (PLACES === undefined) {
+    await job.upload(Uint32Array.of(LARGEST_WORD), unsure);
+  } else {
+    const QUADS = k % 4 === 0 && !to.lists;
+    const TIES = search.tree.bits.top - finestBit(search) <= TUNING.latticeBits;
+    job.clear({ ...unsure, size: 4 });
+    await forEachQuery(job, findNearest, search, { args, constants: { PLACES, QUADS, TIES }, k });
+    left = { first: 0, count: (await job.readWords(unsure, 1))[0] };
+  }
+  await forEachQuery(job, settleNearest, search, { args, k: 8 * k }, left);
   job.release(unsure);
 }

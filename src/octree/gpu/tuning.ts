@@ -4,7 +4,7 @@ export const TUNING = {
   /** Queries a workgroup. They share nothing, and small groups free their registers sooner. */
   lanes: 64,
   /** The list lengths that are compiled. A longer list would leave the registers. */
-  listLengths: [1, 4, 8, 12, 16, 24, 32, 48, 64],
+  listLengths: [1, 4, 8, 16, 32, 64],
   /** Coordinates of this many bits or fewer are a lattice, on which equal distances are common. */
   latticeBits: 20,
   /** Neighbours a submission: well under a second on a laptop, whose driver resets after two. */

@@ -92,8 +92,12 @@ async function fillLists(
       distances: to.distances ?? job.scratch(4 * pairs),
     });
   } else {
-    const constants = { LISTS: true, DISTANCES: plan.distances };
-    await forEachQuery(job, listWithin, search, { args: rowArguments(to), constants, k: to.k / 4 });
+    const constants = { DISTANCES: plan.distances };
+    await forEachQuery(job, listWithin, search, {
+      args: rowArguments(search, to),
+      constants,
+      k: to.k / 4,
+    });
   }
   for (const window of windows) await window.commit();
 }

@@ -1,6 +1,6 @@
-// Finds up to K nearest points in registers, by fine keys alone. One invocation a query. A query
+// Finds up to PLACES nearest points in registers, by fine keys alone. One invocation a query. A query
 // whose order the keys leave open, or that would take too long, is put on the `unsure` list instead.
-// With TIES, keys may be exact, and equal ones are ordered by index.
+// With TIES, keys may be exact, and equal ones are ordered by index. With QUADS, k is a multiple of 4.
 #include "shared/rows.wgsl"
 
 #if QUADS
@@ -13,13 +13,14 @@ var<storage, read_write> distances: array<Words>;
 // The count, and then the slots.
 var<storage, read_write> unsure: array<atomic<u32>>;
 
+const STORE_WORDS = select(1u, 4u, QUADS);
 const WINDOWED = false;
 // Seen from far enough, all keys are equal and nothing is ever pruned.
 const MOST_CHUNKS = 512u;
 
 // In rising order, as bits. Places before the last k hold zeros, and those not yet filled NONE.
-var<private> keys: array<u32, K>;
-var<private> found: array<u32, K>;
+var<private> keys: array<u32, PLACES>;
+var<private> found: array<u32, PLACES>;
 // The lowest key that did not stay.
 var<private> runnerUp: u32;
 var<private> boxBound: f32;
@@ -35,7 +36,7 @@ fn isWhole(box: Box) -> bool {
 fn insert(key: u32, index: u32) {
   var carriedKey = key;
   var carried = index;
-#repeat at K
+#repeat at PLACES
   let old = vec2u(keys[at], found[at]);
   let isBefore = key < old.x + u32(TIES && index < old.y && old.x != NONE);
   keys[at] = min(old.x, carriedKey);
@@ -64,10 +65,10 @@ fn gather(k: u32) -> bool {
       let index = indexAt(position);
       insert(select(bitcast<u32>(fineKey(position)), NONE, isLeftOut(index)), select(index, NONE, isLeftOut(index)));
     }
-    if keys[K - 1u] != NONE {
-      let worst = roughAbove(bitcast<f32>(keys[K - 1u]));
+    if keys[PLACES - 1u] != NONE {
+      let worst = roughAbove(bitcast<f32>(keys[PLACES - 1u]));
       bound = min(bound, worst);
-      boxBound = min(bound, select(worst, roughAbove(bitcast<f32>(keys[K - 1u]) * rows.shrink), rows.shrink < 1.0));
+      boxBound = min(bound, select(worst, roughAbove(bitcast<f32>(keys[PLACES - 1u]) * rows.shrink), rows.shrink < 1.0));
     }
   }
   return false;
@@ -80,11 +81,49 @@ fn isSure(key: u32, next: u32) -> bool {
   let value = bitcast<f32>(key);
   let isInOrder = next == NONE || isSurelyBelow(value, bitcast<f32>(next)) || (TIES && bitcast<f32>(next) < search.exactBelow);
   // The lengths of lists are exact already.
-  return isInOrder && isTrusted(value) && (LISTS || value <= reach.x || reach.y == NO_BOUND || value == 0.0);
+  return isInOrder && isTrusted(value) && (rows.k == 0u || value <= reach.x || reach.y == NO_BOUND || value == 0.0);
 }
 
-fn distanceAt(key: u32) -> u32 {
-  return select(distanceOfKey(bitcast<f32>(key)), SINGLE_INFINITY, key == NONE);
+// Takes the lowest entry off the list. A loop around this is far less code than one unrolled over the list.
+fn takeLowest() -> vec2u {
+  var carried = vec2u(runnerUp, NONE);
+#repeat step PLACES
+  const at = PLACES - 1u - step;
+  let old = vec2u(keys[at], found[at]);
+  keys[at] = carried.x;
+  found[at] = carried.y;
+  carried = old;
+#endrepeat
+  return carried;
+}
+
+fn shiftedInWord(pending: Words, word: u32) -> Words {
+#if QUADS
+  return Words(pending.yzw, word);
+#else
+  return word;
+#endif
+}
+
+// Returns whether the row is sure.
+fn writeRow(first: u32, k: u32) -> bool {
+  var isSettled = true;
+  var pendingIndices = Words();
+  var pendingDistances = Words();
+  for (var place = k - PLACES; place != k; place++) {
+    let entry = takeLowest();
+    if place < k {
+      isSettled &= isSure(entry.x, keys[0]);
+      let distance = select(distanceOfKey(bitcast<f32>(entry.x)), SINGLE_INFINITY, entry.x == NONE);
+      pendingIndices = shiftedInWord(pendingIndices, entry.y);
+      pendingDistances = shiftedInWord(pendingDistances, distance);
+      if (place + 1u) % STORE_WORDS == 0u {
+        indices[(first + place) / STORE_WORDS] = pendingIndices;
+        distances[(first + place) / STORE_WORDS] = pendingDistances;
+      }
+    }
+  }
+  return isSettled;
 }
 
 @compute @workgroup_size(LANES)
@@ -94,35 +133,16 @@ fn main(invocation: Invocation) {
   }
   openQuery(slotOf(invocation));
   let places = placesOfRow();
-  let k = select(places.y, K, QUADS);
+  let k = places.y;
   if k == 0u {
     return;
   }
   runnerUp = NONE;
-#repeat at K
-  keys[at] = select(0u, NONE, at + k >= K);
+#repeat at PLACES
+  keys[at] = select(0u, NONE, at + k >= PLACES);
   found[at] = keys[at];
 #endrepeat
-  var isSettled = k <= K && gather(k);
-#repeat at K
-  isSettled &= at + k < K || isSure(keys[at], select(keys[(at + 1u) % K], runnerUp, at + 1u == K));
-#endrepeat
-  if !isSettled {
+  if k > PLACES || !gather(k) || !writeRow(places.x, k) {
     atomicStore(&unsure[1u + atomicAdd(&unsure[0], 1u)], slot);
-    return;
   }
-#if QUADS
-#repeat quad QUAD_COUNT
-  const at = 4u * quad;
-  indices[places.x / 4u + quad] = vec4u(found[at], found[at + 1u], found[at + 2u], found[at + 3u]);
-  distances[places.x / 4u + quad] = vec4u(distanceAt(keys[at]), distanceAt(keys[at + 1u]), distanceAt(keys[at + 2u]), distanceAt(keys[at + 3u]));
-#endrepeat
-#else
-#repeat at K
-  if at + k >= K {
-    indices[places.x + at + k - K] = found[at];
-    distances[places.x + at + k - K] = distanceAt(keys[at]);
-  }
-#endrepeat
-#endif
 }

@@ -1,12 +1,11 @@
-// Finds any number of nearest points, exactly: for all queries, or for the UNSURE ones. The row
+// Finds any number of nearest points, exactly: for all queries, or for the `unsure` ones. The row
 // itself serves as a heap of fine keys and positions, with the worst on top, and is sorted at last.
 #include "shared/rows.wgsl"
 
 var<storage, read_write> indices: array<u32>;
 var<storage, read_write> distances: array<u32>;
-#if UNSURE
+// The count, and then the slots; or NONE for all.
 var<storage> unsure: array<u32>;
-#endif
 
 const WINDOWED = false;
 
@@ -120,11 +119,7 @@ fn main(invocation: Invocation) {
   if slotOf(invocation) >= search.end {
     return;
   }
-#if UNSURE
-  openQuery(unsure[1u + slotOf(invocation)]);
-#else
-  openQuery(slotOf(invocation));
-#endif
+  openQuery(select(unsure[1u + slotOf(invocation)], slotOf(invocation), unsure[0] == NONE));
   let places = placesOfRow();
   let k = places.y;
   heap = places.x;

@@ -18,13 +18,13 @@ struct Search {
   excludeSelf: u32,
   // Coordinates are whole multiples of some step, and keys below this are few enough steps to be exact.
   exactBelow: f32,
+  // With `hasRadii`, each row has its own instead.
   squaredRadius: vec2u,
+  hasRadii: u32,
 }
 var<uniform> search: Search;
 var<storage> queries: array<vec4u>;
-#if RADII
 var<storage> squaredRadii: array<Double>;
-#endif
 
 // Each of two keys is off by at most 7 roundings of 2^-23, and a bound by a few more.
 const BAND = 0x1p-18f;
@@ -45,11 +45,10 @@ fn slotOf(invocation: Invocation) -> u32 {
 }
 
 fn squaredRadius() -> Double {
-#if RADII
-  return squaredRadii[row];
-#else
+  if search.hasRadii != 0u {
+    return squaredRadii[row];
+  }
   return search.squaredRadius;
-#endif
 }
 
 // No point whose fine key may be this or less has a rough key above the result.

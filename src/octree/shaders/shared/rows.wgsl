@@ -1,4 +1,4 @@
-// Where neighbours go: k places a row, or with LISTS the places that `offsets` gives.
+// Where neighbours go: k places a row, or where k is 0 the places that `offsets` gives.
 #include "../../../gpu/shaders/shared/roots.wgsl"
 #include "query.wgsl"
 
@@ -13,18 +13,15 @@ struct Rows {
   shrink: f32,
 }
 var<uniform> rows: Rows;
-#if LISTS
 var<storage> offsets: array<u32>;
-#endif
 
 // The row's first place, and its length.
 fn placesOfRow() -> vec2u {
-#if LISTS
+  if rows.k > 0u {
+    return vec2u(row * rows.k, rows.k);
+  }
   let first = offsets[rows.firstOffset + row];
   return vec2u(first - rows.firstPair, offsets[rows.firstOffset + row + 1u] - first);
-#else
-  return vec2u(row * rows.k, rows.k);
-#endif
 }
 
 fn isTrusted(key: f32) -> bool {
