@@ -30,13 +30,15 @@ async function cached(target, sources, generate) {
 
 async function compile(entry) {
   const { default: asc } = await import("assemblyscript/asc");
+  const { rotateLoops } = await import("./rotate-loops.js");
+  // TypeScript's tools refuse decorators on functions, so the source has them as comments.
+  const read = (path) =>
+    rotateLoops(path, readFileSync(path, "utf8")).replaceAll("// @inline", "@inline");
   let binary;
   // VICINAL_KERNEL_NAMES keeps the functions' names, for a profiler.
   const names = process.env.VICINAL_KERNEL_NAMES ? ["--debug"] : [];
   const { error, stderr } = await asc.main([entry, "--outFile", "kernels", ...FLAGS, ...names], {
-    // TypeScript's tools refuse decorators on functions, so the source has them as comments.
-    readFile: (path) =>
-      existsSync(path) ? readFileSync(path, "utf8").replaceAll("// @inline", "@inline") : null,
+    readFile: (path) => (existsSync(path) ? read(path) : null),
     writeFile: (_, contents) => void (binary = Buffer.from(contents)),
   });
   if (error) throw new Error(`${entry} does not compile:\n${stderr}`);
@@ -76,7 +78,12 @@ export async function compileKernels() {
   for (const area of readdirSync("src")) {
     const folder = join("src", area, "kernels");
     if (!existsSync(join(folder, "index.ts"))) continue;
-    const sources = [compiler, ...filesIn(folder), ...filesIn("src/cpu/kernels")];
+    const sources = [
+      compiler,
+      "scripts/rotate-loops.js",
+      ...filesIn(folder),
+      ...filesIn("src/cpu/kernels"),
+    ];
     await cached(`${folder}.generated.ts`, sources, async () =>
       moduleSource(await compile(join(folder, "index.ts"))),
     );
