@@ -4,7 +4,7 @@ import { checkArrays, checkFacts } from "./checks.js";
 import { JOBS } from "./jobs.js";
 
 /** Calls go on for this long, within the two counts. */
-const MILLISECONDS_A_ROW = 200;
+const MILLISECONDS_A_ROW = 120;
 const [FEWEST_CALLS, MOST_CALLS] = [3, 41];
 
 function disposeHandles(result) {
@@ -52,7 +52,7 @@ export async function measure(row, input, { engine, witness, profile, path }) {
   try {
     const [first] = await timed(call);
     const arrays = await job.arrays(out, fetch);
-    const facts = job.facts(arrays);
+    const facts = row.facts || row.peer ? job.facts(arrays) : undefined;
     const checkedBy = [];
     if (row.facts) {
       checkFacts(facts, row.facts, "the known answer");

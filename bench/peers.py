@@ -10,10 +10,10 @@ import statistics
 import sys
 import time
 
-SECONDS_A_ROW = 0.15
+SECONDS_A_ROW = 0.12
 FEWEST_CALLS, MOST_CALLS = 3, 21
 # A call on the CPU that takes this long is made once. On the GPU, one follows the warm-up.
-SLOW_SECONDS = 0.5
+SLOW_SECONDS = 0.3
 
 
 def distance_facts(distances):
