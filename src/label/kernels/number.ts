@@ -61,9 +61,11 @@ export function numberComponents(chosen: usize): u32 {
   let count: u32 = 0;
   for (let piece: u32 = 0, end = pieces; piece < end; piece++) {
     const parent = u32At(from, piece);
-    if (parent != piece) setU32(to, piece, u32At(to, parent));
-    else if (!chosen || u32At(chosen, piece)) setU32(to, piece, ++count);
-    else setU32(to, piece, 0);
+    const isChosen = chosen ? u32(u32At(chosen, piece) != 0) : 1;
+    count += u32(parent == piece) & isChosen;
+    // A root reads back what was just written, so no branch asks which pieces are roots.
+    setU32(to, piece, count * isChosen);
+    setU32(to, piece, u32At(to, parent));
   }
   return count;
 }
