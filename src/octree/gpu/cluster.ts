@@ -48,6 +48,7 @@ export async function labelClusters(
   await forEachQuery(job, shaders.linkCores, search, { args, constants }, finiteSlots);
   job.forEach(shaders.joinWholes, finite, args, constants);
   job.forEach(shaders.nameClusters, finite, { ...args, totals: names }, constants);
+  job.forEach(shaders.spreadNames, finite, args, constants);
   await forEachQuery(job, shaders.claimPoints, search, { args, constants });
 
   const total = job.scratch(4);

@@ -14,7 +14,7 @@ fn nameAt(position: u32) -> u32 {
   if position >= tree.finite || !isCore(position) {
     return NONE;
   }
-  return ~names[findRoot(coreFrom(position))];
+  return ~names[coreFrom(position)];
 }
 
 @compute @workgroup_size(LANES)

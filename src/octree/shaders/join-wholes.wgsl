@@ -1,7 +1,7 @@
 // Unites each core point with the first of the highest node above it that was taken whole.
 #include "../../gpu/shaders/shared/items.wgsl"
 #include "shared/nodes.wgsl"
-#include "shared/cores.wgsl"
+#include "shared/core-sets.wgsl"
 
 var<storage> nodes: array<vec4u>;
 var<storage> wholes: array<u32>;

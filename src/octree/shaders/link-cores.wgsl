@@ -1,7 +1,7 @@
 // Unites each core point with those in reach at lower positions; no edge is ever stored. Of a node
 // that is wholly in reach it takes only the first, and marks the node for `join-wholes`.
 #include "shared/hits.wgsl"
-#include "shared/cores.wgsl"
+#include "shared/core-sets.wgsl"
 
 // A word for each side of each node.
 var<storage, read_write> wholes: array<atomic<u32>>;

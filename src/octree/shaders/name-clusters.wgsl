@@ -2,7 +2,7 @@
 #include "../../gpu/shaders/shared/items.wgsl"
 #include "../../gpu/shaders/shared/totals.wgsl"
 #include "shared/points.wgsl"
-#include "shared/cores.wgsl"
+#include "shared/core-sets.wgsl"
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(invocation: Invocation) {

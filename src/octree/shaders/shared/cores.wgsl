@@ -1,14 +1,9 @@
 // Core points are the nodes of the union-find, numbered in the tree's order. Without BORDERS, all
 // finite points are core points.
-#include "../../../gpu/shaders/shared/union-find.wgsl"
 
 #if BORDERS
 var<storage> coreRanks: array<u32>;
 #endif
-
-fn addressOf(core: u32) -> u32 {
-  return core;
-}
 
 // The number of the first core point at or after a position.
 fn coreFrom(position: u32) -> u32 {
