@@ -36,11 +36,13 @@ export function inTurn<T>(action: () => T | Promise<T>): Promise<T> {
 /** The state of one engine. */
 export class Cpu {
   readonly threads: number;
-  /** The peak of the last call. */
-  scratchBytes = 0;
   private isDisposed = false;
 
-  constructor(wanted = threads.cores()) {
+  constructor(
+    wanted = threads.cores(),
+    /** Shared with the engine's trees, which outlive its disposal and so have a `Cpu` each. */
+    readonly lastCall = { scratchBytes: 0 },
+  ) {
     this.threads = canShareMemory() ? Math.min(wanted, MAX_THREADS) : 1;
   }
 
@@ -68,7 +70,7 @@ export class Cpu {
           onProgress?.(1);
           return result;
         } finally {
-          this.scratchBytes = job.scratchBytes;
+          this.lastCall.scratchBytes = job.scratchBytes;
           job.freeAll();
         }
       }).then(resolve, reject);

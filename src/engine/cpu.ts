@@ -24,7 +24,7 @@ export async function openCpu(options?: CpuOptions): Promise<CpuEngine> {
   return {
     info: { backend: "cpu", name: "WebAssembly SIMD", threads: cpu.threads },
     get memory() {
-      return { bytes: bytesInUse(), scratchBytes: cpu.scratchBytes };
+      return { bytes: bytesInUse(), scratchBytes: cpu.lastCall.scratchBytes };
     },
     label: (grid, options) => labelling.label(cpu, grid, options),
     regions: (grid, options) => labelling.regions(cpu, grid, options),

@@ -71,6 +71,16 @@ test("rows land in their queries' places, from one thread or from many", async (
   results[0].forEach((array, at) => assertSame(results[1][at], array));
 });
 
+test("an engine's memory counts its trees' searches, with the copy of a result", async () => {
+  const holdsCopy = async (engine) => {
+    const tree = await engine.buildOctree(scanCloud(20_000));
+    const { indices } = await tree.nearest("self", { k: 32 });
+    tree.dispose();
+    return engine.memory.scratchBytes >= 2 * indices.byteLength;
+  };
+  assert.deepEqual([await holdsCopy(alone), await holdsCopy(team)], [false, true]);
+});
+
 test("calls at the same time, on several engines, give what they give alone", async () => {
   const [image, volume, cloud] = [
     mask([900, 700], 0.45),

@@ -41,7 +41,7 @@ async function build(cpu: Cpu, cloud: HostCloud, options?: CallOptions): Promise
   let octree: CpuOctree | undefined;
   try {
     return await cpu.run(kernels, cloud.size >= LARGE_CLOUD_POINTS, options, async (job) => {
-      return (octree = new CpuOctree(cpu.threads, job, await buildTree(job, cloud, 1)));
+      return (octree = new CpuOctree(cpu, job, await buildTree(job, cloud, 1)));
     });
   } catch (error) {
     octree?.dispose();

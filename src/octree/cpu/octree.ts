@@ -47,11 +47,11 @@ export class CpuOctree implements calls.Octree {
    */
   #weight: ArrayBuffer | undefined;
 
-  constructor(threads: number, job: PointJob, tree: Tree) {
+  constructor({ threads, lastCall }: Cpu, job: PointJob, tree: Tree) {
     this.size = tree.size;
     this.skipped = tree.size - tree.finite;
     this.dimensions = tree.dimensions;
-    this.#cpu = new Cpu(threads);
+    this.#cpu = new Cpu(threads, lastCall);
     this.#space = job.space;
     this.#tree = tree;
     this.#weight = new ArrayBuffer(Math.min(tree.bytes, 2 ** 30));
