@@ -4,7 +4,12 @@ import { chromium } from "playwright-core";
 
 const PROGRAMS = ["/usr/bin/chromium", "/usr/bin/chromium-browser"];
 
-const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+/** The page itself is put together without the software GPU, which is slow at that. */
+const SOFTWARE_WEBGL = [
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+  "--disable-gpu-compositing",
+];
 
 /** Headless Chromium has no adapter without these, and loses the device of a canvas with fewer. */
 const SOFTWARE_WEBGPU = [

@@ -70,7 +70,8 @@ export class Table {
 
   private readonly draw = coalesce(async () => {
     const { fit, first } = this.layOut();
-    const rows = await this.session.rows(this.sorting, first, fit + 1);
+    const { sorting } = this;
+    const rows = await this.session.rows(sorting, first, fit + 1);
     const lines = rows.map((row, i) => {
       const cells = this.columns.map(({ name, show }) => create("td", {}, show(row[name])));
       const swatch = cells[0].insertBefore(create("i"), cells[0].firstChild);
@@ -80,9 +81,9 @@ export class Table {
       return create("tr", { ariaSelected, ariaRowIndex: String(first + i + 2), onclick }, ...cells);
     });
     this.element.tBodies[0].replaceChildren(...lines);
-    const order = this.sorting.descending ? "descending" : "ascending";
+    const order = sorting.descending ? "descending" : "ascending";
     this.element.querySelectorAll("th").forEach((heading, i) => {
-      heading.ariaSort = this.columns[i].name === this.sorting.column ? order : null;
+      heading.ariaSort = this.columns[i].name === sorting.column ? order : null;
     });
   });
 
