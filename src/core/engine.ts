@@ -19,6 +19,7 @@ export interface GpuInfo {
     readonly maxStorageBufferBindingSize: number;
     readonly maxComputeWorkgroupStorageSize: number;
     readonly maxComputeInvocationsPerWorkgroup: number;
+    readonly maxComputeWorkgroupSizeX: number;
   };
 }
 

@@ -8,6 +8,7 @@ const LIMITS = [
   "maxStorageBufferBindingSize",
   "maxComputeWorkgroupStorageSize",
   "maxComputeInvocationsPerWorkgroup",
+  "maxComputeWorkgroupSizeX",
 ] as const;
 
 function limitsOf({ limits }: GPUAdapter | GPUDevice): GpuInfo["limits"] {

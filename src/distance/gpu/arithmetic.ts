@@ -15,6 +15,8 @@ export type Finish =
 export interface Arithmetic {
   readonly constants: Constants;
   readonly heightBytes: number;
+  /** Heights are one word, and leave room for the `CEILING` of `staircase.wgsl`. */
+  readonly hasHeadroom: boolean;
   readonly weights: readonly (readonly number[])[];
   readonly finishing: Uniforms;
 }
@@ -54,7 +56,9 @@ export function arithmeticFor(
     squared: Math.floor((NO_SQUARED_DISTANCE - 1) / metric.unit ** 2),
     reach: finish.kind === "reach" ? finish.reach : 0,
   };
+  const padded = size.reduce((sum, cells, axis) => sum + (steps[axis] * (cells + 8)) ** 2, 0);
   return {
+    hasHeadroom: !WIDE && padded < (ROUNDED ? 2 ** 126 : 2 ** 30),
     constants: { WIDE, ROUNDED, SMALL_PRODUCTS: largestProduct < 2 ** 31 },
     heightBytes: WIDE ? 8 : 4,
     weights: steps.map((step) => bitsOf(ROUNDED ? step ** 2 : BigInt(step) ** 2n)),

@@ -3,30 +3,29 @@ import type { GpuContext } from "../../gpu/context.js";
 import { GROUP_SIZE } from "../../gpu/job.js";
 
 export const TUNING = {
-  /** Lanes a workgroup where lines are short: small groups wait less at the merging barriers. */
-  lanes: 128,
-  /** Lines across x that a workgroup takes side by side, so that loads fill their memory sectors. */
+  /** The fewest lanes on a staircase. Small groups wait less at the barriers. */
+  lanes: 256,
+  /** Lines across x that a staircase takes side by side, so that they fill their memory sectors. */
   linesAcross: 8,
-  /** How far a cell looks outward before its workgroup builds envelopes instead. */
-  outwardSteps: 4,
-  /** Whether lines that fit workgroup memory go there. */
-  inGroup: true,
-  /** Lanes that keep a large GPU busy: lines that are not in workgroup memory are cut until there are as many. */
+  /** Whether lines that fit workgroup memory go there, which is 3 to 5 times as fast as bands. */
+  staircase: true,
+  /** Lanes that keep a large GPU busy: lines are cut into segments of bands until there are as many. */
   busyLanes: 2 ** 18,
 };
 
-/** Workgroup memory beside the bands. */
-const SPARE_BYTES = 64;
+/** The sites that a lane of `staircase.wgsl` holds, and its workgroup memory. */
+const BLOCK_CELLS = 8;
+const STAIR_LANE_BYTES = 43;
 
-export interface Banding {
-  readonly inGroup: boolean;
+export interface Sharing<Uniforms> {
   readonly lanes: number;
   readonly groups: number;
-  readonly uniforms: { lineBits: number; segmentBits: number; segmentWords: number };
+  readonly uniforms: Uniforms;
 }
 
 interface LineSet {
   readonly count: number;
+  readonly length: number;
   readonly words: number;
   readonly inner: number;
 }
@@ -35,32 +34,36 @@ function powerAbove(count: number): number {
   return 2 ** Math.ceil(Math.log2(count));
 }
 
-function share(
+/** Cuts lines into as few segments as keep the GPU busy: one lane a line where there are many. */
+export function bandsFor(
   { count, words }: LineSet,
-  lanes: number,
-  segments: number,
-  inGroup: boolean,
-): Banding {
+  mostSegments = GROUP_SIZE,
+): Sharing<Record<"lineBits" | "segmentBits" | "segmentWords", number>> {
+  const wanted = powerAbove(Math.max(TUNING.busyLanes / count, 1));
+  const segments = Math.min(wanted, powerAbove(words), mostSegments);
   const uniforms = {
-    lineBits: Math.log2(lanes / segments),
+    lineBits: Math.log2(GROUP_SIZE / segments),
     segmentBits: Math.log2(segments),
     segmentWords: Math.ceil(words / segments),
   };
-  return { inGroup, lanes, groups: Math.ceil((count * segments) / lanes), uniforms };
+  return { lanes: GROUP_SIZE, groups: Math.ceil((count * segments) / GROUP_SIZE), uniforms };
 }
 
-/** Cuts lines into as few segments as keep the GPU busy: one lane a line where there are many. */
-export function shareInMemory(lines: LineSet, mostSegments = GROUP_SIZE): Banding {
-  const wanted = powerAbove(Math.max(TUNING.busyLanes / lines.count, 1));
-  return share(lines, GROUP_SIZE, Math.min(wanted, powerAbove(lines.words), mostSegments), false);
-}
-
-export function bandingFor(context: GpuContext, lines: LineSet, heightBytes: number): Banding {
-  const room =
-    (context.info.limits.maxComputeWorkgroupStorageSize - SPARE_BYTES) / (33 * heightBytes + 4);
-  const mostLanes = Math.min(2 ** Math.floor(Math.log2(room)), GROUP_SIZE);
-  const segments = powerAbove(lines.words);
-  if (segments > mostLanes || !TUNING.inGroup) return shareInMemory(lines);
-  const wanted = Math.max(TUNING.lanes, segments * (lines.inner > 1 ? TUNING.linesAcross : 1));
-  return share(lines, Math.min(wanted, mostLanes), segments, true);
+/** Nothing where a line is too long for one workgroup. */
+export function stairsFor(
+  { info: { limits } }: GpuContext,
+  { count, length, inner }: LineSet,
+): Sharing<Record<"lines" | "blocks" | "levels", number>> | undefined {
+  const room = Math.min(
+    limits.maxComputeWorkgroupStorageSize / STAIR_LANE_BYTES,
+    limits.maxComputeInvocationsPerWorkgroup,
+    limits.maxComputeWorkgroupSizeX,
+  );
+  const blocks = Math.ceil(length / BLOCK_CELLS);
+  const wanted = powerAbove(Math.max(TUNING.lanes, blocks * (inner > 1 ? TUNING.linesAcross : 1)));
+  const lanes = Math.min(wanted, 2 ** Math.floor(Math.log2(room)));
+  if (blocks > lanes || !TUNING.staircase) return undefined;
+  const lines = Math.floor(lanes / blocks);
+  const levels = Math.max(Math.ceil((32 - Math.clz32(blocks - 1)) / 3), 1);
+  return { lanes, groups: Math.ceil(count / lines), uniforms: { lines, blocks, levels } };
 }

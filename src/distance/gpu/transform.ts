@@ -9,9 +9,9 @@ import { cellConstants, type DeviceGrid, ruleUniforms } from "../../gpu/grids.js
 import type { GpuJob } from "../../gpu/job.js";
 import { type Paged, Part, scratchPaged } from "../../gpu/paged.js";
 import type { Constants } from "../../gpu/shader.js";
-import { envelope, firstHeights, markLines, measureGaps } from "../shaders.generated.js";
+import { envelope, firstHeights, markLines, measureGaps, staircase } from "../shaders.generated.js";
 import { type Arithmetic, arithmeticFor, type Finish } from "./arithmetic.js";
-import { bandingFor, shareInMemory, TUNING } from "./banding.js";
+import { bandsFor, stairsFor } from "./banding.js";
 
 /** One workgroup finishes a line of this length well before a driver's watchdog would reset it. */
 const LONGEST_AXIS = 2 ** 24;
@@ -118,7 +118,7 @@ function mark(
     { lines, cells, marks, rule },
     { ...constants, CHANGES },
   );
-  const { groups, uniforms: sharing } = shareInMemory(lines, lines.count >= 256 ? 32 : undefined);
+  const { groups, uniforms: sharing } = bandsFor(lines, lines.count >= 256 ? 32 : undefined);
   job.dispatch(measureGaps, groups, { lines, marks, sharing }, constants);
   return marks;
 }
@@ -148,30 +148,30 @@ function sweepEnvelopes(
   isLast: boolean,
 ): void {
   const { job, plan, finish, arithmetic, overflow } = transform;
-  const banding = bandingFor(job.context, lines, arithmetic.heightBytes);
+  const mayStep = arithmetic.hasHeadroom && !lines.periodic;
+  const stairs = mayStep ? stairsFor(job.context, lines) : undefined;
+  const { groups, lanes, uniforms } = stairs ?? bandsFor(lines);
   const SUBTRACT = isLast && finish.kind === "distance" && finish.subtract === true;
   const args = {
     ...input,
     lines,
-    banding: banding.uniforms,
+    [stairs ? "stairs" : "banding"]: uniforms,
     finishing: arithmetic.finishing,
     overflow,
     changes: plan.multiLabel ? mark(transform, lines, cellsIn(transform, part), true) : undefined,
-    stacks: banding.inGroup ? undefined : job.scratch(4 * lines.count * lines.words),
+    stacks: stairs ? undefined : job.scratch(4 * lines.count * lines.words),
     results: SUBTRACT
       ? part.update(to.values, 4)
       : part.write(to.values, isLast ? 4 : arithmetic.heightBytes),
     nearest: to.nearest && part.write(to.nearest, 4),
   };
-  job.dispatch(envelope, banding.groups, args, {
+  job.dispatch(stairs ? staircase : envelope, groups, args, {
     ...transform.constants,
     FROM_MARKS: "marks" in input,
-    IN_GROUP: banding.inGroup,
-    LANES: banding.lanes,
+    LANES: lanes,
     ACROSS: !isLast,
     PERIODIC: lines.periodic,
     BORDER: lines.border,
-    OUTWARD: lines.periodic ? 0 : TUNING.outwardSteps,
     KEEP_NEAREST: to.nearest !== undefined,
     LAST: isLast,
     QUADS: isLast && lines.length % 4 === 0,

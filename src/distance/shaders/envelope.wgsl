@@ -1,61 +1,7 @@
-// One axis of the transform, by parallel banding: each lane builds the envelope of its own bands,
+// One axis of the transform for any line, by parallel banding: each lane builds the envelope of its own bands,
 // neighbours merge in pairs, and each lane colours its own cells. Lines run along x, or ACROSS it.
 #include "shared/bands.wgsl"
 #include "shared/line-output.wgsl"
-
-var<workgroup> needsEnvelope: atomic<u32>;
-var<workgroup> verdict: u32;
-
-#if IN_GROUP
-// Neighbouring lanes load neighbouring cells, whichever way the lines run.
-fn loadHeights(segment: u32) {
-  let first = select(segment, 32u * segment, ACROSS);
-  let step = select(1u << banding.segmentBits, 1u, ACROSS);
-  for (var cell = 0u; cell < 32u; cell++) {
-    let position = first + cell * step;
-    let height = inputHeight(min(position, lines.length - 1u));
-    bandHeights[33u * stackIndex(position / 32u) + position % 32u] = height;
-  }
-}
-#endif
-
-// Looks outward until no further site can win. Returns no site if that takes over OUTWARD steps.
-fn searchOutward(position: u32) -> Site {
-  var best = Site(i32(position), heightAt(position));
-  for (var steps = 1u; steps <= OUTWARD; steps++) {
-    let floor = raised(Height(), lines.weight, i32(steps));
-    if select(!isLower(floor, best.height), isLower(best.height, floor), NEAREST) {
-      return best;
-    }
-    let before = heightAt(position - min(steps, position));
-    let after = heightAt(min(position + steps, lines.length - 1u));
-    let fromBefore = Site(i32(position - steps), raised(before, lines.weight, i32(steps)));
-    let fromAfter = Site(i32(position + steps), raised(after, lines.weight, i32(steps)));
-    // Past the line's end, the end's own height stands in from further away, and cannot win.
-    if isLower(before, NO_HEIGHT) && !isLower(best.height, fromBefore.height) {
-      best = fromBefore;
-    }
-    if isLower(after, NO_HEIGHT) && isLower(fromAfter.height, best.height) {
-      best = fromAfter;
-    }
-  }
-  return NO_SITE;
-}
-
-// Where sites are dense this is all there is to do. One cell that is too far calls it off.
-fn colourOutward(first: u32, end: u32) {
-  for (var store = first; store < end && atomicLoad(&needsEnvelope) == 0u; store += STORE_CELLS) {
-    var isSure = true;
-    for (var cell = 0u; cell < STORE_CELLS; cell++) {
-      let site = searchOutward(store + cell);
-      isSure &= site.position >= 0;
-      emit(store + cell, site, isSure && cell == STORE_CELLS - 1u);
-    }
-    if !isSure {
-      atomicStore(&needsEnvelope, 1u);
-    }
-  }
-}
 
 // On a periodic line, a cell also asks the envelope from one period before and one after.
 fn colour(first: u32, end: u32) {
@@ -94,55 +40,35 @@ fn better(a: Site, b: Site) -> Site {
   return a;
 }
 
-@compute @workgroup_size(LANES)
+@compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) lane: u32) {
   let group = groupIndex(groupId);
-  let ownLine = select(lane >> banding.segmentBits, lane & bitsBelow(banding.lineBits), ACROSS);
+  let inGroup = select(lane >> banding.segmentBits, lane & bitsBelow(banding.lineBits), ACROSS);
   let segment = select(lane & bitsBelow(banding.segmentBits), lane >> banding.lineBits, ACROSS);
-  let isInside = openLine(group, ownLine);
+  let isInside = openBands(group, inGroup);
   let firstWord = segment * banding.segmentWords;
   let endWord = select(0u, min(firstWord + banding.segmentWords, lines.words), isInside);
   let end = min(32u * endWord, lines.length);
-#if IN_GROUP
-  if isInside {
-    loadHeights(segment);
-  }
-  workgroupBarrier();
-#endif
-
-  if OUTWARD > 0u {
-    colourOutward(32u * firstWord, end);
-    workgroupBarrier();
-    if lane == 0u {
-      verdict = atomicLoad(&needsEnvelope);
-    }
-    if workgroupUniformLoad(&verdict) == 0u {
-      return;
-    }
-  }
-
   for (var word = firstWord; word < endWord; word++) {
     buildBand(word);
-#if !IN_GROUP
     if word > firstWord {
       mergeBands(firstWord, word, word + 1u);
     }
-#endif
   }
 
   // The lowest lanes do the merging, so that the idle ones are whole subgroups.
-  let mayMerge = openLine(group, lane & bitsBelow(banding.lineBits));
+  let mayMerge = openBands(group, lane & bitsBelow(banding.lineBits));
   for (var level = 0u; level < banding.segmentBits; level++) {
-    bandBarrier();
+    storageBarrier();
     let width = banding.segmentWords << level;
     let left = 2u * width * (lane >> banding.lineBits);
     if mayMerge && left + width < lines.words {
       mergeBands(left, left + width, min(left + 2u * width, lines.words));
     }
   }
-  bandBarrier();
+  storageBarrier();
 
-  if openLine(group, ownLine) && firstWord < endWord {
+  if openBands(group, inGroup) && firstWord < endWord {
     colour(32u * firstWord, end);
   }
 }

@@ -1,6 +1,5 @@
 // The lower envelope of a line's parabolas, as one bit a site. A band is 32 cells, and its part of
-// the envelope one word. IN_GROUP keeps heights and words in workgroup memory, one band a lane;
-// otherwise words are in `stacks`, and a lane has a segment of several bands.
+// the envelope one word. A lane has a segment of several bands.
 #include "line-input.wgsl"
 
 // A workgroup has 2^lineBits lines of 2^segmentBits segments.
@@ -13,62 +12,21 @@ var<uniform> banding: Banding;
 
 const NO_SITE = Site(-1, NO_HEIGHT);
 
-#if IN_GROUP
-// A spare height after each band keeps the lanes in different banks.
-var<workgroup> bandHeights: array<Height, 33u * LANES>;
-var<workgroup> stacks: array<u32, LANES>;
-var<private> firstBand: u32;
-var<private> bandStep: u32;
-
-fn openStacks(line: u32) {
-  firstBand = select(lineInGroup << banding.segmentBits, lineInGroup, ACROSS);
-  bandStep = select(1u, 1u << banding.lineBits, ACROSS);
-}
-
-fn stackIndex(word: u32) -> u32 {
-  return firstBand + word * bandStep;
-}
-
-fn heightAt(position: u32) -> Height {
-  return bandHeights[33u * stackIndex(position / 32u) + position % 32u];
-}
-
-fn bandBarrier() {
-  workgroupBarrier();
-}
-#else
 var<storage, read_write> stacks: array<u32>;
-var<private> firstBand: u32;
-
-fn openStacks(line: u32) {
-  firstBand = line;
-}
+var<private> ownLine: u32;
 
 fn stackIndex(word: u32) -> u32 {
-  return firstBand + word * lines.count;
+  return ownLine + word * lines.count;
 }
-
-fn heightAt(position: u32) -> Height {
-  return inputHeight(position);
-}
-
-fn bandBarrier() {
-  storageBarrier();
-}
-#endif
 
 // Turns to one of the workgroup's lines, and says whether the grid has it.
-fn openLine(group: u32, inGroup: u32) -> bool {
-  let line = (group << banding.lineBits) + inGroup;
-  lineInGroup = inGroup;
-  firstCell = select(line * lines.length, lineStart(line, lines.inner, lines.length), ACROSS);
-  openInput();
-  openStacks(line);
-  return line < lines.count;
+fn openBands(group: u32, inGroup: u32) -> bool {
+  ownLine = (group << banding.lineBits) + inGroup;
+  return openLine(ownLine);
 }
 
 fn siteIn(word: u32, bit: u32) -> Site {
-  return Site(i32(32u * word + bit), heightAt(32u * word + bit));
+  return Site(i32(32u * word + bit), inputHeight(32u * word + bit));
 }
 
 // The envelope's last site before a position, in the words from `firstWord` on.

@@ -4,8 +4,7 @@
 
 var<uniform> lines: Lines;
 
-// The line that this invocation is working on: its place in the workgroup, and its first cell.
-var<private> lineInGroup: u32;
+// The first cell of the line that this invocation is working on.
 var<private> firstCell: u32;
 
 #if FROM_MARKS
@@ -47,3 +46,10 @@ fn inputNearest(position: u32) -> u32 {
 }
 #endif
 #endif
+
+// Turns to a line, and says whether the grid has it.
+fn openLine(line: u32) -> bool {
+  firstCell = select(line * lines.length, lineStart(line, lines.inner, lines.length), ACROSS);
+  openInput();
+  return line < lines.count;
+}
