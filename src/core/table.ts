@@ -1,4 +1,4 @@
-import { allocate, type DType, type TypedArray } from "./dtype.js";
+import { allocate, type DType, dtypeOf, type TypedArray } from "./dtype.js";
 import type { GridLayout } from "./grid.js";
 
 /** NaN is skipped. A region with nothing else has the sum 0, and NaN for the rest. */
@@ -28,6 +28,8 @@ export interface RegionTable<Label extends TypedArray = TypedArray> {
   intensity?: IntensityColumns;
 }
 
+type TableInput = Pick<GridLayout, "shape" | "dtype"> & { readonly data?: TypedArray };
+
 export function allocateTable(
   grid: Pick<GridLayout, "shape" | "dtype">,
   count: number,
@@ -50,6 +52,30 @@ export function allocateTable(
       intensity: { sum: column(), mean: column(), min: column(), max: column() },
     }),
   };
+}
+
+function columnsOf(table: RegionTable): (TypedArray | undefined)[] {
+  const { label, value, size, volume, boxMin, boxMax, centroid, covariance } = table;
+  const { sum, mean, min, max } = table.intensity ?? {};
+  return [label, value, size, volume, boxMin, boxMax, centroid, covariance, sum, mean, min, max];
+}
+
+/** The earlier table if it has the right columns and they are no input, else a new one. */
+export function tableFor(
+  grid: TableInput,
+  count: number,
+  labelType: DType,
+  intensity: TableInput | undefined,
+  out: RegionTable | undefined,
+): RegionTable {
+  const wanted = out && columnsOf(allocateTable(grid, 1, labelType, intensity !== undefined));
+  const fits = (column: TypedArray | undefined, at: number): boolean =>
+    dtypeOf(column) === dtypeOf(wanted![at]) &&
+    (!column ||
+      (column.length === count * wanted![at]!.length &&
+        [grid, intensity].every((input) => input?.data?.buffer !== column.buffer)));
+  if (out && columnsOf(out).every(fits)) return { ...out, count };
+  return allocateTable(grid, count, labelType, intensity !== undefined);
 }
 
 export function cellVolume({ spacing = [1] }: Pick<GridLayout, "spacing">): number {

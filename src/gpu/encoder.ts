@@ -8,10 +8,16 @@ export type Uniforms = Readonly<Record<string, number | boolean | readonly (numb
 /** A pass's buffers and uniform structs, by their names in the shader. Spare ones are ignored. */
 export type Arguments = Readonly<Record<string, Slice | Uniforms | undefined>>;
 
+interface Dispatch {
+  readonly pipeline: Pipeline;
+  readonly groups: number;
+  readonly args: Arguments;
+  /** One more argument, apart so that `args` need not be copied for it. */
+  readonly items?: Uniforms;
+}
+
 export type Command =
-  | { readonly pipeline: Pipeline; readonly groups: number; readonly args: Arguments }
-  | { readonly from: Slice; readonly to: Slice }
-  | { readonly clear: Slice };
+  Dispatch | { readonly from: Slice; readonly to: Slice } | { readonly clear: Slice };
 
 /** A dispatch above 65,535 groups does nothing, so it is folded; `groupIndex` in WGSL unfolds it. */
 const MOST_GROUPS = 65_535;
@@ -58,10 +64,10 @@ export class Encoder {
         const command = commands[next];
         if (timer || !("pipeline" in command)) pass = void pass?.end();
         if ("pipeline" in command) {
-          const { pipeline, groups, args } = command;
+          const { pipeline, groups } = command;
           pass ??= encoder.beginComputePass(timer?.describePass(pipeline.name));
           pass.setPipeline(pipeline.compiled!);
-          pass.setBindGroup(0, this.bindGroup(pipeline, args));
+          pass.setBindGroup(0, this.bindGroup(command));
           if (groups <= MOST_GROUPS) pass.dispatchWorkgroups(groups);
           else pass.dispatchWorkgroups(FOLDED_ROW, Math.ceil(groups / FOLDED_ROW));
         } else if ("clear" in command) {
@@ -109,10 +115,10 @@ export class Encoder {
     return { buffer: this.uniforms, offset: 4 * base, size: BINDING_ALIGNMENT };
   }
 
-  private bindGroup(pipeline: Pipeline, args: Arguments): GPUBindGroup {
+  private bindGroup({ pipeline, args, items }: Dispatch): GPUBindGroup {
     let key = `${pipeline.id}`;
     const slices = pipeline.bindings.map((binding) => {
-      const given = args[binding.name];
+      const given = (binding.name === "items" && items) || args[binding.name];
       if (!given) throw new Error(`${pipeline.name} was not given ${binding.name}`);
       const slice =
         binding.type === "uniform"

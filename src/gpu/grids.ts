@@ -1,5 +1,5 @@
 // Grids on their way to the GPU, and what shaders need to read their cells.
-import { ARRAY_TYPES, bytesOf, type DType, isFloat } from "../core/dtype.js";
+import { ARRAY_TYPES, type ArrayOf, bytesOf, type DType, isFloat } from "../core/dtype.js";
 import {
   checkGrid,
   checkLayout,
@@ -129,11 +129,16 @@ export function cellConstants(dtype: DType): Constants {
   return { CELL_BYTES: bytesOf(dtype), FLOAT: isFloat(dtype) };
 }
 
+const VALUE_BYTES = new ArrayBuffer(8);
+const VALUE_VIEWS = Object.fromEntries(
+  Object.entries(ARRAY_TYPES).map(([dtype, ArrayType]) => [dtype, new ArrayType(VALUE_BYTES)]),
+) as { [D in DType]: ArrayOf<D> };
+
 /** A value's bits as a low and a high word. */
 export function wordsOf(dtype: DType, value: Value): [number, number] {
-  const words = new Uint32Array(2);
-  new ARRAY_TYPES[dtype](words.buffer)[0] = value;
-  return [words[0], words[1]];
+  VALUE_VIEWS.uint32.fill(0);
+  VALUE_VIEWS[dtype][0] = value;
+  return [VALUE_VIEWS.uint32[0], VALUE_VIEWS.uint32[1]];
 }
 
 /** The uniforms of `mask-rule.wgsl`. */

@@ -82,8 +82,10 @@ export class GpuJob {
   }
 
   /** Runs a pass with one invocation an item; the pass reads the count as `items.count`. */
-  forEach(shader: Shader, count: number, args: Arguments, constants?: Constants): void {
-    this.dispatch(shader, Math.ceil(count / GROUP_SIZE), { ...args, items: { count } }, constants);
+  forEach(shader: Shader, count: number, args: Arguments, constants: Constants = {}): void {
+    if (count === 0) return;
+    const pipeline = this.context.pipelines.get(shader, constants);
+    this.commands.push({ pipeline, groups: Math.ceil(count / GROUP_SIZE), args, items: { count } });
   }
 
   clear(slice: Slice): void {
@@ -105,12 +107,16 @@ export class GpuJob {
     return this.upload(data, this.scratch(data.byteLength));
   }
 
-  /** Waits for all work so far, and fills `target` from the start of `source`. */
-  async download<T extends ArrayBufferView>(source: Slice, target: T): Promise<T> {
+  /** Waits for all work so far, and fills `target` from the start of `source`, and then any `more`. */
+  async download<T extends ArrayBufferView>(
+    source: Slice,
+    target: T,
+    ...more: ArrayBufferView[]
+  ): Promise<T> {
     if (target.byteLength === 0) return target;
     await this.compile();
     try {
-      await this.context.staging.download(source, asBytes(target), this.submitCopy);
+      await this.context.staging.download(source, [target, ...more].map(asBytes), this.submitCopy);
     } finally {
       await this.throwFailures();
     }
@@ -126,6 +132,12 @@ export class GpuJob {
   async flush(): Promise<void> {
     await this.compile();
     this.submit();
+  }
+
+  /** Sends the work so far if that needs no waiting, so that it runs while the rest is recorded. */
+  start(): void {
+    if (this.commands.every((step) => !("pipeline" in step) || step.pipeline.compiled))
+      this.submit();
   }
 
   /** Waits for the work so far. A read, unlike `onSubmittedWorkDone`, fails on a lost device. */

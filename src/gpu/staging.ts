@@ -44,6 +44,16 @@ class Ring {
   }
 }
 
+/** Copies a piece that starts at the byte `at` to its place among consecutive targets. */
+function deal(piece: Uint8Array, at: number, targets: readonly Uint8Array[]): void {
+  let start = -at;
+  for (const target of targets) {
+    const [from, to] = [Math.max(start, 0), Math.min(start + target.length, piece.length)];
+    if (from < to) target.set(piece.subarray(from, to), from - start);
+    start += target.length;
+  }
+}
+
 /** All traffic between host and GPU. It never calls `writeBuffer`, which crashes on shared memory. */
 export class Staging {
   private readonly up: Ring;
@@ -68,17 +78,17 @@ export class Staging {
     }
   }
 
-  async download(source: Slice, bytes: Uint8Array, submitCopy: SubmitCopy): Promise<void> {
+  /** Fills the targets from consecutive bytes. */
+  async download(source: Slice, targets: Uint8Array[], submitCopy: SubmitCopy): Promise<void> {
+    const total = targets.reduce((sum, { length }) => sum + length, 0);
     const arriving: Promise<void>[] = [];
     try {
-      for (let at = 0, piece = 0; at < bytes.length; at += RING_BYTES, piece++) {
+      for (let at = 0, piece = 0; at < total; at += RING_BYTES, piece++) {
         if (piece >= RING_LENGTH) await arriving[piece - RING_LENGTH];
-        const length = Math.min(RING_BYTES, bytes.length - at);
+        const length = Math.min(RING_BYTES, total - at);
         const staged = this.down.slice(piece, roundUp(length, 4));
         submitCopy(subslice(source, at, staged.size), staged);
-        const arrival = this.down.lend(staged, (mapped) =>
-          bytes.set(mapped.subarray(0, length), at),
-        );
+        const arrival = this.down.lend(staged, (mapped) => deal(mapped, at, targets));
         arrival.catch(() => {}); // Each is awaited in its turn.
         arriving.push(arrival);
       }

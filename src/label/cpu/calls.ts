@@ -3,7 +3,7 @@ import { allocate, bytesOf, type TypedArray } from "../../core/dtype.js";
 import { checkGrid, type Grid, gridLike, type HostGrid } from "../../core/grid.js";
 import * as calls from "../../core/label-calls.js";
 import { type CallOptions, resultArray } from "../../core/options.js";
-import type { RegionTable } from "../../core/table.js";
+import { type RegionTable, tableFor } from "../../core/table.js";
 import { cellBytes, LARGE_GRID_CELLS, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
 import { slabRange, writeCells } from "../../cpu/cells.js";
 import type { Stage } from "../../cpu/job.js";
@@ -11,7 +11,7 @@ import type { Cpu } from "../../cpu/runtime.js";
 import { type Kernel, kernels } from "../kernels.generated.js";
 import { AT_BORDER, type Choice, chooseBySize, findPieces, type LabelJob } from "./components.js";
 import { labelRuns, numberPieces } from "./components.js";
-import { appendBand, emptyTable, finishTable, measurePieces, mergeRow, tableFor } from "./table.js";
+import { appendBand, emptyTable, finishTable, measurePieces, mergeRow } from "./table.js";
 
 /** Runs `work` unless the grid is empty. */
 function run<T>(

@@ -1,16 +1,9 @@
 // Gathers the rows that the kernels measure, band by band, into a region table.
 import { threads } from "#threads";
-import {
-  allocate,
-  asBytes,
-  bytesOf,
-  type DType,
-  dtypeOf,
-  type NumberArray,
-} from "../../core/dtype.js";
+import { allocate, asBytes, bytesOf, type DType, type NumberArray } from "../../core/dtype.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { HostGrid } from "../../core/grid.js";
-import { allocateTable, cellVolume, type RegionTable } from "../../core/table.js";
+import { cellVolume, type RegionTable } from "../../core/table.js";
 import { cellTypeOf, writeCells } from "../../cpu/cells.js";
 import { aligned } from "../../cpu/heap.js";
 import type { LabelJob, Pieces } from "./components.js";
@@ -49,26 +42,6 @@ function rowsFrom(
     label: column("uint32", 1),
     value: column(grid.dtype, 1),
   };
-}
-
-/** The earlier table if it has the right columns, else a new one. */
-export function tableFor(
-  grid: HostGrid,
-  count: number,
-  labelType: DType,
-  intensity: HostGrid | undefined,
-  out: RegionTable | undefined,
-): RegionTable {
-  const model = allocateTable(grid, 1, labelType, intensity !== undefined);
-  const used = out && [out.volume, ...columnsOf(out)];
-  const wanted = [model.volume, ...columnsOf(model)];
-  const fits = (column: TypedArray, at: number): boolean =>
-    dtypeOf(column) === dtypeOf(wanted[at]) &&
-    column.length === count * wanted[at].length &&
-    column.buffer !== grid.data.buffer &&
-    column.buffer !== intensity?.data.buffer;
-  if (used?.length === wanted.length && used.every(fits)) return { ...out!, count };
-  return allocateTable(grid, count, labelType, intensity !== undefined);
 }
 
 /** Makes the rows ready for `mergeRow` to add the first piece. */

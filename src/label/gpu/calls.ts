@@ -79,7 +79,7 @@ export function regions(
   const input = checkGridInput(context, grid);
   const plan = planRegions(input, options);
   return tabulate(context, input, options, (job, cells, intensity) =>
-    tabulateComponents(job, cells, plan, intensity),
+    tabulateComponents(job, cells, plan, intensity, options?.out),
   );
 }
 

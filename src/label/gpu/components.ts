@@ -30,6 +30,8 @@ export interface Components extends Forest {
 /** The bit of a size that says that the component touches the border. */
 export const ON_BORDER = 0x80000000;
 
+/** From here on, the first pass outlasts the cost of sending it ahead. */
+const HEAD_START_WORDS = 2 ** 19;
 const SUMMARY_WORDS = 5;
 const NO_BORDER = 0xffffffff;
 
@@ -49,7 +51,12 @@ function mergeAcrossTiles(job: GpuJob, { tiling, args, constants }: Forest): voi
   const [z, y, x] = words.map(
     (count, axis) => (cellsOf({ size: words }) / count) * (tiles[axis] - 1),
   );
-  job.forEach(mergeSeams, z + y + x, { ...args, seams: { firstItem: [0, z, z + y] } }, constants);
+  job.forEach(
+    mergeSeams,
+    z + y + x,
+    Object.assign({ seams: { firstItem: [0, z, z + y] } }, args),
+    constants,
+  );
 }
 
 function mergeAcrossEdges(job: GpuJob, forest: Forest, periodic: readonly boolean[]): void {
@@ -63,13 +70,9 @@ function mergeAcrossEdges(job: GpuJob, forest: Forest, periodic: readonly boolea
 
 function numberRoots(job: GpuJob, { tiling, args }: Forest): void {
   const groups = Math.ceil(tiling.rowWords / SCAN_ITEMS);
-  const sums = { masks: args.roots, values: args.ranks, sums: args.groupRanks };
-  job.dispatch(
-    scanGroups,
-    groups,
-    { ...sums, items: { count: tiling.rowWords } },
-    { POPULATIONS: true },
-  );
+  const items = { count: tiling.rowWords };
+  const sums = { masks: args.roots, values: args.ranks, sums: args.groupRanks, items };
+  job.dispatch(scanGroups, groups, sums, { POPULATIONS: true });
   scan(job, args.groupRanks, groups, args.summary);
 }
 
@@ -84,11 +87,11 @@ function growForest(
   const tiling = tilingFor(job.context, block.size, plan.reach, byValue);
   const forest: Forest = {
     tiling,
-    constants: {
-      ...tiling.constants,
-      ...cellConstants(grid.dtype),
-      WATCH_VALUES: plan.rule.byValue,
-    },
+    constants: Object.assign(
+      { WATCH_VALUES: plan.rule.byValue },
+      tiling.constants,
+      cellConstants(grid.dtype),
+    ),
     args: {
       tiling: tiling.uniforms,
       rule: ruleUniforms(grid.dtype, plan.rule),
@@ -102,6 +105,7 @@ function growForest(
     },
   };
   job.dispatch(mergeTiles, tiling.tileCount, forest.args, forest.constants);
+  if (tiling.rowWords >= HEAD_START_WORDS) job.start();
   mergeAcrossTiles(job, forest);
   const wraps = plan.periodic.map((flag, axis) => flag && block.size[axis] === grid.size[axis]);
   mergeAcrossEdges(job, forest, wraps);
@@ -146,8 +150,8 @@ export function forEachTile(
   constants?: Constants,
 ): void {
   const { tiling, numbers } = forest;
-  const variant = { ...forest.constants, RENUMBER: numbers !== undefined, ...constants };
-  job.dispatch(shader, tiling.tileCount, { ...forest.args, numbers, ...args }, variant);
+  const variant = Object.assign({ RENUMBER: numbers !== undefined }, forest.constants, constants);
+  job.dispatch(shader, tiling.tileCount, Object.assign({ numbers }, forest.args, args), variant);
 }
 
 export function paintLabels(job: GpuJob, forest: Forest, labels: Slice): void {

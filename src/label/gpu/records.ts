@@ -1,26 +1,11 @@
-// Reads the records that `sum-moments.wgsl` and `sum-intensities.wgsl` write into a region table.
-import {
-  ARRAY_TYPES,
-  allocate,
-  asBytes,
-  bytesOf,
-  type DType,
-  isFloat,
-  type TypedArray,
-} from "../../core/dtype.js";
+// Gathers the records of `moments.wgsl` into a region table, where a region may have several.
+import { allocate, asBytes, bytesOf, type DType, type TypedArray } from "../../core/dtype.js";
 import type { GridLayout } from "../../core/grid.js";
-import {
-  allocateTable,
-  cellVolume,
-  type IntensityColumns,
-  type RegionTable,
-} from "../../core/table.js";
+import { allocateTable, cellVolume, type RegionTable } from "../../core/table.js";
 import type { Block } from "../../gpu/grids.js";
-
-export const INTENSITY_WORDS = 8;
+import { IntensityBuilder } from "./intensities.js";
 
 const WORD = 2 ** 32;
-const SIGN = 0x80000000;
 
 /** The records of consecutive components of one block. */
 export interface Records {
@@ -56,67 +41,43 @@ export function valuesOf({ block, count, moments }: Records, dtype: DType): Type
   return values;
 }
 
-/** Undoes the mapping of values to unsigned order. */
-function orderDecoder(dtype: DType): (high: number, low: number) => number {
-  const words = new Uint32Array(2);
-  const isWide = bytesOf(dtype) === 8;
-  const value = new ARRAY_TYPES[dtype](words.buffer);
-  return (high, low) => {
-    const flip = isFloat(dtype) && high >>> 0 < SIGN ? -1 : 0;
-    words[0] = low ^ flip;
-    words[isWide ? 1 : 0] = high ^ (dtype.startsWith("u") ? 0 : flip | SIGN);
-    return Number(value[0]);
-  };
-}
-
-/** The exponent of a float's binade, as `fixed-point.wgsl` finds it from the bits. */
-function binadeOf(value: number, dtype: DType): number {
-  const field = new Uint32Array(Float64Array.of(value).buffer)[1] >>> 20;
-  return Math.max((field & 0x7ff) - 1023, dtype === "float32" ? -126 : -1022);
-}
-
 /** Gathers records into the rows of a table. A row may take several, from any blocks. */
 export class TableBuilder {
   private readonly table: RegionTable;
-  private readonly intensityCounts: Float64Array;
+  private readonly intensities: IntensityBuilder | undefined;
 
   constructor(
     private readonly grid: GridLayout,
     count: number,
-    private readonly intensityType: DType | undefined,
+    intensityType: DType | undefined,
   ) {
     this.table = allocateTable(grid, count, "uint32", intensityType !== undefined);
-    this.intensityCounts = allocate("float64", intensityType ? count : 0);
-    this.table.intensity?.min.fill(Infinity);
-    this.table.intensity?.max.fill(-Infinity);
+    this.intensities = intensityType && new IntensityBuilder(this.table.intensity!, intensityType);
   }
 
   /** `labelOf` gives each record's row plus one, or 0 to leave it out. */
   add(records: Records, labelOf: (record: number) => number): void {
     const values = valuesOf(records, this.grid.dtype);
-    const decode = this.intensityType && orderDecoder(this.intensityType);
     const [mean, anchor] = [new Float64Array(3), new Float64Array(3)];
     for (let record = 0; record < records.count; record++) {
       const row = labelOf(record) - 1;
       if (row < 0) continue;
       this.table.value[row] = values[record];
       this.addMoments(row, records, record * momentWords(records.block), mean, anchor);
-      if (decode) this.addIntensity(row, records.intensities!, record * INTENSITY_WORDS, decode);
+      this.intensities?.add(row, records.intensities!, record);
     }
   }
 
   finish(): RegionTable {
-    const { count, label, size, volume, covariance, intensity } = this.table;
+    const { count, label, size, volume, covariance } = this.table;
     const entries = this.grid.shape.length ** 2;
     const oneCell = cellVolume(this.grid);
     for (let row = 0; row < count; row++) {
       label[row] = row + 1;
       volume[row] = size[row] * oneCell;
       for (let at = row * entries; at < (row + 1) * entries; at++) covariance[at] /= size[row];
-      if (!intensity) continue;
-      intensity.mean[row] = intensity.sum[row] / this.intensityCounts[row];
-      if (this.intensityCounts[row] === 0) intensity.min[row] = intensity.max[row] = NaN;
     }
+    this.intensities?.finish();
     return this.table;
   }
 
@@ -164,27 +125,5 @@ export class TableBuilder {
         covariance[(row * axes + j) * axes + i] = covariance[(row * axes + i) * axes + j] += sum;
       }
     }
-  }
-
-  private addIntensity(
-    row: number,
-    words: Uint32Array,
-    at: number,
-    decode: (high: number, low: number) => number,
-  ): void {
-    if (words[at] === 0) return;
-    const columns = this.table.intensity as IntensityColumns;
-    const dtype = this.intensityType!;
-    const min = decode(~words[at + 1], ~words[at + 3]);
-    const max = decode(words[at + 2], words[at + 4]);
-    let sum = signedWide(words, at + 6) * WORD + words[at + 5];
-    if (isFloat(dtype)) {
-      const largest = Math.max(-min, max);
-      sum = largest === Infinity ? min + max : sum * 2 ** -62 * 2 ** binadeOf(largest, dtype);
-    }
-    this.intensityCounts[row] += words[at];
-    columns.sum[row] += sum;
-    columns.min[row] = Math.min(columns.min[row], min);
-    columns.max[row] = Math.max(columns.max[row], max);
   }
 }

@@ -2,13 +2,40 @@
 import { allocate, bytesOf, isBigInt, isFloat } from "../../core/dtype.js";
 import type { LabelPlan } from "../../core/label-calls.js";
 import type { MaskRule, Value } from "../../core/mask.js";
-import type { RegionTable } from "../../core/table.js";
-import { type Block, cellConstants, type DeviceGrid } from "../../gpu/grids.js";
+import { cellVolume, type RegionTable, tableFor } from "../../core/table.js";
+import type { Slice } from "../../gpu/buffers.js";
+import { type Block, cellConstants, type DeviceGrid, wordsOf } from "../../gpu/grids.js";
 import type { GpuJob } from "../../gpu/job.js";
-import { sumIntensities, sumMoments } from "../shaders.generated.js";
+import { sumIntensities, sumMoments, writeColumns } from "../shaders.generated.js";
 import { type Components, findComponents, forEachTile, partOfBlock } from "./components.js";
+import { INTENSITY_WORDS, IntensityBuilder } from "./intensities.js";
 import { blocksOf, findLargeComponents, numberBlocks } from "./labelling.js";
-import { INTENSITY_WORDS, momentWords, type Records, TableBuilder, valuesOf } from "./records.js";
+import { momentWords, type Records, TableBuilder, valuesOf } from "./records.js";
+
+/** A row of a volume with 64-bit values, rounded up. */
+const LONGEST_ROW_BYTES = 160;
+
+/** Sums the records of some components, and returns where they are. */
+function sumRecords(
+  job: GpuJob,
+  block: Block,
+  components: Components,
+  intensity: DeviceGrid | undefined,
+  records: { firstLabel: number; count: number },
+): { moments: Slice; intensities?: Slice } {
+  const moments = job.zeros(4 * records.count * momentWords(block));
+  forEachTile(job, sumMoments, components, { totals: moments, records });
+  if (!intensity) return { moments };
+  const { dtype, array } = intensity;
+  const cells = partOfBlock(job, intensity, block).read(array, bytesOf(dtype));
+  const totals = job.zeros(4 * records.count * INTENSITY_WORDS);
+  const constants = { ...cellConstants(dtype), SIGNED: !isFloat(dtype) && dtype[0] !== "u" };
+  for (const SECOND of [false, true]) {
+    const args = { cells, totals, records };
+    forEachTile(job, sumIntensities, components, args, { ...constants, SECOND });
+  }
+  return { moments, intensities: totals };
+}
 
 /** Visits the components' records, as many at a time as one binding holds. */
 async function readRecords(
@@ -18,29 +45,47 @@ async function readRecords(
   intensity: DeviceGrid | undefined,
   visit: (records: Records, first: number) => void,
 ): Promise<void> {
-  const cells =
-    intensity && partOfBlock(job, intensity, block).read(intensity.array, bytesOf(intensity.dtype));
   const step = Math.floor(job.context.bindingBytes / (4 * momentWords(block)));
   for (let first = 0; first < components.count; first += step) {
     const count = Math.min(step, components.count - first);
-    const records = { firstLabel: first + 1, count };
-    const moments = job.zeros(4 * count * momentWords(block));
-    forEachTile(job, sumMoments, components, { totals: moments, records });
-    const totals = intensity && job.zeros(4 * count * INTENSITY_WORDS);
-    for (const SECOND of intensity ? [false, true] : []) {
-      const { dtype } = intensity!;
-      const constants = {
-        ...cellConstants(dtype),
-        SIGNED: !isFloat(dtype) && dtype[0] !== "u",
-        SECOND,
-      };
-      forEachTile(job, sumIntensities, components, { cells, totals, records }, constants);
-    }
-    const words = await job.readWords(moments, count * momentWords(block));
-    const intensities = totals && (await job.readWords(totals, count * INTENSITY_WORDS));
-    job.release(moments, totals);
-    visit({ block, count, moments: words, intensities }, first);
+    await job.scoped(async () => {
+      const sums = sumRecords(job, block, components, intensity, { firstLabel: first + 1, count });
+      const moments = await job.readWords(sums.moments, count * momentWords(block));
+      const intensities =
+        sums.intensities && (await job.readWords(sums.intensities, count * INTENSITY_WORDS));
+      visit({ block, count, moments, intensities }, first);
+    });
   }
+}
+
+/** Where each region has one record, the GPU writes the columns and the host only receives them. */
+async function readColumns(
+  job: GpuJob,
+  grid: DeviceGrid,
+  block: Block,
+  components: Components,
+  intensity: DeviceGrid | undefined,
+  table: RegionTable,
+): Promise<RegionTable> {
+  const { count, size, volume, centroid, covariance, boxMin, boxMax, label, value } = table;
+  if (count === 0) return table;
+  const sums = sumRecords(job, block, components, intensity, { firstLabel: 1, count });
+  const others = [volume, centroid, covariance, boxMin, boxMax, label, value];
+  const columns = job.allocate(others.reduce((sum, part) => sum + part.byteLength, 8 * count));
+  const facts = { size: grid.size, rows: count, cellVolume: wordsOf("float64", cellVolume(grid)) };
+  job.forEach(
+    writeColumns,
+    centroid.length + covariance.length,
+    { totals: sums.moments, columns, table: facts },
+    { ...components.constants, SHOWN_AXES: grid.shape.length },
+  );
+  await job.download(columns, size, ...others);
+  if (!sums.intensities) return table;
+  const words = await job.readWords(sums.intensities, count * INTENSITY_WORDS);
+  const builder = new IntensityBuilder(table.intensity!, intensity!.dtype);
+  for (let row = 0; row < count; row++) builder.add(row, words, row);
+  builder.finish();
+  return table;
 }
 
 async function forEachRecords(
@@ -67,22 +112,27 @@ async function gatherRegions(
   grid: DeviceGrid,
   plan: LabelPlan,
   intensity: DeviceGrid | undefined,
-): Promise<TableBuilder> {
+  out: RegionTable | undefined,
+): Promise<RegionTable> {
   const blocks = blocksOf(job, grid, plan, intensity?.dtype);
   if (blocks.length === 1) {
     const components = await findLargeComponents(job, grid, blocks[0], plan);
+    if (components.count * LONGEST_ROW_BYTES <= job.context.bindingBytes) {
+      const table = tableFor(grid, components.count, "uint32", intensity, out);
+      return readColumns(job, grid, blocks[0], components, intensity, table);
+    }
     const builder = new TableBuilder(grid, components.count, intensity?.dtype);
     await readRecords(job, blocks[0], components, intensity, (records, first) =>
       builder.add(records, (record) => first + record + 1),
     );
-    return builder;
+    return builder.finish();
   }
   const { numbers, count } = await numberBlocks(job, grid, blocks, plan, { kind: "labels" });
   const builder = new TableBuilder(grid, count, intensity?.dtype);
   await forEachRecords(job, grid, blocks, plan, intensity, (records, first, block) =>
     builder.add(records, (record) => numbers[block][first + record]),
   );
-  return builder;
+  return builder.finish();
 }
 
 export async function tabulateComponents(
@@ -90,8 +140,9 @@ export async function tabulateComponents(
   grid: DeviceGrid,
   plan: LabelPlan,
   intensity: DeviceGrid | undefined,
+  out: RegionTable | undefined,
 ): Promise<RegionTable> {
-  const table = (await gatherRegions(job, grid, plan, intensity)).finish();
+  const table = await gatherRegions(job, grid, plan, intensity, out);
   if (!plan.rule.byValue) table.value.fill((isBigInt(grid.dtype) ? 1n : 1) as never);
   return table;
 }

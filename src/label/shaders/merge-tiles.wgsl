@@ -14,14 +14,25 @@ var<workgroup> links: array<atomic<u32>, SLOTS>;
 var<workgroup> tileWords: array<vec2u, BAND_DEPTH * LANES>;
 var<workgroup> valueBits: array<atomic<u32>, 4>;
 
+const FIRST_OFFSET = select(vec3i(0, -1, 0), vec3i(-1, 0, 0), VOLUME);
+
 fn packWord(position: vec3u, lane: u32) {
   var rows: array<vec2u, 4>;
+#if UNROLL_PACK
+#repeat row ROW_COUNT
+    let cell = position * WORD_SIZE + rowOffset(row);
+    if all(cell < tiling.size) {
+      rows[row] = packRow(cellIndex(cell), min(tiling.size[2] - cell[2], 32u));
+    }
+#endrepeat
+#else
   for (var row = 0u; row < ROWS; row++) {
     let cell = position * WORD_SIZE + rowOffset(row);
     if all(cell < tiling.size) {
       rows[row] = packRow(cellIndex(cell), min(tiling.size[2] - cell[2], 32u));
     }
   }
+#endif
   tileWords[(BAND_DEPTH - 1u) * LANES + lane] = vec2u(rows[2].x, rows[3].x);
   tileWords[lane] = vec2u(rows[0].x, select(rows[1].x, rows[0].y, ROWS == 1u));
 }
@@ -52,7 +63,7 @@ fn startLinks(word: Word, lane: u32) {
 
 // Each step hangs the higher link under the lower. If that displaces a parent, the parent is joined
 // next. Taking contacts in the same loop keeps all lanes busy however long each union is.
-fn joinWords(word: Word, lane: u32, position: vec3u, offset: vec3i) {
+fn joinWords(word: Word, lane: u32, position: vec3u, offset: vec3i, takesFirsts: bool) {
   let beside = vec3u(vec3i(positionInTile(lane)) + offset);
   if any(beside > tileMask()) {
     return;
@@ -62,6 +73,10 @@ fn joinWords(word: Word, lane: u32, position: vec3u, offset: vec3i) {
   let cell = cellIndex(position * WORD_SIZE);
   let otherCell = cellIndex(vec3u(vec3i(position) + offset) * WORD_SIZE);
   var contacts = contactsOf(word, other, offset);
+  if PHASES > 0u && all(offset == FIRST_OFFSET) {
+    let firsts = firstMarks(word.columns, contacts.x);
+    contacts = select(contacts ^ vec3u(firsts, 0u, 0u), vec3u(firsts, 0u, 0u), takesFirsts);
+  }
   var a = 0u;
   var b = 0u;
   while a != b || any(contacts != vec3u()) {
@@ -91,6 +106,14 @@ fn rootSlot(slot: u32) -> u32 {
     link = parent;
     atomicStore(&links[slot], link);
   }
+}
+
+fn flatten(word: Word, lane: u32) {
+  workgroupBarrier();
+  for (var run = 0u; run < countOneBits(word.starts); run++) {
+    rootSlot(run * LANES + lane);
+  }
+  workgroupBarrier();
 }
 
 fn writeRuns(word: Word, tile: u32, lane: u32, position: vec3u) {
@@ -136,11 +159,31 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   if WATCH_VALUES && lane < 4u && atomicLoad(&valueBits[lane]) != 0u {
     atomicOr(&summary[1u + lane], atomicLoad(&valueBits[lane]));
   }
-  if word.columns != 0u {
-    for (var direction = FIRST_DIRECTION; direction < BACKWARD_DIRECTIONS; direction++) {
-      joinWords(word, lane, position, offsetOf(direction));
-    }
+  if PHASES > 0u {
+    joinWords(word, lane, position, FIRST_OFFSET, true);
+    flatten(word, lane);
   }
+#if UNROLL
+#repeat at STRAIGHT
+  joinWords(word, lane, position, offsetOf(10u - 3u * at), false);
+#endrepeat
+  if PHASES > 1u {
+    flatten(word, lane);
+  }
+#repeat at CROSSING
+  joinWords(word, lane, position, offsetOf(12u - at - at / 2u), false);
+#endrepeat
+#else
+  for (var at = 0u; at < STRAIGHT; at++) {
+    joinWords(word, lane, position, offsetOf(10u - 3u * at), false);
+  }
+  if PHASES > 1u {
+    flatten(word, lane);
+  }
+  for (var at = 0u; at < CROSSING; at++) {
+    joinWords(word, lane, position, offsetOf(12u - at - at / 2u), false);
+  }
+#endif
   workgroupBarrier();
 
   writeRuns(word, tile, lane, position);

@@ -1,15 +1,9 @@
-// Writes each component's record: its size, first cell and value (two words); for each axis the
-// complement of its minimum, its maximum and a 64-bit sum; then a 64-bit sum for each pair of axes.
-// Sums are about the word of the first cell, so that nothing cancels when the host takes differences.
-// Within a tile they are about its corner, and fit 32 bits.
+// Writes each component's record. Within a tile, sums are about its corner, and fit 32 bits.
+#include "shared/moments.wgsl"
 #include "shared/reduce-runs.wgsl"
 #include "../../gpu/shaders/shared/cells.wgsl"
 
-const AXES = select(2u, 3u, VOLUME);
-const FIRST_AXIS = 3u - AXES;
-const PAIRS = AXES * (AXES + 1u) / 2u;
 const FIELDS = 1u + 3u * AXES + PAIRS;
-const RECORD_WORDS = 4u + 4u * AXES + 2u * PAIRS;
 
 fn anchorOf(key: u32) -> vec3u {
   return rowWordOf(key) * vec3u(1u, 1u, 32u);

@@ -61,12 +61,14 @@ fn unpackNormal(value: Double) -> Unpacked {
   return Unpacked(parts.negative, parts.exponent - i32(zeros), wideShiftLeft(parts.mantissa, zeros));
 }
 
-fn doubleSquare(value: Double) -> Double {
-  let parts = unpackNormal(value);
-  let digits = wideShiftLeft(parts.mantissa, 11u);
-  let low = tripleProduct(digits, digits.x);
-  let high = tripleAdd(tripleProduct(digits, digits.y), vec3u(low.yz, 0u));
-  return roundDouble(false, 2 * parts.exponent - 1023, high.yz | Wide(u32((high.x | low.x) != 0u), 0u));
+fn doubleMultiply(first: Double, second: Double) -> Double {
+  let a = unpackNormal(first);
+  let b = unpackNormal(second);
+  let left = wideShiftLeft(a.mantissa, 11u);
+  let right = wideShiftLeft(b.mantissa, 11u);
+  let low = tripleProduct(left, right.x);
+  let high = tripleAdd(tripleProduct(left, right.y), vec3u(low.yz, 0u));
+  return roundDouble(a.negative != b.negative, a.exponent + b.exponent - 1023, high.yz | Wide(u32((high.x | low.x) != 0u), 0u));
 }
 
 // The divisor is not 0.

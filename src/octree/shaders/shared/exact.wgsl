@@ -21,7 +21,8 @@ fn shiftedIn(point: Exact, coordinate: Double) -> Exact {
 fn exactSquared(a: Exact, b: Exact) -> Double {
   var sum = Double();
   for (var axis = 0u; axis < 3u; axis++) {
-    sum = doubleAdd(sum, doubleSquare(doubleAdd(axisOf(a, axis), negated(axisOf(b, axis)))));
+    let apart = doubleAdd(axisOf(a, axis), negated(axisOf(b, axis)));
+    sum = doubleAdd(sum, doubleMultiply(apart, apart));
   }
   return sum;
 }
