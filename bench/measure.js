@@ -5,6 +5,7 @@ import { JOBS } from "./jobs.js";
 
 /** Calls go on for this long, within the two counts. */
 const MILLISECONDS_A_ROW = 120;
+const WARM_UP_MILLISECONDS = 150;
 const [FEWEST_CALLS, MOST_CALLS] = [3, 41];
 
 function disposeHandles(result) {
@@ -66,6 +67,9 @@ export async function measure(row, input, { engine, witness, profile, path }) {
 
     let scratchBytes = 0;
     const meter = () => (scratchBytes = Math.max(scratchBytes, engine.memory.scratchBytes));
+    // A GPU that has idled runs at a fraction of its clock, and V8 has yet to compile the host's part.
+    const warm = performance.now() + (row.engine === "gpu" ? WARM_UP_MILLISECONDS : 0);
+    while (performance.now() < warm) await call(meter);
     const times = [];
     const end = performance.now() + MILLISECONDS_A_ROW;
     while (times.length < FEWEST_CALLS || (times.length < MOST_CALLS && performance.now() < end)) {

@@ -10,6 +10,9 @@ import type { Constants, Shader } from "./shader.js";
 /** The workgroup size of every pass that `forEach` runs; `GROUP_SIZE` in WGSL. */
 export const GROUP_SIZE = 256;
 
+/** From here on, a pass outlasts the cost of a submission of its own. */
+const HEAD_START_CELLS = 2 ** 24;
+
 /**
  * One call's work. Passes are only recorded until something is transferred, so that their
  * pipelines compile side by side and they reach the GPU in one submission.
@@ -134,10 +137,10 @@ export class GpuJob {
     this.submit();
   }
 
-  /** Sends the work so far if that needs no waiting, so that it runs while the rest is recorded. */
-  start(): void {
-    if (this.commands.every((step) => !("pipeline" in step) || step.pipeline.compiled))
-      this.submit();
+  /** Sends a first pass over many cells ahead, so that it runs while the rest is recorded. */
+  startIfLong(cells: number): void {
+    const isReady = (step: Command): boolean => !("pipeline" in step) || !!step.pipeline.compiled;
+    if (cells >= HEAD_START_CELLS && this.commands.every(isReady)) this.submit();
   }
 
   /** Waits for the work so far. A read, unlike `onSubmittedWorkDone`, fails on a lost device. */

@@ -1,4 +1,5 @@
 // Chooses how the lanes of a workgroup share the lines of one axis.
+import { roundUp } from "../../gpu/buffers.js";
 import type { GpuContext } from "../../gpu/context.js";
 import { GROUP_SIZE } from "../../gpu/job.js";
 
@@ -7,15 +8,17 @@ export const TUNING = {
   lanes: 256,
   /** Lines across x that a staircase takes side by side, so that they fill their memory sectors. */
   linesAcross: 8,
-  /** Whether lines that fit workgroup memory go there, which is 3 to 5 times as fast as bands. */
+  /** Whether lines that fit workgroup memory go there, which beats bands on every shape tried. */
   staircase: true,
+  /** With fewer lines a workgroup than this, many lanes of a subgroup would claim one word at once. */
+  turnsBelow: 4,
   /** Lanes that keep a large GPU busy: lines are cut into segments of bands until there are as many. */
   busyLanes: 2 ** 18,
 };
 
 /** The sites that a lane of `staircase.wgsl` holds, and its workgroup memory. */
 const BLOCK_CELLS = 8;
-const STAIR_LANE_BYTES = 43;
+const STAIR_LANE_BYTES = 44;
 
 export interface Sharing<Uniforms> {
   readonly lanes: number;
@@ -63,7 +66,7 @@ export function stairsFor(
   const wanted = powerAbove(Math.max(TUNING.lanes, blocks * (inner > 1 ? TUNING.linesAcross : 1)));
   const lanes = Math.min(wanted, 2 ** Math.floor(Math.log2(room)));
   if (blocks > lanes || !TUNING.staircase) return undefined;
-  const lines = Math.floor(lanes / blocks);
+  const lines = Math.floor(lanes / roundUp(blocks, BLOCK_CELLS));
   const levels = Math.max(Math.ceil((32 - Math.clz32(blocks - 1)) / 3), 1);
   return { lanes, groups: Math.ceil(count / lines), uniforms: { lines, blocks, levels } };
 }

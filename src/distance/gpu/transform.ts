@@ -11,7 +11,7 @@ import { type Paged, Part, scratchPaged } from "../../gpu/paged.js";
 import type { Constants } from "../../gpu/shader.js";
 import { envelope, firstHeights, markLines, measureGaps, staircase } from "../shaders.generated.js";
 import { type Arithmetic, arithmeticFor, type Finish } from "./arithmetic.js";
-import { bandsFor, stairsFor } from "./banding.js";
+import { bandsFor, stairsFor, TUNING } from "./banding.js";
 
 /** One workgroup finishes a line of this length well before a driver's watchdog would reset it. */
 const LONGEST_AXIS = 2 ** 24;
@@ -118,6 +118,7 @@ function mark(
     { lines, cells, marks, rule },
     { ...constants, CHANGES },
   );
+  job.startIfLong(lines.count * lines.length);
   const { groups, uniforms: sharing } = bandsFor(lines, lines.count >= 256 ? 32 : undefined);
   job.dispatch(measureGaps, groups, { lines, marks, sharing }, constants);
   return marks;
@@ -169,6 +170,7 @@ function sweepEnvelopes(
     ...transform.constants,
     FROM_MARKS: "marks" in input,
     LANES: lanes,
+    TURNS: stairs !== undefined && stairs.uniforms.lines < TUNING.turnsBelow,
     ACROSS: !isLast,
     PERIODIC: lines.periodic,
     BORDER: lines.border,

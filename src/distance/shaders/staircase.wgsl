@@ -17,8 +17,8 @@ var<uniform> stairs: Stairs;
 // Blocks at first, and the cells' answers at last. A lane's 8 words are LANES apart.
 var<workgroup> laneWords: array<atomic<u32>, 8u * LANES>;
 // For the cells of all levels but the last: the lowest height's complement, and its block.
-var<workgroup> lowest: array<atomic<u32>, LANES * 4u / 3u>;
-var<workgroup> winners: array<atomic<u32>, LANES * 4u / 3u>;
+var<workgroup> lowest: array<atomic<u32>, LANES * 3u / 2u>;
+var<workgroup> winners: array<atomic<u32>, LANES * 3u / 2u>;
 
 var<private> ownLine: u32;
 
@@ -88,18 +88,19 @@ fn lowestOver(block: Block, position: u32) -> Site {
 struct Level {
   shift: u32,
   cells: u32,
-  // Where its cells start in `lowest` and `winners`.
+  // Where its cells start in `lowest` and `winners`. Unused ones fill up its last interval.
   start: u32,
 }
 
-// Neighbouring lanes take an interval's cells in different orders, so that few meet at one word.
+// Where a subgroup holds few lines, its lanes take an interval's cells in different TURNS, so that
+// few meet at one word.
 fn cellInTurn(interval: u32, turn: u32, number: u32) -> u32 {
-  return 8u * interval + (turn + number) % 8u;
+  return 8u * interval + select(turn, (turn + number) % 8u, TURNS);
 }
 
 fn offer(level: Level, block: Block, cell: u32) -> u32 {
   let claim = ~lowestOver(block, cell << level.shift).height;
-  if cell < level.cells && claim > atomicLoad(&lowest[level.start + laneOf(cell)]) {
+  if !TURNS || claim > atomicLoad(&lowest[level.start + laneOf(cell)]) {
     atomicMax(&lowest[level.start + laneOf(cell)], claim);
   }
   return claim;
@@ -122,7 +123,7 @@ fn descend(own: Block, isInside: bool) -> vec2u {
   var firstBlock = 0u;
   var level = Level();
   for (var shift = 3u * stairs.levels; shift > 0u; shift -= 3u) {
-    level = Level(shift, ((lines.length - 1u) >> shift) + 1u, level.start + level.cells * stairs.lines);
+    level = Level(shift, ((lines.length - 1u) >> shift) + 1u, level.start + ((level.cells + 7u) & ~7u) * stairs.lines);
     if isInside && 8u * own.number < level.cells {
       let first = storedBlock(firstBlock);
       for (var cell = 8u * own.number; cell < min(8u * own.number + 8u, level.cells); cell++) {
@@ -140,7 +141,7 @@ fn descend(own: Block, isInside: bool) -> vec2u {
     if isInside {
 #repeat turn 8
       let cell = cellInTurn(interval, turn, own.number);
-      if cell < level.cells && claims[turn] == atomicLoad(&lowest[level.start + laneOf(cell)]) {
+      if claims[turn] == atomicLoad(&lowest[level.start + laneOf(cell)]) {
         atomicStore(&winners[level.start + laneOf(cell)], own.number);
       }
 #endrepeat

@@ -30,8 +30,6 @@ export interface Components extends Forest {
 /** The bit of a size that says that the component touches the border. */
 export const ON_BORDER = 0x80000000;
 
-/** From here on, the first pass outlasts the cost of sending it ahead. */
-const HEAD_START_WORDS = 2 ** 19;
 const SUMMARY_WORDS = 5;
 const NO_BORDER = 0xffffffff;
 
@@ -105,7 +103,7 @@ function growForest(
     },
   };
   job.dispatch(mergeTiles, tiling.tileCount, forest.args, forest.constants);
-  if (tiling.rowWords >= HEAD_START_WORDS) job.start();
+  job.startIfLong(cellsOf(block));
   mergeAcrossTiles(job, forest);
   const wraps = plan.periodic.map((flag, axis) => flag && block.size[axis] === grid.size[axis]);
   mergeAcrossEdges(job, forest, wraps);

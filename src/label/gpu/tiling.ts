@@ -10,14 +10,10 @@ export const TUNING = {
   /** Words a tile. More leave fewer seams, fewer leave shorter chains inside a tile. */
   lanes: 128,
   /** Runs of any value need twice the workgroup memory, and more groups at once hide more latency. */
-  lanesByValue: 128,
+  lanesByValue: 64,
   /** Log₂ of a tile's width in words: enough that its rows are whole memory lines. */
-  imageWidthBits: 3,
+  imageWidthBits: 2,
   volumeWidthBits: 2,
-  PHASES: 1,
-  UNROLL: true,
-  UNROLL_PACK: true,
-  OWN_ROOTS: true,
 };
 
 /** Workgroup memory a lane, beside its runs' slots. */
@@ -86,13 +82,6 @@ export function tilingFor(
       LANES: 2 ** laneBits,
       REACH: Math.min(reach, isVolume ? 3 : 2),
       VOLUME: isVolume,
-      PHASES: TUNING.PHASES,
-      UNROLL: TUNING.UNROLL,
-      UNROLL_PACK: TUNING.UNROLL_PACK,
-      OWN_ROOTS: TUNING.OWN_ROOTS,
-      STRAIGHT: isVolume ? 4 : 1,
-      CROSSING: isVolume ? 9 : 3,
-      ROW_COUNT: wordSize[0] * wordSize[1],
     },
     uniforms: { size, tileCount, words, tiles, tileBits, keyShift: [zShift, yShift, xShift] },
     size,

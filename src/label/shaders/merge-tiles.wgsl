@@ -18,21 +18,12 @@ const FIRST_OFFSET = select(vec3i(0, -1, 0), vec3i(-1, 0, 0), VOLUME);
 
 fn packWord(position: vec3u, lane: u32) {
   var rows: array<vec2u, 4>;
-#if UNROLL_PACK
-#repeat row ROW_COUNT
-    let cell = position * WORD_SIZE + rowOffset(row);
-    if all(cell < tiling.size) {
-      rows[row] = packRow(cellIndex(cell), min(tiling.size[2] - cell[2], 32u));
-    }
-#endrepeat
-#else
   for (var row = 0u; row < ROWS; row++) {
     let cell = position * WORD_SIZE + rowOffset(row);
     if all(cell < tiling.size) {
       rows[row] = packRow(cellIndex(cell), min(tiling.size[2] - cell[2], 32u));
     }
   }
-#endif
   tileWords[(BAND_DEPTH - 1u) * LANES + lane] = vec2u(rows[2].x, rows[3].x);
   tileWords[lane] = vec2u(rows[0].x, select(rows[1].x, rows[0].y, ROWS == 1u));
 }
@@ -65,7 +56,7 @@ fn startLinks(word: Word, lane: u32) {
 // next. Taking contacts in the same loop keeps all lanes busy however long each union is.
 fn joinWords(word: Word, lane: u32, position: vec3u, offset: vec3i, takesFirsts: bool) {
   let beside = vec3u(vec3i(positionInTile(lane)) + offset);
-  if any(beside > tileMask()) {
+  if word.columns == 0u || any(beside > tileMask()) {
     return;
   }
   let otherLane = laneOf(beside);
@@ -73,9 +64,9 @@ fn joinWords(word: Word, lane: u32, position: vec3u, offset: vec3i, takesFirsts:
   let cell = cellIndex(position * WORD_SIZE);
   let otherCell = cellIndex(vec3u(vec3i(position) + offset) * WORD_SIZE);
   var contacts = contactsOf(word, other, offset);
-  if PHASES > 0u && all(offset == FIRST_OFFSET) {
-    let firsts = firstMarks(word.columns, contacts.x);
-    contacts = select(contacts ^ vec3u(firsts, 0u, 0u), vec3u(firsts, 0u, 0u), takesFirsts);
+  if all(offset == FIRST_OFFSET) {
+    let firsts = vec3u(firstMarks(word.columns, contacts.x), 0u, 0u);
+    contacts = select(contacts ^ firsts, firsts, takesFirsts);
   }
   var a = 0u;
   var b = 0u;
@@ -96,24 +87,35 @@ fn joinWords(word: Word, lane: u32, position: vec3u, offset: vec3i, takesFirsts:
   }
 }
 
-fn rootSlot(slot: u32) -> u32 {
+fn hangOnRoot(slot: u32) {
   var link = atomicLoad(&links[slot]);
   loop {
     let parent = atomicLoad(&links[link % SLOTS]);
     if parent == link {
-      return link % SLOTS;
+      return;
     }
     link = parent;
     atomicStore(&links[slot], link);
   }
 }
 
-fn flatten(word: Word, lane: u32) {
-  workgroupBarrier();
-  for (var run = 0u; run < countOneBits(word.starts); run++) {
-    rootSlot(run * LANES + lane);
+// Three rounds, each of which leaves every link at its root, so that the next finds short chains:
+// each run's first contact in the band before, then the other words of the same columns, then the rest.
+fn joinTile(word: Word, lane: u32, position: vec3u) {
+#repeat round 3
+  const directions = select(vec3u(1u, 1u, 3u), vec3u(1u, 4u, 9u), VOLUME)[round];
+  for (var turn = 0u; turn < directions; turn++) {
+    let direction = select(10u - 3u * turn, 12u - turn - turn / 2u, round == 2u);
+    joinWords(word, lane, position, select(offsetOf(direction), FIRST_OFFSET, round == 0u), round == 0u);
   }
   workgroupBarrier();
+  for (var run = 0u; run < countOneBits(word.starts); run++) {
+    hangOnRoot(run * LANES + lane);
+  }
+  if round < 2u {
+    workgroupBarrier();
+  }
+#endrepeat
 }
 
 fn writeRuns(word: Word, tile: u32, lane: u32, position: vec3u) {
@@ -121,7 +123,7 @@ fn writeRuns(word: Word, tile: u32, lane: u32, position: vec3u) {
   var run = 0u;
   for (var starts = word.starts; starts != 0u; starts = withoutLowestBit(starts)) {
     let slot = run * LANES + lane;
-    var entry = IN_TILE | rootSlot(slot);
+    var entry = IN_TILE | (atomicLoad(&links[slot]) % SLOTS);
     if entry == (IN_TILE | slot) {
       let row = firstRowOf(word, runColumns(word, starts));
       entry = keyOf(position, row, run);
@@ -159,32 +161,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   if WATCH_VALUES && lane < 4u && atomicLoad(&valueBits[lane]) != 0u {
     atomicOr(&summary[1u + lane], atomicLoad(&valueBits[lane]));
   }
-  if PHASES > 0u {
-    joinWords(word, lane, position, FIRST_OFFSET, true);
-    flatten(word, lane);
-  }
-#if UNROLL
-#repeat at STRAIGHT
-  joinWords(word, lane, position, offsetOf(10u - 3u * at), false);
-#endrepeat
-  if PHASES > 1u {
-    flatten(word, lane);
-  }
-#repeat at CROSSING
-  joinWords(word, lane, position, offsetOf(12u - at - at / 2u), false);
-#endrepeat
-#else
-  for (var at = 0u; at < STRAIGHT; at++) {
-    joinWords(word, lane, position, offsetOf(10u - 3u * at), false);
-  }
-  if PHASES > 1u {
-    flatten(word, lane);
-  }
-  for (var at = 0u; at < CROSSING; at++) {
-    joinWords(word, lane, position, offsetOf(12u - at - at / 2u), false);
-  }
-#endif
-  workgroupBarrier();
-
+  joinTile(word, lane, position);
   writeRuns(word, tile, lane, position);
 }

@@ -19,37 +19,23 @@ fn placeOf(lane: u32, run: u32) -> u32 {
   return lane * (RUNS + 1u) + run;
 }
 
-// The roots of whole components in one row of a word have consecutive labels. Returns their mask.
-fn labelComponentRoots(tile: u32, lane: u32) -> u32 {
-  let position = tileOrigin(tile) + positionInTile(lane);
-  var labelled = 0u;
-  for (var row = 0u; row < ROWS; row++) {
-    let rowWord = position * vec3u(WORD_SIZE.xy, 1u) + rowOffset(row);
-    if all(rowWord.xy < tiling.size.xy) {
-      var pending = roots[rowWordIndex(rowWord)];
-      labelled |= pending;
-      for (var rank = rootsBefore(rowWordIndex(rowWord)); pending != 0u; rank++) {
-        runLabels[placeOf(lane, lowestBit(pending))] = labelOfRank(rank);
-        pending = withoutLowestBit(pending);
-      }
-    }
-  }
-  return labelled;
-}
-
 // Returns the mask of the runs that hold a slot for now, not a label.
 fn labelTileRoots(tile: u32, lane: u32, runs: u32) -> u32 {
   var tileRoots = 0u;
-  for (var run = 0u; run < runs; run++) {
-    let entry = atomicLoad(&parents[tile * SLOTS + run * LANES + lane]);
-    runLabels[placeOf(lane, run)] = entry;
-    tileRoots |= u32(entry < IN_TILE) << run;
+  for (var run = 0u; run < runs; run += 4u) {
+    // Four loads in flight at once.
+    var entries = vec4u(IN_TILE);
+#repeat at 4
+    if run + at < runs {
+      entries[at] = atomicLoad(&parents[tile * SLOTS + (run + at) * LANES + lane]);
+    }
+#endrepeat
+#repeat at 4
+    runLabels[placeOf(lane, run + at)] = entries[at];
+    tileRoots |= u32(entries[at] < IN_TILE) << (run + at);
+#endrepeat
   }
-  var pending = tileRoots;
-  if OWN_ROOTS && withoutLowestBit(tileRoots) != 0u {
-    pending ^= labelComponentRoots(tile, lane);
-  }
-  for (; pending != 0u; pending = withoutLowestBit(pending)) {
+  for (var pending = tileRoots; pending != 0u; pending = withoutLowestBit(pending)) {
     let place = placeOf(lane, lowestBit(pending));
     runLabels[place] = labelOfRoot(findRoot(runLabels[place]));
   }

@@ -3,9 +3,6 @@
 #include "../../../gpu/shaders/shared/cells.wgsl"
 
 // The 27 offsets in C order; the first 13 point at earlier words.
-const BACKWARD_DIRECTIONS = 13u;
-const FIRST_DIRECTION = select(9u, 0u, VOLUME);
-
 fn offsetOf(direction: u32) -> vec3i {
   return vec3i(vec3u(direction / 9u, direction / 3u % 3u, direction % 3u)) - 1;
 }

@@ -12,19 +12,12 @@ var<storage> groupRanks: array<u32>;
 var<storage> numbers: array<u32>;
 #endif
 
-fn rootsBefore(rowWord: u32) -> u32 {
-  return groupRanks[rowWord / SCAN_ITEMS] + ranks[rowWord];
-}
-
-fn labelOfRank(rank: u32) -> u32 {
+fn labelOfRoot(key: u32) -> u32 {
+  let word = rowWordIndex(rowWordOf(key));
+  let rank = groupRanks[word / SCAN_ITEMS] + ranks[word] + countOneBits(roots[word] & bitsBelow(key % RUNS));
 #if RENUMBER
   return numbers[rank];
 #else
   return rank + 1u;
 #endif
-}
-
-fn labelOfRoot(key: u32) -> u32 {
-  let word = rowWordIndex(rowWordOf(key));
-  return labelOfRank(rootsBefore(word) + countOneBits(roots[word] & bitsBelow(key % RUNS)));
 }
