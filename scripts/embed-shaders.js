@@ -19,10 +19,13 @@ function withoutComments(code) {
     .join("\n");
 }
 
+export function shaderOf(path) {
+  return { name: basename(path, ".wgsl"), code: withoutComments(expand(path, new Set())) };
+}
+
 function exportOf(path) {
-  const name = basename(path, ".wgsl");
-  const identifier = name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
-  const shader = { name, code: withoutComments(expand(path, new Set())) };
+  const shader = shaderOf(path);
+  const identifier = shader.name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
   return `export const ${identifier} = ${JSON.stringify(shader)};\n`;
 }
 

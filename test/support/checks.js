@@ -82,3 +82,19 @@ export async function assertAborts(call) {
   await assert.rejects(running, (error) => error === reason);
   assert.deepEqual(await call({}), expected);
 }
+
+/** Two engines' results: equal, but for floats, which may differ by 1e-6 of the largest among them. */
+export function assertAgree(actual, expected, what = "result") {
+  if (typeof expected === "number") return assertClose([actual], [expected], what);
+  if (expected instanceof Float32Array || expected instanceof Float64Array) {
+    assert.equal(actual.constructor, expected.constructor, `the type of ${what}`);
+    const largest = expected.reduce(
+      (most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most),
+      0,
+    );
+    return assertClose(actual, expected, what, () => largest);
+  }
+  if (ArrayBuffer.isView(expected)) return assertSame(actual, expected, what);
+  assert.deepEqual(Object.keys(actual).sort(), Object.keys(expected).sort());
+  for (const name in expected) assertAgree(actual[name], expected[name], `${what}.${name}`);
+}

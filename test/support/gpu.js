@@ -17,3 +17,27 @@ export async function openLimitedGpu(lowered = {}) {
   Object.defineProperty(device, "limits", { value: limits });
   return openGpu({ device });
 }
+
+/** A result with each of its handles downloaded. */
+export async function downloaded(gpu, result) {
+  if (typeof result !== "object" || ArrayBuffer.isView(result)) return result;
+  if (result.dispose) return gpu.download(result).then((data) => data.positions ?? data);
+  const parts = {};
+  for (const [name, part] of Object.entries(result)) parts[name] = await downloaded(gpu, part);
+  return parts;
+}
+
+export function disposeAll(result) {
+  for (const part of [result, ...Object.values(result)]) part?.dispose?.();
+}
+
+/** Calls `note(args)` whenever a method of all objects like `sample` is called, during one test. */
+export function watch(context, sample, method, note) {
+  const prototype = Object.getPrototypeOf(sample);
+  const original = prototype[method];
+  prototype[method] = function (...args) {
+    note(args);
+    return original.apply(this, args);
+  };
+  context.after(() => (prototype[method] = original));
+}

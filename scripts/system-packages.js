@@ -1,0 +1,57 @@
+// What the tests need beside npm's packages: a WebGPU adapter, Chromium and a Redis server.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { ROOT } from "./prepare.js";
+
+const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
+const OPEN_GPU = `await (await import("vicinal/gpu")).openGpu()`;
+
+function succeeds(command, args, options) {
+  return spawnSync(command, args, { stdio: "ignore", ...options }).status === 0;
+}
+
+/** The environment in which WebGPU has an adapter: the machine's own if it can. */
+function gpuEnvironment() {
+  const software = { ...process.env, VK_DRIVER_FILES: SWIFTSHADER };
+  return [process.env, software].find((env) =>
+    succeeds(process.execPath, ["--input-type=module", "--eval", OPEN_GPU], { cwd: ROOT, env }),
+  );
+}
+
+function missingPackages() {
+  // Other systems use the Chrome that they have.
+  const hasBrowser =
+    process.platform !== "linux" ||
+    process.env.VICINAL_CHROMIUM ||
+    ["/usr/bin/chromium", "/usr/bin/chromium-browser"].some(existsSync);
+  return [
+    ...(gpuEnvironment() ? [] : ["chromium-common", "libvulkan1"]),
+    ...(hasBrowser ? [] : ["chromium"]),
+    ...(succeeds("redis-server", ["--version"]) ? [] : ["redis-server"]),
+  ];
+}
+
+function install(packages) {
+  if (process.getuid?.() !== 0) return;
+  console.error(`Installing ${packages.join(", ")} ...`);
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  const options = { env, stdio: ["ignore", "ignore", 2] };
+  succeeds("apt-get", ["update", "-qq"], options);
+  succeeds("apt-get", ["install", "-y", "-qq", "--no-install-recommends", ...packages], options);
+}
+
+/** Installs what is missing if it runs as root, or else exits. Returns the tests' environment. */
+export function ensureSystemPackages() {
+  let missing = missingPackages();
+  if (missing.length > 0) {
+    install(missing);
+    missing = missingPackages();
+  }
+  if (missing.length === 0) return gpuEnvironment();
+  const command =
+    process.platform === "darwin"
+      ? "brew install redis"
+      : `sudo apt-get update && sudo apt-get install -y ${missing.join(" ")}`;
+  console.error(`The tests need system packages. Run this, and then npm test again:\n  ${command}`);
+  process.exit(1);
+}
