@@ -103,7 +103,12 @@ describe("the corpus", NEEDS_CORPUS, () => {
   }
 
   forEachEngine((open) => {
-    for (const file of corpusFiles("grid")) defineGridTests(open, file);
-    for (const file of corpusFiles("cloud")) defineCloudTests(open, file);
+    for (const file of [...corpusFiles("grid"), ...corpusFiles("cloud")]) {
+      const { kind, shape, points } = file.expected;
+      const isLarge = kind === "grid" ? shape.reduce((a, b) => a * b) > 500_000 : points > 40_000;
+      if (isLarge && process.env.VICINAL_BRIEF) {
+        test.skip(`${file.name} takes a software adapter long: set VICINAL_THOROUGH=1`);
+      } else (kind === "grid" ? defineGridTests : defineCloudTests)(open, file);
+    }
   });
 });
