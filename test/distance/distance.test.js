@@ -247,6 +247,17 @@ forEachEngine((open) => {
     }
   });
 
+  test("a lattice of sites, whose ties fall on every place in a block of cells", async () => {
+    const engine = await open();
+    for (const grid of [
+      gridOf([21, 150], (x, y) => x % 6 || y % 10),
+      gridOf([150, 21], (x, y) => x % 10 || y % 6),
+      gridOf([3, 530], (x) => x % 16 !== 8),
+    ]) {
+      assertSame((await engine.voronoi(grid)).nearest.data, oracle.voronoi(grid, {}).nearest);
+    }
+  });
+
   test("prime sizes, from sparse to dense", async () => {
     const engine = await open();
     await assertSampled(engine, siteMask([701, 769], 0.0003));
