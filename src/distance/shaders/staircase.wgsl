@@ -106,13 +106,27 @@ fn offer(level: Level, block: Block, cell: u32) -> u32 {
   return claim;
 }
 
+// A cell's word of `winners` starts as its interval's first block. Any block that reaches the lowest
+// height will do for distances; the NEAREST site needs the first, whose complement is the highest.
+fn crown(level: Level, cell: u32, number: u32) {
+  if NEAREST {
+    atomicMax(&winners[level.start + laneOf(cell)], ~number);
+  } else {
+    atomicStore(&winners[level.start + laneOf(cell)], number);
+  }
+}
+
+fn winnerOf(level: Level, cell: u32) -> u32 {
+  let word = atomicLoad(&winners[level.start + laneOf(min(cell, level.cells - 1u))]);
+  return select(word, min(word, ~word), NEAREST);
+}
+
 // The last of an interval's cells whose winner comes before a block: the block's next interval.
 fn narrow(level: Level, interval: u32, number: u32) -> u32 {
   var cell = 8u * interval;
 #repeat halving 3
   let further = cell + (4u >> halving);
-  let winner = atomicLoad(&winners[level.start + laneOf(min(further, level.cells - 1u))]);
-  cell = select(cell, further, further < level.cells && winner < number);
+  cell = select(cell, further, (further < level.cells) & (winnerOf(level, further) < number));
 #endrepeat
   return cell;
 }
@@ -142,13 +156,21 @@ fn descend(own: Block, isInside: bool) -> vec2u {
 #repeat turn 8
       let cell = cellInTurn(interval, turn, own.number);
       if claims[turn] == atomicLoad(&lowest[level.start + laneOf(cell)]) {
-        atomicStore(&winners[level.start + laneOf(cell)], own.number);
+        crown(level, cell, own.number);
       }
 #endrepeat
     }
+#if NEAREST
+    let first = storedBlock(firstBlock);
+    for (var cell = 8u * own.number; isInside && cell < min(8u * own.number + 8u, level.cells); cell++) {
+      if ~lowestOver(first, cell << shift).height == atomicLoad(&lowest[level.start + laneOf(cell)]) {
+        crown(level, cell, firstBlock);
+      }
+    }
+#endif
     workgroupBarrier();
     interval = narrow(level, interval, own.number);
-    firstBlock = atomicLoad(&winners[level.start + laneOf(min(own.number, level.cells - 1u))]);
+    firstBlock = winnerOf(level, own.number);
   }
   return vec2u(interval, firstBlock);
 }

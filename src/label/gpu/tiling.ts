@@ -14,6 +14,7 @@ export const TUNING = {
   /** Log₂ of a tile's width in words: enough that its rows are whole memory lines. */
   imageWidthBits: 2,
   volumeWidthBits: 2,
+  ENDS_ONLY: false,
 };
 
 /** Workgroup memory a lane, beside its runs' slots. */
@@ -82,6 +83,7 @@ export function tilingFor(
       LANES: 2 ** laneBits,
       REACH: Math.min(reach, isVolume ? 3 : 2),
       VOLUME: isVolume,
+      ENDS_ONLY: TUNING.ENDS_ONLY,
     },
     uniforms: { size, tileCount, words, tiles, tileBits, keyShift: [zShift, yShift, xShift] },
     size,
@@ -89,7 +91,7 @@ export function tilingFor(
     tiles,
     tileCount,
     rowWords: size[0] * size[1] * words[2],
-    wordBytes: tileCount * 2 ** laneBits * 8 * wordSize[0],
+    wordBytes: tileCount * 2 ** laneBits * 8 * (byValue ? 2 : wordSize[0]),
     parentBytes: tileCount * 2 ** laneBits * 4 * runs,
     keyBits: zShift + bitsFor(size[0]),
   };

@@ -11,25 +11,25 @@ var<storage, read_write> summary: array<atomic<u32>>;
 
 // A link is a slot under the place of the run's first cell in the tile, so links compare as keys do.
 var<workgroup> links: array<atomic<u32>, SLOTS>;
-var<workgroup> tileWords: array<vec2u, BAND_DEPTH * LANES>;
+var<workgroup> tileWords: array<vec2u, WORD_PAIRS * LANES>;
 var<workgroup> valueBits: array<atomic<u32>, 4>;
 
 const FIRST_OFFSET = select(vec3i(0, -1, 0), vec3i(-1, 0, 0), VOLUME);
 
 fn packWord(position: vec3u, lane: u32) {
-  var rows: array<vec2u, 4>;
+  var rows: array<vec4u, 4>;
   for (var row = 0u; row < ROWS; row++) {
     let cell = position * WORD_SIZE + rowOffset(row);
     if all(cell < tiling.size) {
       rows[row] = packRow(cellIndex(cell), min(tiling.size[2] - cell[2], 32u));
     }
   }
-  tileWords[(BAND_DEPTH - 1u) * LANES + lane] = vec2u(rows[2].x, rows[3].x);
+  tileWords[(WORD_PAIRS - 1u) * LANES + lane] = select(vec2u(rows[2].x, rows[3].x), rows[0].zw, BY_VALUE);
   tileWords[lane] = vec2u(rows[0].x, select(rows[1].x, rows[0].y, ROWS == 1u));
 }
 
 fn wordOfLane(lane: u32) -> Word {
-  return wordFrom(tileWords[lane], tileWords[(BAND_DEPTH - 1u) * LANES + lane]);
+  return wordFrom(tileWords[lane], tileWords[(WORD_PAIRS - 1u) * LANES + lane]);
 }
 
 fn noteValueBits() {
@@ -73,9 +73,10 @@ fn joinWords(word: Word, lane: u32, position: vec3u, offset: vec3i, takesFirsts:
   while a != b || any(contacts != vec3u()) {
     if a == b {
       let columns = takeContact(&contacts);
-      if haveSameValue(cell + columns.x, otherCell + columns.y) {
-        a = atomicLoad(&links[runAt(word, columns.x) * LANES + lane]);
-        b = atomicLoad(&links[runAt(other, columns.y) * LANES + otherLane]);
+      a = atomicLoad(&links[runAt(word, columns.x) * LANES + lane]);
+      b = atomicLoad(&links[runAt(other, columns.y) * LANES + otherLane]);
+      if BY_VALUE && a != b && !haveSameValue(cell + columns.x, otherCell + columns.y) {
+        a = b;
       }
     }
     if a != b {
@@ -109,7 +110,9 @@ fn joinTile(word: Word, lane: u32, position: vec3u) {
     joinWords(word, lane, position, select(offsetOf(direction), FIRST_OFFSET, round == 0u), round == 0u);
   }
   workgroupBarrier();
-  for (var run = 0u; run < countOneBits(word.starts); run++) {
+  // Before the last round, only the runs at a word's ends matter.
+  let runs = countOneBits(word.starts);
+  for (var run = 0u; run < runs; run += select(1u, max(runs - 1u, 1u), round == 1u || (ENDS_ONLY && round == 0u))) {
     hangOnRoot(run * LANES + lane);
   }
   if round < 2u {
@@ -149,8 +152,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let position = tileOrigin(tile) + positionInTile(lane);
   packWord(position, lane);
   let word = wordOfLane(lane);
-  for (var pair = 0u; pair < BAND_DEPTH; pair++) {
-    words[(tile * LANES + lane) * BAND_DEPTH + pair] = tileWords[pair * LANES + lane];
+  for (var pair = 0u; pair < WORD_PAIRS; pair++) {
+    words[(tile * LANES + lane) * WORD_PAIRS + pair] = tileWords[pair * LANES + lane];
   }
   if WATCH_VALUES {
     noteValueBits();

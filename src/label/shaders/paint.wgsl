@@ -13,7 +13,7 @@ const WORD_STORES = 32u / STORE_CELLS;
 
 // A word's runs lie side by side, with a spare place after them that keeps words in different banks.
 var<workgroup> runLabels: array<u32, SLOTS + LANES>;
-var<workgroup> tileWords: array<vec2u, BAND_DEPTH * LANES>;
+var<workgroup> tileWords: array<vec2u, WORD_PAIRS * LANES>;
 
 fn placeOf(lane: u32, run: u32) -> u32 {
   return lane * (RUNS + 1u) + run;
@@ -43,7 +43,7 @@ fn labelTileRoots(tile: u32, lane: u32, runs: u32) -> u32 {
 }
 
 fn paintColumns(lane: u32, origin: vec3u, column: u32) {
-  let word = wordFrom(tileWords[lane], tileWords[(BAND_DEPTH - 1u) * LANES + lane]);
+  let word = wordFrom(tileWords[lane], tileWords[(WORD_PAIRS - 1u) * LANES + lane]);
   let first = (origin + positionInTile(lane)) * WORD_SIZE + vec3u(0u, 0u, column);
   var columnLabels = vec4u();
   for (var step = 0u; step < STORE_CELLS; step++) {
@@ -69,8 +69,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   if tile >= tiling.tileCount {
     return;
   }
-  for (var pair = 0u; pair < BAND_DEPTH; pair++) {
-    tileWords[pair * LANES + lane] = words[(tile * LANES + lane) * BAND_DEPTH + pair];
+  for (var pair = 0u; pair < WORD_PAIRS; pair++) {
+    tileWords[pair * LANES + lane] = words[(tile * LANES + lane) * WORD_PAIRS + pair];
   }
   let runs = countOneBits(storedWord(tile, lane).starts);
   let followers = labelTileRoots(tile, lane, runs);

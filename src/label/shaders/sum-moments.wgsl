@@ -70,8 +70,8 @@ fn flush(part: u32, record: u32, tileCorner: vec3u) {
   for (var axis = FIRST_AXIS; axis < 3u; axis++) {
     let field = 1u + 3u * (axis - FIRST_AXIS);
     let address = record + 4u + 4u * (axis - FIRST_AXIS);
-    atomicMax(&totals[address], takeField(part, field) - tileCorner[axis]);
-    atomicMax(&totals[address + 1u], takeField(part, field + 1u) + tileCorner[axis]);
+    raiseTotal(address, takeField(part, field) - tileCorner[axis]);
+    raiseTotal(address + 1u, takeField(part, field + 1u) + tileCorner[axis]);
     inTile[axis] = Wide(takeField(part, field + 2u), 0u);
     sums[axis] = wideAdd(inTile[axis], wideMultiply(Wide(size, 0u), widen(shift[axis])));
     addWideTotal(address + 2u, sums[axis]);

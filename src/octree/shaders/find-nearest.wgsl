@@ -16,7 +16,7 @@ var<storage, read_write> unsure: array<atomic<u32>>;
 const STORE_WORDS = select(1u, 4u, QUADS);
 const WINDOWED = false;
 // Seen from far enough, all keys are equal and nothing is ever pruned.
-const MOST_CHUNKS = 512u;
+const MOST_CHUNKS = 256u;
 
 // In rising order, as bits. Places before the last k hold zeros, and those not yet filled NONE.
 var<private> keys: array<u32, PLACES>;

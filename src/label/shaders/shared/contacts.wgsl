@@ -28,6 +28,12 @@ fn firstMarks(columns: u32, marks: u32) -> u32 {
   return ((columns & ~marks) + (columns & ~(columns << 1u))) & marks;
 }
 
+// The columns where the values may be equal.
+fn alike(own: Word, hashes: vec2u) -> u32 {
+  let unlike = own.hashes ^ hashes;
+  return select(NONE, ~(unlike.x | unlike.y), BY_VALUE);
+}
+
 // The columns of `own` that touch the same column of `other`, the one before, and the one after.
 fn contactsOf(own: Word, other: Word, offset: vec3i) -> vec3u {
   let rowsApart = u32(abs(offset[0]) + abs(offset[1]));
@@ -35,15 +41,17 @@ fn contactsOf(own: Word, other: Word, offset: vec3i) -> vec3u {
   let b = select(0u, facing(other, -offset), rowsApart <= REACH);
   let diagonal = select(0u, b, rowsApart < REACH);
   if offset[2] != 0 {
-    return select(vec3u(0u, 0u, a & (diagonal << 31u)), vec3u(0u, a & (diagonal >> 31u), 0u), offset[2] < 0);
+    let first = a & (diagonal >> 31u) & alike(own, other.hashes >> vec2u(31u));
+    let last = a & (diagonal << 31u) & alike(own, other.hashes << vec2u(31u));
+    return select(vec3u(0u, 0u, last), vec3u(0u, first, 0u), offset[2] < 0);
   }
   let before = a & (diagonal << 1u);
   let after = a & (diagonal >> 1u);
   if BY_VALUE {
     return vec3u(
-      a & b & (own.starts | other.starts),
-      before & own.starts & (runEnds(other) << 1u),
-      after & runEnds(own) & (other.starts >> 1u),
+      a & b & (own.starts | other.starts) & alike(own, other.hashes),
+      before & own.starts & (runEnds(other) << 1u) & alike(own, other.hashes << vec2u(1u)),
+      after & runEnds(own) & (other.starts >> 1u) & alike(own, other.hashes >> vec2u(1u)),
     );
   }
   // Along a stretch that both words occupy, all contacts join the same two runs.

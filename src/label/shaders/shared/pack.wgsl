@@ -11,11 +11,9 @@ const TOP_BITS = 0x80808080u;
 var<private> setBits: Wide;
 var<private> clearBits: Wide;
 
-// `changes` marks the cells that differ from the one before, under BY_VALUE.
-struct Packed {
-  foreground: u32,
-  changes: u32,
-}
+// Masks of cells: the foreground and, for BY_VALUE, those that differ from the one before and two
+// bits of a hash.
+alias Packed = vec4u;
 
 fn gatherTopBits(bytes: vec4u) -> u32 {
   let nibbles = (bytes * 0x00204081u) >> vec4u(28u);
@@ -38,7 +36,10 @@ fn packBytes(chunk: vec4u, before: u32) -> Packed {
     clearBits.x |= zeros.x | zeros.y | zeros.z | zeros.w;
   }
   let change = chunk ^ ((chunk << vec4u(8u)) | (vec4u(before, chunk.xyz) >> vec4u(24u)));
-  return Packed(gatherTopBits(foreground), gatherTopBits((((change & ~top) + ~top) | change) & top));
+  let halves = chunk ^ (chunk << vec4u(4u));
+  let hash = halves ^ (halves << vec4u(2u));
+  let changes = gatherTopBits((((change & ~top) + ~top) | change) & top);
+  return Packed(gatherTopBits(foreground), changes, gatherTopBits(hash & top), gatherTopBits((hash << vec4u(1u)) & top));
 }
 
 fn cellInChunk(chunk: vec4u, cell: u32) -> Wide {
@@ -58,8 +59,8 @@ fn packChunk(chunk: vec4u, before: vec4u) -> Packed {
   for (var cell = 0u; cell < CHUNK_CELLS; cell++) {
     let value = cellInChunk(chunk, cell);
     let isKept = isForeground(value);
-    packed.foreground |= u32(isKept) << cell;
-    packed.changes |= u32(any(value != previous)) << cell;
+    let hash = (value.x ^ value.y) * 0x9e3779b1u;
+    packed |= Packed(u32(isKept), u32(any(value != previous)), hash >> 31u, (hash >> 30u) & 1u) << vec4u(cell);
     previous = value;
     if WATCH_VALUES {
       setBits |= select(Wide(), value, isKept);
@@ -69,25 +70,23 @@ fn packChunk(chunk: vec4u, before: vec4u) -> Packed {
   return packed;
 }
 
-// Returns the foreground of `length` cells from `first` on, and where its runs start.
-fn packRow(first: u32, length: u32) -> vec2u {
+// Returns the foreground of `length` cells from `first` on, where its runs start, and its hashes.
+fn packRow(first: u32, length: u32) -> vec4u {
   let firstChunk = first / CHUNK_CELLS;
   let lastChunk = (first + length - 1u) / CHUNK_CELLS;
-  var bits = vec2u();
+  var bits = Packed();
   var before = vec4u();
   for (var step = 0u; step < WORD_CHUNKS; step++) {
     let chunk = cells[min(firstChunk + step, lastChunk)];
-    let packed = packChunk(chunk, before);
-    bits |= vec2u(packed.foreground, packed.changes) << vec2u(step * CHUNK_CELLS);
+    bits |= packChunk(chunk, before) << vec4u(step * CHUNK_CELLS);
     before = chunk;
   }
   let skipped = first % CHUNK_CELLS;
   if skipped != 0u {
-    let packed = packChunk(cells[lastChunk], before);
-    bits = (bits >> vec2u(skipped)) | (vec2u(packed.foreground, packed.changes) << vec2u(32u - skipped));
+    bits = (bits >> vec4u(skipped)) | (packChunk(cells[lastChunk], before) << vec4u(32u - skipped));
   }
   let foreground = bits.x & bitsUpTo(length - 1u);
-  return vec2u(foreground, foreground & (~(foreground << 1u) | select(0u, bits.y, BY_VALUE)));
+  return vec4u(foreground, foreground & (~(foreground << 1u) | select(0u, bits.y, BY_VALUE)), bits.zw);
 }
 
 // Folds the four bytes that `packBytes` watches side by side into one.

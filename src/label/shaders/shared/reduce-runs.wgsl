@@ -15,6 +15,8 @@ var<uniform> records: Records;
 var<workgroup> fields: array<atomic<u32>, FIELDS * LANES>;
 var<workgroup> partRecords: array<u32, LANES>;
 var<workgroup> partRoots: array<u32, LANES>;
+// By a hash of a record, one of its parts, which sums for the others.
+var<workgroup> leaders: array<atomic<u32>, LANES>;
 // For each word: its tile roots, and the number of the first one's part.
 var<workgroup> wordParts: array<vec2u, LANES>;
 var<workgroup> partCounter: atomic<u32>;
@@ -37,6 +39,11 @@ fn takeField(part: u32, field: u32) -> u32 {
 fn partOfSlot(slot: u32) -> u32 {
   let parts = wordParts[slot % LANES];
   return parts.y + countOneBits(parts.x & bitsBelow(slot / LANES));
+}
+
+fn leaderOf(part: u32) -> u32 {
+  let leader = atomicLoad(&leaders[partRecords[part] / RECORD_WORDS % LANES]);
+  return select(part, leader, partRecords[leader] == partRecords[part]);
 }
 
 fn numberParts(word: Word, tile: u32, lane: u32) -> u32 {
@@ -63,6 +70,7 @@ fn findRecords(tile: u32, lane: u32, firstPart: u32) {
       let row = labelOfRoot(root) - records.firstLabel;
       partRoots[part] = root;
       partRecords[part] = select(NONE, row * RECORD_WORDS, row < records.count);
+      atomicStore(&leaders[partRecords[part] / RECORD_WORDS % LANES], part);
       if row < records.count && addressOf(root) == tile * SLOTS + slot {
         noteRoot(row * RECORD_WORDS, root);
       }
@@ -77,7 +85,7 @@ fn addRuns(word: Word, tile: u32, lane: u32, firstPart: u32) {
     let part = partOfSlot(select(entry - IN_TILE, slot, entry < IN_TILE)) - firstPart;
     if part < LANES && partRecords[part] != NONE {
       let rows = word.rows & vec4u(runColumns(word, starts));
-      addRun(part, rows, tileOrigin(tile) * WORD_SIZE, positionInTile(lane) * WORD_SIZE);
+      addRun(leaderOf(part), rows, tileOrigin(tile) * WORD_SIZE, positionInTile(lane) * WORD_SIZE);
     }
     slot += LANES;
   }
@@ -96,7 +104,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     workgroupBarrier();
     addRuns(word, tile, lane, firstPart);
     workgroupBarrier();
-    if firstPart + lane < parts && partRecords[lane] != NONE {
+    if firstPart + lane < parts && partRecords[lane] != NONE && leaderOf(lane) == lane {
       flush(lane, partRecords[lane], tileOrigin(tile) * WORD_SIZE);
     }
     workgroupBarrier();

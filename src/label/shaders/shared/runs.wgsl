@@ -5,8 +5,8 @@
 var<storage> words: array<vec2u>;
 
 fn storedWord(tile: u32, lane: u32) -> Word {
-  let first = (tile * LANES + lane) * BAND_DEPTH;
-  return wordFrom(words[first], words[first + BAND_DEPTH - 1u]);
+  let first = (tile * LANES + lane) * WORD_PAIRS;
+  return wordFrom(words[first], words[first + WORD_PAIRS - 1u]);
 }
 
 fn wordAt(position: vec3u) -> Word {

@@ -21,6 +21,7 @@ var<uniform> tiling: Tiling;
 
 const ROWS = BAND_DEPTH * BAND_HEIGHT;
 const WORD_SIZE = vec3u(BAND_DEPTH, BAND_HEIGHT, 32u);
+const WORD_PAIRS = select(BAND_DEPTH, 2u, BY_VALUE);
 const RUNS = select(16u, 32u, BY_VALUE);
 const SLOTS = RUNS * LANES;
 // Marks an entry of `parents` that holds the slot of the run's root within the tile, not a key.
@@ -30,16 +31,18 @@ struct Word {
   rows: vec4u,
   columns: u32,
   starts: u32,
+  // BY_VALUE: two bits of a hash of each cell's value, which tell most unequal neighbours apart.
+  hashes: vec2u,
 }
 
-// A word is stored as BAND_DEPTH pairs: its rows, or a single row and its starts.
+// A word is stored as WORD_PAIRS pairs: its rows; or a single row and its starts, and perhaps its hashes.
 fn wordFrom(first: vec2u, last: vec2u) -> Word {
   if ROWS == 1u {
-    return Word(vec4u(first.x, 0u, 0u, 0u), first.x, first.y);
+    return Word(vec4u(first.x, 0u, 0u, 0u), first.x, first.y, last);
   }
   let rows = vec4u(first, select(vec2u(), last, BAND_DEPTH == 2u));
   let columns = rows.x | rows.y | rows.z | rows.w;
-  return Word(rows, columns, columns & ~(columns << 1u));
+  return Word(rows, columns, columns & ~(columns << 1u), vec2u());
 }
 
 fn rowOffset(row: u32) -> vec3u {
