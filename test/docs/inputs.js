@@ -1,0 +1,46 @@
+// The files that the manual's examples read, generated.
+import { mkdirSync, renameSync } from "node:fs";
+import { writeCloud, writeGrid } from "vicinal/node";
+import { gridOf, hash } from "../../bench/workloads.js";
+import { cells, orchard } from "../../dist/viewer/samples.js";
+
+/** Six single nuclei and three pairs that touch. Each has a dark spot in its middle. */
+function nuclei() {
+  const centres = [0, 1, 2].flatMap((row) => [20, 60, 100, 120].map((x) => [x, 20 + 40 * row]));
+  const isBright = (x, y) =>
+    centres.some(([u, v]) => Math.hypot(x - u, y - v) <= 11 && (x !== u || y !== v));
+  return gridOf([120, 140], (x, y) => 150 * isBright(x, y) + (hash(140 * y + x) % 40));
+}
+
+/** A pipe along z with a pore in its wall. The bore is off centre, which leaves 3 mm at the least. */
+function pipe() {
+  const isWall = (x, y) => Math.hypot(x - 24, y - 24) <= 20 && Math.hypot(x - 28, y - 24) > 10;
+  const isPore = (x, y, z) => x === 10 && y === 24 && z === 3;
+  const valueAt = (x, y, z) => (isWall(x, y) && !isPore(x, y, z) ? 2000 : 0) + (hash(x + z) % 90);
+  const grid = gridOf([6, 48, 48], valueAt, Int16Array);
+  return { ...grid, spacing: [2, 0.5, 0.5], meta: { unit: "mm" } };
+}
+
+/** Three boxes on the ground, and one stray return. */
+function survey() {
+  const lattice = ([width, depth, height], [x, y, z]) =>
+    Array.from({ length: width * depth * height }, (_, i) => [
+      500_000 + x + 0.5 * (i % width),
+      5_400_000 + y + 0.5 * (Math.floor(i / width) % depth),
+      z + 0.5 * Math.floor(i / width / depth),
+    ]);
+  const boxes = [2, 10, 18].map((x) => lattice([4, 4, 6], [x, 3, 0.5]));
+  const stray = lattice([1, 1, 1], [7, 7, 30]);
+  return Float64Array.from([lattice([50, 20, 1], [0, 0, 0]), boxes, stray].flat(3));
+}
+
+export async function writeInputs(path) {
+  mkdirSync(path("labels"));
+  await writeGrid(path("cells.png"), cells());
+  await writeGrid(path("nuclei.tif"), nuclei());
+  for (const name of ["pipe", "scan", "tumour"]) await writeGrid(path(`${name}.nii.gz`), pipe());
+  await writeCloud(path("orchard.ply"), orchard());
+  // Nothing here writes LAZ, and the reader goes by the contents.
+  await writeCloud(path("survey.las"), survey());
+  renameSync(path("survey.las"), path("survey.laz"));
+}
