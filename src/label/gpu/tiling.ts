@@ -11,10 +11,9 @@ export const TUNING = {
   lanes: 128,
   /** Runs of any value need twice the workgroup memory, and more groups at once hide more latency. */
   lanesByValue: 64,
-  /** Log₂ of a tile's width in words: enough that its rows are whole memory lines. */
-  imageWidthBits: 2,
-  volumeWidthBits: 2,
-  ENDS_ONLY: false,
+  /** Log₂ of a tile's width in words: whole memory lines, unless that leaves too few rows. */
+  wideBits: 3,
+  narrowBits: 2,
 };
 
 /** Workgroup memory a lane, beside its runs' slots. */
@@ -40,7 +39,7 @@ function bitsFor(count: number): number {
 /** Grows a tile along y and z in turn while the grid has room; what is left over goes to x, then y. */
 function tileBitsFor(words: Triple, laneBits: number): Triple {
   const room = words.map(bitsFor);
-  const widest = words[0] > 1 ? TUNING.volumeWidthBits : TUNING.imageWidthBits;
+  const widest = words[0] > 1 || laneBits < 7 ? TUNING.narrowBits : TUNING.wideBits;
   const bits: [number, number, number] = [0, 0, Math.min(widest, room[2])];
   for (let left = laneBits - bits[2]; left > 0; left--) {
     const inTurn = bits[1] <= bits[0] ? [1, 0] : [0, 1];
@@ -83,7 +82,6 @@ export function tilingFor(
       LANES: 2 ** laneBits,
       REACH: Math.min(reach, isVolume ? 3 : 2),
       VOLUME: isVolume,
-      ENDS_ONLY: TUNING.ENDS_ONLY,
     },
     uniforms: { size, tileCount, words, tiles, tileBits, keyShift: [zShift, yShift, xShift] },
     size,

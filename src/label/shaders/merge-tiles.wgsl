@@ -100,7 +100,7 @@ fn hangOnRoot(slot: u32) {
   }
 }
 
-// Three rounds, each of which leaves every link at its root, so that the next finds short chains:
+// Three rounds, after each of which links jump to their roots, so that the next finds short chains:
 // each run's first contact in the band before, then the other words of the same columns, then the rest.
 fn joinTile(word: Word, lane: u32, position: vec3u) {
 #repeat round 3
@@ -112,7 +112,7 @@ fn joinTile(word: Word, lane: u32, position: vec3u) {
   workgroupBarrier();
   // Before the last round, only the runs at a word's ends matter.
   let runs = countOneBits(word.starts);
-  for (var run = 0u; run < runs; run += select(1u, max(runs - 1u, 1u), round == 1u || (ENDS_ONLY && round == 0u))) {
+  for (var run = 0u; run < runs; run += select(1u, max(runs - 1u, 1u), round < 2u)) {
     hangOnRoot(run * LANES + lane);
   }
   if round < 2u {
