@@ -1,7 +1,7 @@
 export { type CpuEngine, type CpuOptions, openCpu } from "./engine/cpu.js";
 export * from "./engine/functions.js";
 export { VicinalError, type VicinalErrorCode } from "./core/errors.js";
-export { fromImageData, type FromImageDataOptions, type Pixels } from "./label/image-data.js";
+export { fromImageData, type FromImageDataOptions } from "./label/image-data.js";
 export { toImageData, type ToImageDataOptions } from "./label/image-data.js";
 export { otsu } from "./label/otsu.js";
 export { type RegionRow, tableRows } from "./label/table-rows.js";
@@ -18,6 +18,7 @@ export type {
 export type { DType, TypedArray } from "./core/dtype.js";
 export type { CpuInfo, Engine, EngineInfo, GpuInfo } from "./core/engine.js";
 export type { Grid } from "./core/grid.js";
+export type { RgbaImage } from "./core/image.js";
 export type {
   ClearBorderOptions,
   Connectivity,

@@ -1,5 +1,6 @@
 import { dtypeOf, type TypedArray } from "./dtype.js";
-import { invalid, show, tooLarge } from "./errors.js";
+import { invalid, tooLarge } from "./errors.js";
+import { mistaken } from "./mistakes.js";
 import { checkWhole } from "./options.js";
 
 export type Coordinates = Float32Array | Float64Array;
@@ -56,9 +57,7 @@ export function checkCloud(points: Points, name = "points", dimensions: 2 | 3 = 
   const cloud: Cloud = isCloud ? { dimensions, ...points } : { dimensions, positions: points };
   const dtype = dtypeOf(cloud.positions as unknown);
   if (dtype !== "float32" && dtype !== "float64") {
-    throw invalid(
-      `${name} must be a Float32Array, a Float64Array or { positions }, but is ${show(cloud.positions)}`,
-    );
+    throw mistaken(name, "a Float32Array, a Float64Array or { positions }", cloud.positions);
   }
   const { positions } = cloud;
   return { ...checkCloudLayout(cloud, dtype, positions.length, name), positions };

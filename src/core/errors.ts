@@ -35,7 +35,11 @@ export function show(value: unknown): string {
   const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
   const article = /^[AEIO]/.test(kind) ? "an" : "a";
   if ("length" in value) return `${article} ${kind} of length ${String(value.length)}`;
-  return kind === "Object" ? "an object" : `${article} ${kind}`;
+  if (kind !== "Object") return `${article} ${kind}`;
+  const keys = Object.keys(value);
+  const shown =
+    keys.length > LONGEST_LIST_SHOWN ? [...keys.slice(0, LONGEST_LIST_SHOWN), "…"] : keys;
+  return keys.length > 0 ? `{ ${shown.join(", ")} }` : "an object";
 }
 
 export function showBytes(bytes: number): string {

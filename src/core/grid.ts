@@ -1,5 +1,6 @@
 import { allocate, type DType, dtypeOf, type TypedArray } from "./dtype.js";
 import { invalid, show, tooLarge } from "./errors.js";
+import { mistaken } from "./mistakes.js";
 import { checkFlag, checkWhole, listOf } from "./options.js";
 
 /** An image `[height, width]` or a volume `[depth, height, width]`, in C order. */
@@ -136,8 +137,8 @@ function unwrapBooleans(data: unknown): unknown {
 }
 
 export function checkGrid(grid: Grid, name = "grid"): HostGrid {
-  if (typeof grid !== "object" || grid === null || ArrayBuffer.isView(grid)) {
-    throw invalid(`${name} must be { data, shape }, but is ${show(grid)}`);
+  if (grid?.data === undefined || grid.shape === undefined) {
+    throw mistaken(name, "{ data, shape }", grid);
   }
   const data = unwrapBooleans(grid.data) as TypedArray;
   const dtype = dtypeOf(data as unknown);

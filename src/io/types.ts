@@ -5,6 +5,8 @@ import type { LasHeader } from "./formats/las/header.js";
 import type { NiftiForms } from "./formats/nifti-header.js";
 import type { TiffPlacement } from "./formats/tiff/describe.js";
 
+export type { RgbaImage } from "../core/image.js";
+
 /** A file's contents. A `File` also brings its name, which tells formats that have no signature. */
 export type FileInput = Uint8Array | ArrayBuffer | Blob;
 
@@ -36,8 +38,9 @@ export interface GridMeta extends FileMeta {
   indexed?: boolean;
   /** The NRRD space that the file used. */
   space?: string;
-  /** For the writer of the same format; the contents may change between versions. */
+  /** @internal For the NIfTI writer. */
   nifti?: NiftiForms;
+  /** @internal For the TIFF writer. */
   tiff?: TiffPlacement;
 }
 
@@ -57,7 +60,7 @@ export interface CloudMeta extends FileMeta {
   organised?: number[];
   /** PCD: the sensor's position and its quaternion. */
   viewpoint?: number[];
-  /** For the LAS writer; the contents may change between versions. */
+  /** @internal For the LAS writer. */
   las?: LasHeader;
 }
 
@@ -101,13 +104,6 @@ export interface WriteCloudOptions {
   format?: string;
   /** The file whose scale, offset and CRS the new one takes. By default it is the cloud itself. */
   like?: { meta?: Partial<CloudMeta> };
-}
-
-/** RGBA pixels, as in a canvas's `ImageData`. */
-export interface RgbaImage {
-  data: Uint8Array | Uint8ClampedArray;
-  width: number;
-  height: number;
 }
 
 /** Columns of equal length, by name. */

@@ -1,15 +1,12 @@
 // Between grids and the RGBA pixels of a canvas.
-import { dtypeOf, isFloat, type TypedArray } from "../core/dtype.js";
+import { isFloat, type TypedArray } from "../core/dtype.js";
 import { invalid, show } from "../core/errors.js";
 import { checkGrid, contiguousData, type Grid, showShape } from "../core/grid.js";
+import { checkImage, type RgbaImage } from "../core/image.js";
 import { checkKeys, checkWhole } from "../core/options.js";
 
-/** An `ImageData`, or the same fields where there is no such class. */
-export interface Pixels {
-  readonly data: Uint8ClampedArray | Uint8Array;
-  readonly width: number;
-  readonly height: number;
-}
+/** `ImageData` in a program whose types have that class. */
+type CanvasImage = typeof globalThis extends { ImageData: { prototype: infer T } } ? T : RgbaImage;
 
 export interface FromImageDataOptions {
   /** 0 to 3 for red, green, blue and alpha. Without it, the brightness by Rec. 709. */
@@ -26,15 +23,10 @@ export interface ToImageDataOptions {
 
 type Rgb = readonly number[];
 
-export function fromImageData(image: Pixels, options?: FromImageDataOptions): Grid<Uint8Array> {
+export function fromImageData(image: RgbaImage, options?: FromImageDataOptions): Grid<Uint8Array> {
   const { channel } = checkKeys("fromImageData", options, ["channel"]);
   if (channel !== undefined) checkWhole("channel", channel, 0, 3);
-  if (dtypeOf(image?.data) !== "uint8" || image.data.length !== 4 * image.width * image.height) {
-    throw invalid(
-      `image must be { data, width, height } with 4 bytes a pixel, but its data is ${show(image?.data)}`,
-    );
-  }
-  const { data: rgba, width, height } = image;
+  const { data: rgba, width, height } = checkImage(image);
   const data = new Uint8Array(width * height);
   for (let pixel = 0, at = 0; pixel < data.length; pixel++, at += 4) {
     data[pixel] =
@@ -95,7 +87,7 @@ function scaleColors(values: TypedArray): (cell: number) => Rgb {
 }
 
 /** Opaque pixels: an `ImageData` in a browser, and an object with its fields elsewhere. */
-export function toImageData(input: Grid, options?: ToImageDataOptions): ImageData {
+export function toImageData(input: Grid, options?: ToImageDataOptions): CanvasImage {
   const grid = checkGrid(input);
   const { colors = isFloat(grid.dtype) ? "scale" : "labels" } = checkKeys("toImageData", options, [
     "colors",

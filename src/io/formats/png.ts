@@ -1,6 +1,7 @@
 import { decode, encode } from "fast-png";
 import { allocate, asBytes, dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
+import { checkImage } from "../../core/image.js";
 import { showShape } from "../../core/grid.js";
 import { type Axis, axesMeta, pickCells, settleAxes } from "../axes.js";
 import { joinParts, textOf, unpackBits, viewOf } from "../bytes.js";
@@ -145,13 +146,7 @@ export function writeGrid({ data, shape }: OutgoingGrid): Parts {
 }
 
 export function writeImage(image: RgbaImage): Parts {
-  const { width, height, data } = Object(image) as RgbaImage;
-  const hasSize = [width, height].every((size) => Number.isInteger(size) && size > 0);
-  if (!hasSize || dtypeOf(data) !== "uint8" || data.length !== 4 * width * height) {
-    throw invalid(
-      `a picture needs 4 bytes for each of its ${show(width)} × ${show(height)} pixels, ` +
-        `and at least one pixel, but its data is ${show(data)}`,
-    );
-  }
+  const { width, height, data } = checkImage(image);
+  if (data.length === 0) throw invalid(`a ${width} × ${height} image has no pixel to write`);
   return [encode({ width, height, channels: 4, depth: 8, data })];
 }

@@ -60,8 +60,9 @@ function checkColumns(table: TableColumns, names: readonly string[]): Cells[] {
   return names.map((name) => {
     const values = table[name];
     if (!(Array.isArray(values) || dtypeOf(values)) || values.length !== table[names[0]].length) {
+      const wayOut = "covariance" in table ? ": pass regionColumns(table, grid)" : "";
       throw invalid(
-        `column ${show(name)} must be a list as long as the first: it is ${show(values)}`,
+        `column ${show(name)} must be a list as long as the first, but is ${show(values)}${wayOut}`,
       );
     }
     return values;

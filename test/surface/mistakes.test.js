@@ -1,0 +1,23 @@
+// What a new user passes by mistake is refused with the way out.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { buildOctree, cluster, downsample, label, measure, regions, toImageData } from "vicinal";
+import { encodeImage, encodeTable } from "vicinal/io";
+
+const grid = { data: Uint8Array.of(1, 0, 1), shape: [1, 3] };
+const points = Float32Array.of(1, 2, 3);
+const handle = { buffer: {}, dtype: "uint8", shape: [1, 3] };
+
+for (const [call, message] of [
+  [() => label("cells.png"), /but is "cells.png": read a file first/],
+  [() => label(Promise.resolve(grid)), /but is a Promise: await it/],
+  [() => label(toImageData(grid)), /fromImageData/],
+  [() => label(handle), /the GPU engine that made it, or download it/],
+  [async () => measure(await label(grid)), /but is \{ labels, count \}: pass its labels/],
+  [() => cluster(Promise.resolve(points), { radius: 1 }), /await it/],
+  [async () => downsample(await buildOctree(points), { voxelSize: 1 }), /the tree's points/],
+  [() => encodeImage(grid), /toImageData/],
+  [async () => encodeTable(await regions(grid)), /regionColumns/],
+]) {
+  test(String(call), () => assert.rejects(call, { code: "invalid-input", message }));
+}
