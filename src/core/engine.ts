@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import type { DistanceCalls } from "./distance-calls.js";
 import type { LabelCalls } from "./label-calls.js";
 import type { PointCalls } from "./point-calls.js";

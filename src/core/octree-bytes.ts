@@ -22,10 +22,10 @@ function checksum(view: DataView, length: number): number {
   return sum >>> 0;
 }
 
-export function encodeOctreeBytes(cloud: HostCloud): Uint8Array {
+export function encodeOctreeBytes(cloud: HostCloud): Uint8Array<ArrayBuffer> {
   const { dtype, size, stride, dimensions, positions } = cloud;
   const end = HEADER_BYTES + size * dimensions * bytesOf(dtype);
-  const bytes = allocate("uint8", end + CHECKSUM_BYTES);
+  const bytes = allocate("uint8", end + CHECKSUM_BYTES) as Uint8Array<ArrayBuffer>;
   const view = new DataView(bytes.buffer);
   bytes.set(new TextEncoder().encode(MAGIC));
   view.setUint16(8, VERSION, true);
@@ -33,7 +33,7 @@ export function encodeOctreeBytes(cloud: HostCloud): Uint8Array {
   view.setUint8(11, dimensions);
   view.setUint32(12, size, true);
   const ArrayType = dtype === "float32" ? Float32Array : Float64Array;
-  const packed = new ArrayType(bytes.buffer as ArrayBuffer, HEADER_BYTES, size * dimensions);
+  const packed = new ArrayType(bytes.buffer, HEADER_BYTES, size * dimensions);
   for (let point = 0, to = 0; point < size; point++) {
     for (let axis = 0; axis < dimensions; axis++) packed[to++] = positions[point * stride + axis];
   }

@@ -71,7 +71,7 @@ export interface Octree extends Disposable {
   /** A box is its minimum, then its maximum, inclusive. Each list is in order of index. */
   inBox(boxes: ArrayLike<number>, options?: CallOptions<IndexLists>): Promise<IndexLists>;
   /** Bytes that `loadOctree` of any engine opens. */
-  toBytes(): Promise<Uint8Array>;
+  toBytes(): Promise<Uint8Array<ArrayBuffer>>;
   dispose(): void;
 }
 

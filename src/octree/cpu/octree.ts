@@ -164,7 +164,7 @@ export class CpuOctree implements calls.Octree {
     );
   }
 
-  async toBytes(): Promise<Uint8Array> {
+  async toBytes(): Promise<Uint8Array<ArrayBuffer>> {
     return encodeOctreeBytes(cloudOf(this.#space.heap, this.#live()));
   }
 

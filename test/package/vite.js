@@ -1,17 +1,12 @@
-// The packed package in a Vite app that has no configuration.
+// The installed package in a Vite app that has no configuration.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { writeGrid } from "vicinal/node";
 import { build, createServer, preview } from "vite";
 import { launchBrowser } from "../support/browser.js";
-import { drawn, workspace } from "../support/command.js";
+import { drawn } from "../support/command.js";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const LABELS = [1, 0, 2, 2, 1, 0, 0, 2];
 
 const ONLY_LABEL = `
@@ -30,24 +25,7 @@ for (const engine of [await openCpu(), await openGpu()]) {
 }
 window.answers = answers;`;
 
-/** Unpacks the package, and links its declared dependencies, so that no registry is needed. */
-function install(path) {
-  const pack = ["pack", "--silent", "--ignore-scripts", "--pack-destination", path(".")];
-  const tarball = execFileSync("npm", pack, { cwd: ROOT, encoding: "utf8" }).trim();
-  const folder = path("node_modules/vicinal");
-  mkdirSync(folder, { recursive: true });
-  execFileSync("tar", ["-xzf", path(tarball), "-C", folder, "--strip-components=1"]);
-  const { dependencies } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  for (const name of Object.keys(dependencies)) {
-    mkdirSync(dirname(path(`node_modules/${name}`)), { recursive: true });
-    symlinkSync(join(ROOT, "node_modules", name), path(`node_modules/${name}`));
-  }
-}
-
-test("a fresh Vite app", async (context) => {
-  const { path } = workspace(context);
-  install(path);
-  writeFileSync(path("package.json"), '{ "type": "module" }');
+export async function checkViteApp(context, path) {
   writeFileSync(path("index.html"), '<script type="module" src="/main.js"></script>');
   mkdirSync(path("public"));
   await writeGrid(path("public/cells.png"), drawn("1.11", "1..1"));
@@ -86,4 +64,4 @@ test("a fresh Vite app", async (context) => {
     const development = await (await createServer(app)).listen();
     assert.deepEqual(await answersFrom(development), { cpu: LABELS, gpu: LABELS });
   });
-});
+}
