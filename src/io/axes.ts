@@ -47,10 +47,9 @@ function renameAxes(axes: Axis[], letters: string): Axis[] {
   return axes;
 }
 
-/** Applies the `axes` option, and refuses a grid past the limit or a choice that the file lacks. */
+/** As `nameAxes`, and refuses a grid past the limit of memory. */
 export function settleAxes(found: readonly Axis[], options: ReadGridOptions): Axis[] {
-  const copy = found.map((axis) => ({ ...axis }));
-  const axes = options.axes ? renameAxes(copy, options.axes) : copy;
+  const axes = nameAxes(found, options);
   const spatial = axes.filter(isSpatial);
   if (countOf(spatial) > MAX_CELLS) {
     throw tooLarge(
@@ -58,6 +57,13 @@ export function settleAxes(found: readonly Axis[], options: ReadGridOptions): Ax
         "is 2³¹ - 1: if that is right, split the file or store it as Zarr",
     );
   }
+  return axes;
+}
+
+/** Applies the `axes` option, and refuses a choice that the file lacks. */
+export function nameAxes(found: readonly Axis[], options: ReadGridOptions): Axis[] {
+  const copy = found.map((axis) => ({ ...axis }));
+  const axes = options.axes ? renameAxes(copy, options.axes) : copy;
   for (const [name, kind] of [
     ["channel", "c"],
     ["frame", "t"],

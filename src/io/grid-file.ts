@@ -31,7 +31,7 @@ export function gridFromSource(source: Source, options: ReadGridOptions): Promis
   });
 }
 
-function outgoingGrid(grid: Grid, given: WriteGridOptions["like"]): OutgoingGrid {
+export function outgoingGrid(grid: Grid, given: WriteGridOptions["like"]): OutgoingGrid {
   const checked = checkGrid(grid);
   const own = (grid as Partial<GridFile>).meta;
   const like = given ?? (grid as Partial<GridFile>);

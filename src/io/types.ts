@@ -26,6 +26,8 @@ export interface GridMeta extends FileMeta {
   unit?: string;
   /** In RAS, as nibabel's, where the file names an anatomical space. */
   affine?: Affine;
+  /** OME-Zarr: where the first cell lies, one number an axis. */
+  origin?: number[];
   /** A value is `stored * scale + intercept`. */
   scale?: number;
   intercept?: number;

@@ -2,11 +2,13 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Points } from "../core/cloud.js";
+import type { DType } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
+import { checkKeys } from "../core/options.js";
 import { checkCloudOptions, cloudFromSource, cloudToParts } from "../io/cloud-file.js";
 import { blameFile, unsupported } from "../io/faults.js";
 import { formatOf } from "../io/formats.js";
-import { checkGridOptions, gridFromSource, gridToParts } from "../io/grid-file.js";
+import { checkGridOptions, gridFromSource, gridToParts, outgoingGrid } from "../io/grid-file.js";
 import { sliceNames, stackSlices } from "../io/slices.js";
 import type {
   CloudFile,
@@ -20,10 +22,38 @@ import type {
 } from "../io/types.js";
 import { checkPath, refuseOn, withFile } from "./file-source.js";
 import { writeWhole } from "./whole-file.js";
+import { holdsZarr, namesZarr } from "./zarr/detect.js";
 
-/** Reads an image, a volume, or a folder with one slice a file. */
+/** A Zarr grid without its values. */
+export interface ZarrFacts extends Pick<GridFile, "shape" | "spacing" | "meta"> {
+  dtype: DType;
+  chunks: number[];
+}
+
+function meansZarr(path: string, format: unknown, otherwise: (path: string) => boolean): boolean {
+  return format === undefined ? otherwise(path) : format === "zarr";
+}
+
+function isZarrInput(path: string, { format }: ReadGridOptions): boolean {
+  return meansZarr(checkPath(path), format, () => holdsZarr(path) || namesZarr(path));
+}
+
+/** Reads only the metadata of a Zarr store, of any size. For any other path it gives `undefined`. */
+export async function describeZarr(
+  path: string,
+  options?: ReadGridOptions,
+): Promise<ZarrFacts | undefined> {
+  const checked = checkGridOptions("describeZarr", options);
+  if (!isZarrInput(path, checked)) return undefined;
+  const { array, ...rest } = await (await import("./zarr/read.js")).openZarr(path, checked);
+  const { shape, dtype, chunk } = array;
+  return { shape, dtype, chunks: chunk.slice(-shape.length), ...rest };
+}
+
+/** Reads an image, a volume, a Zarr store, or a folder with one slice a file. */
 export async function readGrid(path: string, options?: ReadGridOptions): Promise<GridFile> {
   const checked = checkGridOptions("readGrid", options);
+  if (isZarrInput(path, checked)) return (await import("./zarr/read.js")).readZarr(path, checked);
   const files: string[] = [];
   const readFile = (file: string): Promise<GridFile> =>
     withFile(file, files, (source) => gridFromSource(source, checked));
@@ -51,6 +81,11 @@ export async function writeGrid(
   grid: Grid,
   options?: WriteGridOptions,
 ): Promise<void> {
+  const { format, like } = checkKeys("writeGrid", options, ["format", "like"]);
+  if (meansZarr(checkPath(path), format, namesZarr)) {
+    const outgoing = outgoingGrid(grid, like);
+    return (await import("./zarr/write.js")).writeZarr(path, outgoing, like?.meta?.files ?? []);
+  }
   const parts = await gridToParts("writeGrid", grid, options, checkPath(path));
   await writeWhole(path, parts, options?.like?.meta?.files);
 }

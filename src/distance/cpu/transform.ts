@@ -36,11 +36,11 @@ export interface Sink {
 // As in the kernels.
 const GROUP_LAYERS = 24;
 const STRIP_COLUMNS = 1024;
-const LINE_MARGIN = 80;
+export const LINE_MARGIN = 80;
 const LINES_IN_SCRATCH = 14;
 
 /** Lines and one slice are held whole, and must fit WebAssembly's memory. */
-const MAX_AXIS = 2 ** 24;
+export const MAX_AXIS = 2 ** 24;
 const MAX_SLICE_CELLS = 2 ** 26;
 
 const FLOAT32_WHOLE_NUMBERS = 2 ** 24;
@@ -58,7 +58,11 @@ export function checkSize({ shape, size, cells }: HostGrid): void {
   }
 }
 
-function needsFloat64({ size }: HostGrid, { metric }: DistancePlan, reach: number): boolean {
+export function needsFloat64(
+  { size }: Pick<HostGrid, "size">,
+  { metric }: DistancePlan,
+  reach: number,
+): boolean {
   const longest = Math.max(...size.map((cells, axis) => cells * metric.steps[axis]));
   return (
     Math.max(longest, metric.unit, 1 / metric.unit) > FLOAT32_LENGTHS ||

@@ -48,7 +48,7 @@ function aim(line: Line, length: i32, step: f64, wraps: bool): void {
 
 /** Copies 4 × 4 float32 from rows to columns. */
 // @inline
-function transpose(from: usize, fromPitch: usize, to: usize, toPitch: usize): void {
+export function transpose(from: usize, fromPitch: usize, to: usize, toPitch: usize): void {
   const a = v128.load(from);
   const b = v128.load(from + fromPitch);
   const c = v128.load(from + 2 * fromPitch);

@@ -46,3 +46,9 @@ export let lineBytes: usize = 0;
 export let planePitch: i32 = 0;
 /** A byte that is set when a squared distance is beyond what its type holds exactly. */
 export let overflow: usize = 0;
+
+/** See `pencil.ts`, whose lines have `width` cells and go by the other uniforms of x. */
+export let pencil: usize = 0;
+export let blockLength: i32 = 0;
+export let blockCells: i32 = 0;
+export let innerCells: i32 = 0;

@@ -9,7 +9,7 @@ import { aligned } from "../../cpu/heap.js";
 import type { LabelJob, Pieces } from "./components.js";
 
 /** Until `finishTable`, an intensity's `mean` holds the number of cells that were summed. */
-type Rows = Omit<RegionTable, "count" | "volume">;
+export type Rows = Omit<RegionTable, "count" | "volume">;
 
 const HEADER_BYTES = 64;
 /** The size of `Sums` in `kernels/table.ts`. */
@@ -87,7 +87,7 @@ export function mergeRow(table: Rows, row: number, pieces: Rows, piece: number):
   max[row] = Math.max(max[row], pieces.intensity!.max[piece]);
 }
 
-export function finishTable(table: RegionTable, grid: HostGrid): RegionTable {
+export function finishTable(table: RegionTable, grid: Pick<HostGrid, "spacing">): RegionTable {
   const { count, size, volume, intensity } = table;
   const unit = cellVolume(grid);
   for (let row = 0; row < count; row++) volume[row] = size[row] * unit;

@@ -1,0 +1,216 @@
+// Clusters each tile with a halo of one radius, and joins the pieces through the halo's points.
+// For DBSCAN a stage before that finds the core points, which makes the halo two radii deep in effect.
+import { checkCloud } from "../../core/cloud.js";
+import type { ClusterOptions } from "../../core/point-calls.js";
+import { planCluster } from "../../core/point-plans.js";
+import { utf8 } from "../../io/bytes.js";
+import { cloudToParts } from "../../io/cloud-file.js";
+import type { CloudFile } from "../../io/types.js";
+import { readCloud } from "../../node/index.js";
+import { TILE_LIST } from "../../node/whole-folder.js";
+import { Contacts, Numbering, renumber } from "../numbering.js";
+import type { Bench, Pipeline, Stage } from "../pipeline.js";
+import type { Scratch } from "../scratch.js";
+import { type State, VERSION } from "../state.js";
+import { type Sample, sampleOf, Survey } from "./survey.js";
+import { type ClusterTable, Tally } from "./tally.js";
+import { BYTES_A_POINT, outputName, type TileLayout } from "./tiles.js";
+
+export interface ClusterRequest {
+  readonly input: string;
+  readonly tiles: readonly string[];
+  readonly dimensions: 2 | 3;
+  readonly output: boolean;
+  readonly table: boolean;
+  readonly options: ClusterOptions<never>;
+}
+
+export interface ChunkedClusters {
+  count: number;
+  points: number;
+  /** The number of points in no cluster. */
+  noise: number;
+  /** The tiles' names. The result is that of their points joined in this order. */
+  tiles: string[];
+  /** With `table: true`: the columns of `clusterColumns`. */
+  table?: ClusterTable;
+}
+
+const SMALL_SURVEY_POINTS = 100_000;
+/** Neighbours that are listed at a time. */
+const PAIRS_A_BATCH = 2 ** 20;
+
+export async function clusterPipeline(
+  { request, layout }: State<ClusterRequest, TileLayout>,
+  scratch: Scratch,
+): Promise<Pipeline<ChunkedClusters>> {
+  const { tiles, dimensions } = request;
+  const plan = planCluster(request.options);
+  const { radius, minPoints } = plan;
+  const survey = new Survey(scratch, tiles.length, radius, dimensions);
+  const numbering = new Numbering(scratch, tiles.length, 1, 0);
+  const tally = new Tally(scratch, tiles.length);
+  const cores = scratch.shelf<{ flags: Uint8Array }>("cores");
+  /** Each own point's piece, 0 if it is no core; and the halo's points that those pieces reach. */
+  const links = scratch.shelf<{ pieces: Uint32Array; reached: Uint32Array }>("links");
+  const coresOf =
+    minPoints > 1 ? (tile: number): Uint8Array => cores.read(tile, "flags") : undefined;
+  const points = layout.points.reduce((sum, count) => sum + count, 0);
+
+  async function readTile(tile: number, bench: Bench): Promise<CloudFile> {
+    await bench.reserve(`the tile ${tiles[tile]}`, layout.bytes[tile], "cut it into smaller tiles");
+    return readCloud(scratch.resolve(`${request.input}/${tiles[tile]}`), { format: "las" });
+  }
+
+  async function gather(tile: number, bench: Bench, flagsOf?: typeof coresOf): Promise<Sample[]> {
+    const samples: Sample[] = [];
+    let count = 0;
+    for (const sample of survey.around(tile, flagsOf)) {
+      count += samples[samples.push(sample) - 1].indices.length;
+      const what = `${tiles[tile]}, with ${count} points in and around it,`;
+      await bench.reserve(
+        what,
+        count * BYTES_A_POINT,
+        "cut the survey into tiles that overlap less",
+      );
+    }
+    return samples;
+  }
+
+  async function unpack(tile: number, bench: Bench): Promise<void> {
+    survey.store(tile, (await readTile(tile, bench)).positions as Float64Array);
+  }
+
+  async function findCores(tile: number, bench: Bench): Promise<void> {
+    const samples = await gather(tile, bench);
+    const tree = await (await bench.engine()).buildOctree(survey.cloudOf(samples));
+    const counts = await tree.count("self", { radius }).finally(() => tree.dispose());
+    const flags = new Uint8Array(layout.points[tile]).map((_, at) => +(counts[at] >= minPoints));
+    cores.write(tile, { flags });
+  }
+
+  /** The tile's own points come first, so its pieces get the lowest labels, in the right order. */
+  async function link(tile: number, bench: Bench): Promise<void> {
+    const samples = await gather(tile, bench, coresOf);
+    const { labels } = await (await bench.engine()).cluster(survey.cloudOf(samples), { radius });
+    const pieces = new Uint32Array(layout.points[tile]);
+    const [firsts, reached]: number[][] = [[], []];
+    let at = 0;
+    for (const { tile: other, indices } of samples) {
+      for (const index of indices) {
+        const piece = labels[at++];
+        if (other === tile) {
+          pieces[index] = piece;
+          if (piece > firsts.length) firsts.push(index);
+        } else if (other < tile && piece <= firsts.length) reached.push(other, index, piece);
+      }
+    }
+    numbering.pieces.write(tile, { firsts: Float64Array.from(firsts) });
+    links.write(tile, { pieces, reached: Uint32Array.from(reached) });
+  }
+
+  async function join(tile: number): Promise<void> {
+    const reached = links.read(tile, "reached");
+    const contacts = new Contacts();
+    for (let at = 0; at < reached.length;) {
+      const other = reached[at];
+      const pieces = links.read(other, "pieces");
+      for (; reached[at] === other; at += 3)
+        contacts.add(tile, reached[at + 2], other, pieces[reached[at + 1]]);
+    }
+    numbering.contacts.write(tile, { pairs: contacts.toArray() });
+  }
+
+  function numbersOf(tile: number, indices?: Uint32Array): Float64Array {
+    const [pieces, numbers] = [links.read(tile, "pieces"), numbering.numbers.read(tile, "numbers")];
+    return new Float64Array((indices ?? pieces).length).map((_, at) => {
+      const piece = pieces[indices ? indices[at] : at];
+      return piece === 0 ? 0 : numbers[piece - 1];
+    });
+  }
+
+  /** Gives each point that is no core the lowest number in its reach. */
+  async function claimBorders(tile: number, numbers: Float64Array, bench: Bench): Promise<void> {
+    const samples = await gather(tile, bench, coresOf);
+    const cloud = survey.cloudOf(samples);
+    const ofCore = new Float64Array(checkCloud(cloud).size);
+    samples.reduce(
+      (at, { tile, indices }) => (ofCore.set(numbersOf(tile, indices), at), at + indices.length),
+      0,
+    );
+    const loose = sampleOf(tile, survey.positionsOf(tile), (index) => numbers[index] === 0);
+    const batch = Math.ceil(PAIRS_A_BATCH / minPoints);
+    const tree = await (await bench.engine()).buildOctree(cloud);
+    try {
+      for (let first = 0; first < loose.indices.length; first += batch) {
+        const queries = survey.cloudOf([
+          { positions: loose.positions.subarray(3 * first, 3 * (first + batch)) },
+        ]);
+        const { offsets, indices } = await tree.within(queries, {
+          radius,
+          sorted: false,
+          distances: false,
+        });
+        for (let query = 0; query + 1 < offsets.length; query++) {
+          let lowest = Infinity;
+          for (let at = offsets[query]; at < offsets[query + 1]; at++)
+            lowest = Math.min(lowest, ofCore[indices[at]]);
+          if (lowest < Infinity) numbers[loose.indices[first + query]] = lowest;
+        }
+      }
+    } finally {
+      tree.dispose();
+    }
+  }
+
+  async function assign(tile: number, bench: Bench): Promise<void> {
+    const numbers = numbersOf(tile);
+    if (numbers.includes(0)) await claimBorders(tile, numbers, bench);
+    const cloud = request.table
+      ? { positions: survey.positionsOf(tile), stride: 3, dimensions }
+      : undefined;
+    tally.addTile(tile, numbers, cloud);
+  }
+
+  async function write(tile: number, bench: Bench): Promise<void> {
+    const file = await readTile(tile, bench);
+    const { rows, numbers } = tally.labelsOf(tile);
+    const attributes = {
+      ...file.attributes,
+      cluster: renumber(rows, numbers, tally.counts().count),
+    };
+    const parts = await cloudToParts("cluster", { ...file, attributes }, { format: "las" });
+    await scratch.putStream(`result/${outputName(tiles[tile])}`, parts);
+  }
+
+  const each = (name: string, weight: number, run: Stage["run"]): Stage => ({
+    name,
+    tasks: tiles.length,
+    weight,
+    run,
+  });
+  const once = { tasks: 1, weight: 0.1, gathers: true };
+  return {
+    taskBytes: layout.bytes.reduce((a, b) => Math.max(a, b)),
+    isSmall: points <= SMALL_SURVEY_POINTS,
+    stages: [
+      each("unpack", 4, unpack),
+      { ...once, name: "index", run: async () => survey.gatherBounds() },
+      ...(coresOf ? [each("cores", 4, findCores)] : []),
+      each("link", 4, link),
+      each("join", 0.2, join),
+      numbering.stage([]),
+      { ...each("assign", coresOf ? 3 : 1, assign), frees: ["positions", "cores", "links"] },
+      { ...once, name: "settle", run: (_, bench) => tally.settle(numbering.count, plan, bench) },
+      ...(request.output ? [each("write", 5, write)] : []),
+    ],
+    async finish(bench) {
+      const { count, members } = tally.counts();
+      const table = request.table && (await tally.table(dimensions, bench));
+      const list = { version: VERSION, count, tiles: tiles.map(outputName) };
+      if (request.output)
+        scratch.put(`result/${TILE_LIST}`, utf8(`${JSON.stringify(list, null, 2)}\n`));
+      return { count, points, noise: points - members, tiles: [...tiles], ...(table && { table }) };
+    },
+  };
+}

@@ -1,0 +1,109 @@
+// The tiles of a survey, unpacked once, and the points of its neighbours that lie near a tile.
+import type { Cloud } from "../../core/cloud.js";
+import type { Scratch, Shelf } from "../scratch.js";
+
+/** The least x, y and z of a tile, and then the greatest. */
+const BOUNDS = 6;
+
+/** Keeps every point that float64 could round into reach. */
+const SLACK = 1 + 1e-9;
+
+/** Some of one tile's points. */
+export interface Sample {
+  readonly tile: number;
+  readonly indices: Uint32Array;
+  readonly positions: Float64Array;
+}
+
+export function sampleOf(
+  tile: number,
+  all: Float64Array,
+  takes: (index: number) => boolean,
+): Sample {
+  const taken = new Uint32Array(all.length / 3);
+  let count = 0;
+  for (let index = 0; index < taken.length; index++) if (takes(index)) taken[count++] = index;
+  const indices = taken.slice(0, count);
+  if (count === taken.length) return { tile, indices, positions: all };
+  const positions = new Float64Array(3 * count);
+  for (let at = 0; at < count; at++) {
+    for (let axis = 0; axis < 3; axis++) positions[3 * at + axis] = all[3 * indices[at] + axis];
+  }
+  return { tile, indices, positions };
+}
+
+export class Survey {
+  private readonly tiles: Shelf<{ positions: Float64Array; bounds: Float64Array }>;
+  private readonly index: Shelf<{ bounds: Float64Array }>;
+  private bounds?: Float64Array;
+
+  constructor(
+    scratch: Scratch,
+    readonly count: number,
+    private readonly radius: number,
+    private readonly dimensions: 2 | 3,
+  ) {
+    this.tiles = scratch.shelf("positions");
+    this.index = scratch.shelf("index");
+  }
+
+  /** Measures the bounds itself, since a header's are often stale. */
+  store(tile: number, positions: Float64Array): void {
+    const bounds = new Float64Array(BOUNDS).fill(Infinity, 0, 3).fill(-Infinity, 3);
+    for (let at = 0; at < positions.length; at += 3) {
+      for (let axis = 0; axis < 3; axis++) {
+        bounds[axis] = Math.min(bounds[axis], positions[at + axis]);
+        bounds[3 + axis] = Math.max(bounds[3 + axis], positions[at + axis]);
+      }
+    }
+    this.tiles.write(tile, { bounds, positions });
+  }
+
+  gatherBounds(): void {
+    const bounds = new Float64Array(BOUNDS * this.count);
+    for (let tile = 0; tile < this.count; tile++)
+      bounds.set(this.tiles.read(tile, "bounds"), BOUNDS * tile);
+    this.index.write(0, { bounds });
+  }
+
+  positionsOf(tile: number): Float64Array {
+    return this.tiles.read(tile, "positions");
+  }
+
+  cloudOf(samples: readonly Pick<Sample, "positions">[]): Cloud {
+    const positions = new Float64Array(
+      samples.reduce((sum, sample) => sum + sample.positions.length, 0),
+    );
+    samples.reduce(
+      (at, sample) => (positions.set(sample.positions, at), at + sample.positions.length),
+      0,
+    );
+    return { positions, stride: 3, dimensions: this.dimensions };
+  }
+
+  /** The tile's own points and then its halo, tile by tile. `flagsOf` says which points count. */
+  *around(tile: number, flagsOf?: (tile: number) => Uint8Array): Generator<Sample> {
+    const bounds = (this.bounds ??= this.index.read(0, "bounds"));
+    const own = bounds.subarray(BOUNDS * tile);
+    const reach = this.radius * SLACK;
+    const isNear = (values: Float64Array, low: number, high: number): boolean => {
+      for (let axis = 0; axis < this.dimensions; axis++) {
+        if (own[axis] - values[high + axis] > reach || values[low + axis] - own[3 + axis] > reach)
+          return false;
+      }
+      return true;
+    };
+    const sample = (other: number): Sample => {
+      const [positions, flags] = [this.positionsOf(other), flagsOf?.(other)];
+      return sampleOf(
+        other,
+        positions,
+        (at) => flags?.[at] !== 0 && isNear(positions, 3 * at, 3 * at),
+      );
+    };
+    yield sample(tile);
+    for (let other = 0; other < this.count; other++) {
+      if (other !== tile && isNear(bounds, BOUNDS * other, BOUNDS * other + 3)) yield sample(other);
+    }
+  }
+}

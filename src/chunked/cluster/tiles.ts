@@ -1,0 +1,72 @@
+// The LAS and LAZ files of a folder, and the memory that each needs.
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { invalid, tooLarge } from "../../core/errors.js";
+import { blameFile } from "../../io/faults.js";
+import { crsOf, readHeader } from "../../io/formats/las/header.js";
+import { refuseOn, withFile } from "../../node/file-source.js";
+import { MAX_PARTS } from "../numbering.js";
+
+export interface TileLayout {
+  readonly points: number[];
+  readonly bytes: number[];
+}
+
+/** A point twice over, its place in a tree, and its labels. */
+export const BYTES_A_POINT = 140;
+/** A tree lies in WebAssembly memory. */
+const MAX_TILE_POINTS = 50e6;
+/** Room for the usual halo. A larger one is found out later. */
+const WITH_HALO = 1.2;
+
+const TILE = /^[^.].*\.la[sz]$/i;
+
+export function outputName(tile: string): string {
+  return tile.replace(/(\.copc)?\.la[sz]$/i, ".las");
+}
+
+/** In the natural order of their names, as slices are. */
+export async function listTiles(folder: string): Promise<string[]> {
+  const entries = await readdir(folder).catch(refuseOn("read", folder));
+  const tiles = entries.filter((name) => TILE.test(name)).sort();
+  tiles.sort(new Intl.Collator("en", { numeric: true }).compare);
+  if (tiles.length === 0)
+    throw invalid(`${folder} holds no .las or .laz file: name a folder of tiles`);
+  if (tiles.length > MAX_PARTS) throw tooLarge(`${folder} has more than 2²⁴ tiles: merge some`);
+  const seen = new Map<string, string>();
+  for (const tile of tiles) {
+    const twin = seen.get(outputName(tile));
+    if (twin)
+      throw invalid(
+        `${folder} has both ${twin} and ${tile}, which may be the same points: keep one`,
+      );
+    seen.set(outputName(tile), tile);
+  }
+  return tiles;
+}
+
+export async function measureTiles(folder: string, tiles: readonly string[]): Promise<TileLayout> {
+  const layout: TileLayout = { points: [], bytes: [] };
+  let first: { tile: string; crs: string } | undefined;
+  for (const tile of tiles) {
+    const path = join(folder, tile);
+    const { count, stride, records } = await withFile(path, [], (file) =>
+      blameFile(path, () => readHeader(file)),
+    );
+    if (count > MAX_TILE_POINTS) {
+      throw tooLarge(`${path} has ${count} points, and a tile may have 50 million: cut it up`);
+    }
+    // Two texts of WKT may mean the same, so only codes are compared.
+    const crs = crsOf(records);
+    if (crs?.startsWith("EPSG:") && crs !== (first ??= { tile, crs }).crs) {
+      throw invalid(
+        `${first.tile} is in ${first.crs} and ${tile} in ${crs}: reproject one of them`,
+      );
+    }
+    layout.points.push(count);
+    layout.bytes.push(
+      Math.ceil(count * Math.max(WITH_HALO * BYTES_A_POINT, BYTES_A_POINT + stride)),
+    );
+  }
+  return layout;
+}

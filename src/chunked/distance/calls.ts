@@ -1,0 +1,71 @@
+import type { DistanceOptions } from "../../core/distance-calls.js";
+import { invalid } from "../../core/errors.js";
+import { MASK_OPTIONS } from "../../core/mask.js";
+import {
+  GRID_RUN_OPTIONS,
+  type GridFacts,
+  type GridRunOptions,
+  layoutOf,
+  openGrid,
+} from "../grid-request.js";
+import { checkRun, pick } from "../options.js";
+import type { Call } from "../state.js";
+import { type Submission, submit } from "../submit.js";
+import type { Extremes } from "./pipeline.js";
+import { planBlocks, planPencils } from "./plan.js";
+
+export interface ChunkedDistanceOptions extends Omit<DistanceOptions, "out">, GridRunOptions {
+  output: string;
+}
+
+export interface ChunkedDistances extends GridFacts, Extremes {}
+
+const DISTANCE_OPTIONS = [...MASK_OPTIONS, "sites", "periodic", "border", "multiLabel"];
+
+async function run(
+  name: string,
+  call: Call,
+  path: string,
+  given: ChunkedDistanceOptions,
+): Promise<ChunkedDistances> {
+  const settings = checkRun(name, given, [...DISTANCE_OPTIONS, ...GRID_RUN_OPTIONS]);
+  if (settings.output === undefined) {
+    throw invalid(`${name} needs a place for its result: give output, such as "distance.zarr"`);
+  }
+  const { array, facts, chunks, request } = await openGrid(name, path, given, settings);
+  const options = pick(given, DISTANCE_OPTIONS);
+  const plan = planPencils(call, layoutOf(array, facts.spacing), options);
+  if (settings.backend === "gpu") settings.notify("chunked distances are computed on the CPU");
+  const machine = { ...settings, backend: "cpu" } as const;
+  const submission: Submission = {
+    call,
+    inputs: [array.folder],
+    request: (pathTo) => request(pathTo, options),
+    layout: () => ({ block: planBlocks(array, plan, chunks, machine) }),
+  };
+  return { ...(await submit<Extremes>(submission, machine)), ...facts };
+}
+
+/** Writes the exact distance from each cell of a Zarr grid to its nearest site, as float32. */
+export function distanceTransform(
+  path: string,
+  options: ChunkedDistanceOptions,
+): Promise<ChunkedDistances> {
+  return run("distanceTransform", "distance", path, options);
+}
+
+/** The same, squared, as uint32, for a whole-number spacing. */
+export function squaredDistanceTransform(
+  path: string,
+  options: ChunkedDistanceOptions,
+): Promise<ChunkedDistances> {
+  return run("squaredDistanceTransform", "squared-distance", path, options);
+}
+
+/** The distance to the foreground minus the distance to the background: negative inside. */
+export function signedDistance(
+  path: string,
+  options: Omit<ChunkedDistanceOptions, "multiLabel">,
+): Promise<ChunkedDistances> {
+  return run("signedDistance", "signed-distance", path, options);
+}

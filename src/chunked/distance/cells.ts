@@ -1,0 +1,147 @@
+// The two ends of the passes: from values to sites, and from squared distances to the result.
+import { NO_SQUARED_DISTANCE, squaredDistanceOverflow } from "../../core/distance-calls.js";
+import type { TypedArray } from "../../core/dtype.js";
+import type { Triple } from "../../core/grid.js";
+import type { MaskRule } from "../../core/mask.js";
+import type { Squares } from "../../distance/cpu/pencil.js";
+import { type Box, cellsIn, indexIn, type View } from "../../node/boxes.js";
+import type { PencilPlan } from "./plan.js";
+
+export function foregroundOf(
+  values: TypedArray,
+  { low, high, inside, nan }: MaskRule,
+  room: Uint8Array,
+): Uint8Array {
+  const [flip, forNan] = [+!inside, +nan];
+  for (let cell = 0; cell < values.length; cell++) {
+    const value = values[cell];
+    room[cell] = value !== value ? forNan : (+(value >= low) & +(value <= high)) ^ flip;
+  }
+  return room.subarray(0, values.length);
+}
+
+const HEIGHTS = Float64Array.of(0, Infinity);
+
+/** Sites start at 0, and the foreground at infinity. */
+export function setHeights(
+  squares: Squares,
+  block: Triple,
+  mask: View,
+  [depth, height, width]: Triple,
+): void {
+  const foreground = mask.data as Uint8Array;
+  for (let z = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++) {
+      const [to, from] = [
+        indexIn(block, [z, y, 0]),
+        mask.offset + z * mask.stride[0] + y * mask.stride[1],
+      ];
+      for (let x = 0; x < width; x++) squares[to + x] = HEIGHTS[foreground[from + x]];
+    }
+  }
+}
+
+/** One bit for each cell of `padded`: its value differs from the one before it, around the axis. */
+export function changesAlong(
+  values: TypedArray,
+  size: Triple,
+  padded: Triple,
+  axis: number,
+): Uint8Array {
+  const bits = new Uint8Array(Math.ceil(cellsIn(padded) / 8) + 8);
+  const step = cellsIn(size.slice(axis + 1));
+  for (let z = 0, cell = 0; z < size[0]; z++) {
+    for (let y = 0; y < size[1]; y++) {
+      for (let x = 0, bit = indexIn(padded, [z, y, 0]); x < size[2]; x++, cell++, bit++) {
+        const along = axis === 2 ? x : axis === 1 ? y : z;
+        const value = values[cell];
+        const before = values[along > 0 ? cell - step : cell + (size[axis] - 1) * step];
+        if (value !== before && (value === value || before === before))
+          bits[bit >> 3] |= 1 << (bit & 7);
+      }
+    }
+  }
+  return bits;
+}
+
+/** Lowers a block's squares to those of the grid's border, for the foreground if a mask is given. */
+export function stopAtBorder(
+  squares: Squares,
+  block: Triple,
+  { start, size }: Box,
+  whole: Triple,
+  { border, metric }: PencilPlan,
+  mask?: View,
+): void {
+  const [zs, ys, xs] = [0, 1, 2].map((axis) =>
+    Float64Array.from({ length: size[axis] }, (_, at) => {
+      const apart = Math.min(start[axis] + at + 1, whole[axis] - start[axis] - at);
+      return border[axis] ? (apart * metric.steps[axis]) ** 2 : Infinity;
+    }),
+  );
+  for (let z = 0; z < size[0]; z++) {
+    for (let y = 0; y < size[1]; y++) {
+      const row = indexIn(block, [z, y, 0]);
+      const from = mask ? mask.offset + z * mask.stride[0] + y * mask.stride[1] : 0;
+      for (let x = 0; x < size[2]; x++) {
+        if (!mask || mask.data[from + x])
+          squares[row + x] = Math.min(squares[row + x], zs[z], ys[y], xs[x]);
+      }
+    }
+  }
+}
+
+/** Rounds as the engine does, so that the results agree to the last bit where the squares do. */
+export function toDistances(squares: Squares, unit: number, distances: Float32Array): void {
+  if (squares instanceof Float64Array) {
+    for (let at = 0; at < squares.length; at++) distances[at] = Math.sqrt(squares[at]) * unit;
+    return;
+  }
+  const scale = Math.fround(unit);
+  for (let at = 0; at < squares.length; at++)
+    distances[at] = Math.fround(Math.sqrt(squares[at])) * scale;
+}
+
+export function toWholeSquares(squares: Squares, unit: number, whole: Uint32Array): void {
+  for (let at = 0; at < squares.length; at++) {
+    const scaled = squares[at] * unit * unit;
+    if (scaled >= NO_SQUARED_DISTANCE && scaled < Infinity) throw squaredDistanceOverflow();
+    whole[at] = Math.min(scaled, NO_SQUARED_DISTANCE);
+  }
+}
+
+export function negateInside(
+  distances: Float32Array,
+  block: Triple,
+  mask: View,
+  size: Triple,
+): void {
+  for (let z = 0; z < size[0]; z++) {
+    for (let y = 0; y < size[1]; y++) {
+      const [row, from] = [
+        indexIn(block, [z, y, 0]),
+        mask.offset + z * mask.stride[0] + y * mask.stride[1],
+      ];
+      for (let x = 0; x < size[2]; x++) if (mask.data[from + x]) distances[row + x] *= -1;
+    }
+  }
+}
+
+/** The least and the greatest of the cells that lie in the grid. */
+export function extremesOf(
+  cells: Float32Array | Uint32Array,
+  block: Triple,
+  size: Triple,
+): [number, number] {
+  let least = Infinity;
+  let greatest = -Infinity;
+  for (let z = 0; z < size[0]; z++) {
+    for (let y = 0; y < size[1]; y++) {
+      for (let at = indexIn(block, [z, y, 0]), end = at + size[2]; at < end; at++) {
+        if (cells[at] < least) least = cells[at];
+        if (cells[at] > greatest) greatest = cells[at];
+      }
+    }
+  }
+  return [least, greatest];
+}

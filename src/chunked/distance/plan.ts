@@ -1,0 +1,105 @@
+// Cuts a grid into blocks so that a pencil, a row of blocks along a whole axis, fits the budget.
+import {
+  type DistanceOptions,
+  type DistancePlan,
+  planDistance,
+  planSignedDistance,
+  planSquaredDistance,
+} from "../../core/distance-calls.js";
+import { tooLarge } from "../../core/errors.js";
+import { type GridLayout, showShape, type Triple } from "../../core/grid.js";
+import { LINES_IN_SCRATCH } from "../../distance/cpu/pencil.js";
+import { MAX_AXIS, needsFloat64 } from "../../distance/cpu/transform.js";
+import { Blocks, cellsIn, growBlock, withAxis } from "../../node/boxes.js";
+import type { ZarrArray } from "../../node/zarr/array.js";
+import { checkRoom, taskRoom } from "../budget.js";
+import { readingBytes } from "../grid-request.js";
+import { MAX_PARTS } from "../numbering.js";
+import type { Machine } from "../options.js";
+import type { Call } from "../state.js";
+
+export interface PencilPlan extends DistancePlan {
+  /** The axes that get a pass, x first, since stored chunks are most often longest along it. */
+  readonly axes: readonly number[];
+  /** The type of the squared distances between passes. */
+  readonly dtype: "float32" | "float64";
+}
+
+export function planPencils(
+  call: Call,
+  grid: GridLayout,
+  options: DistanceOptions<never>,
+): PencilPlan {
+  const planOf = {
+    "signed-distance": () => planSignedDistance(grid, options).inside,
+    "squared-distance": planSquaredDistance,
+  };
+  const plan = (planOf[call as keyof typeof planOf] ?? planDistance)(grid, options);
+  const isPrecise = call === "squared-distance" || needsFloat64(grid, plan, Infinity);
+  const axes = [2, 1, 0].filter((axis) => axis === 2 || grid.size[axis] > 1);
+  return { ...plan, axes, dtype: isPrecise ? "float64" : "float32" };
+}
+
+const BLOCK_CELLS = 2 ** 21;
+/** Shorter pencils let more workers fit, as long as the blocks stay worth a file. */
+const PENCIL_CELLS = 2 ** 24;
+const SMALL_BLOCK_CELLS = 2 ** 18;
+/** A pencil lies in WebAssembly memory. */
+const MAX_PENCIL_BYTES = 3 * 2 ** 30;
+const MAX_PENCIL_CELLS = 2 ** 29;
+
+function pencilCells(size: Triple, block: Triple, axis: number): number {
+  return cellsIn(block) * Math.ceil(size[axis] / block[axis]);
+}
+
+function longestPencil({ size }: ZarrArray, { axes }: PencilPlan, block: Triple): number {
+  return axes.reduce((a, b) => (pencilCells(size, block, b) > pencilCells(size, block, a) ? b : a));
+}
+
+export function pencilBytes(array: ZarrArray, plan: PencilPlan, block: Triple): number {
+  const cells = pencilCells(array.size, block, longestPencil(array, plan, block));
+  const squares = cells + LINES_IN_SCRATCH * Math.max(...array.size);
+  // Beside them: a mask, and a block of the result with the encoder's copies.
+  return (
+    squares * (plan.dtype === "float32" ? 4 : 8) +
+    readingBytes(array, cells) +
+    1.2 * cells +
+    12 * cellsIn(block)
+  );
+}
+
+export function planBlocks(
+  array: ZarrArray,
+  plan: PencilPlan,
+  chunks: Triple | undefined,
+  machine: Machine,
+): Triple {
+  const { size, shape } = array;
+  if (Math.max(...size) > MAX_AXIS) {
+    throw tooLarge(`a ${showShape(shape)} grid has an axis of more than 2²⁴ cells: split it`);
+  }
+  const room = Math.min(taskRoom(machine, 1), MAX_PENCIL_BYTES);
+  let block = chunks ?? growBlock(size, [1, 1, 1], BLOCK_CELLS);
+  const cellsAlong = (): number => pencilCells(size, block, longestPencil(array, plan, block));
+  while (!chunks) {
+    const isLong =
+      cellsAlong() > PENCIL_CELLS &&
+      cellsIn(block) > SMALL_BLOCK_CELLS &&
+      2 * new Blocks(size, block).count <= MAX_PARTS;
+    if (!isLong && pencilBytes(array, plan, block) <= room) break;
+    const across = [0, 1, 2].filter((axis) => axis !== longestPencil(array, plan, block));
+    const [widest] = across.sort((a, b) => block[b] - block[a]);
+    if (block[widest] === 1) break;
+    block = withAxis(block, widest, Math.ceil(block[widest] / 2));
+  }
+  const [shown, stored] = [block, array.chunk].map((sides) =>
+    showShape(sides.slice(-shape.length)),
+  );
+  const what = `a row of blocks of ${shown}, read from chunks of ${stored},`;
+  const bytes = pencilBytes(array, plan, block);
+  if (bytes > MAX_PENCIL_BYTES || cellsAlong() > MAX_PENCIL_CELLS) {
+    throw tooLarge(`${what} is beyond the 3 GiB that a task can hold: use smaller chunks`);
+  }
+  checkRoom(what, bytes, room, "use smaller chunks");
+  return block;
+}

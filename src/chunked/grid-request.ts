@@ -1,0 +1,144 @@
+// What the calls on Zarr share: their options, their input, and their output.
+import { bytesOf, type DType } from "../core/dtype.js";
+import { invalid, show } from "../core/errors.js";
+import { type GridLayout, showShape, toTriple, type Triple } from "../core/grid.js";
+import { listOf } from "../core/options.js";
+import { checkSpacing } from "../core/grid.js";
+import { checkGridOptions } from "../io/grid-file.js";
+import type { GridMeta, ReadGridOptions } from "../io/types.js";
+import { cellsIn, ORIGIN, triple } from "../node/boxes.js";
+import { checkPath } from "../node/file-source.js";
+import { type Selection, ZarrArray } from "../node/zarr/array.js";
+import type { Placement } from "../node/zarr/ome.js";
+import { openZarr } from "../node/zarr/read.js";
+import { type Compression, namesOme, ZarrWriter } from "../node/zarr/write.js";
+import { pick, type RunOptions, type Settings } from "./options.js";
+import type { Scratch } from "./scratch.js";
+
+export type ZarrChoice = Pick<ReadGridOptions, "channel" | "frame" | "axes">;
+
+export interface GridRunOptions extends RunOptions, ZarrChoice {
+  /** The output's chunks, and the unit of work. By default they follow from the input's and from `memory`. */
+  chunks?: readonly number[];
+  /** Of the output; "zstd" by default. */
+  compression?: Compression;
+  /** Overrides the input's spacing. */
+  spacing?: readonly number[];
+}
+
+/** The geometry of the input, as `readGrid` gives it, with the spacing in force. */
+export interface GridFacts {
+  shape: number[];
+  spacing?: number[];
+  meta: GridMeta;
+}
+
+export interface Source {
+  readonly input: string;
+  readonly selection: Selection;
+}
+
+export interface GridRequest<Options> extends Source {
+  readonly placement: Placement;
+  readonly chunks?: Triple;
+  readonly output?: { readonly ome: boolean; readonly compression: Compression };
+  readonly options: Options;
+}
+
+export interface BlockLayout {
+  readonly block: Triple;
+}
+
+export const ZARR_CHOICE = ["channel", "frame", "axes"];
+export const GRID_RUN_OPTIONS = [...ZARR_CHOICE, "chunks", "compression", "spacing"];
+
+/** The work on fewer cells is over sooner than a process starts. */
+export const SMALL_GRID_CELLS = 2 ** 22;
+
+export function layoutOf(
+  { dtype, shape, size }: ZarrArray,
+  spacing?: readonly number[],
+): GridLayout {
+  return { dtype, shape, size, spacing, stride: ORIGIN, offset: 0, cells: cellsIn(size) };
+}
+
+function checkChunks(chunks: unknown, { shape, size }: ZarrArray): Triple | undefined {
+  if (chunks === undefined) return undefined;
+  const sides = listOf(chunks) as number[] | undefined;
+  if (
+    sides?.length !== shape.length ||
+    !sides.every((side) => Number.isInteger(side) && side > 0)
+  ) {
+    throw invalid(
+      `chunks must be ${shape.length} whole numbers above 0 for a ${showShape(shape)} grid, ` +
+        `but is ${show(chunks)}`,
+    );
+  }
+  return triple((axis) => Math.min(toTriple(sides, 1)[axis], Math.max(size[axis], 1)));
+}
+
+export interface GridInput {
+  readonly array: ZarrArray;
+  readonly facts: GridFacts;
+  readonly chunks?: Triple;
+  request<Options>(pathTo: (input: string) => string, options: Options): GridRequest<Options>;
+}
+
+export function openInput(
+  call: string,
+  path: string,
+  choice: ZarrChoice | undefined,
+): ReturnType<typeof openZarr> {
+  return openZarr(checkPath(path), checkGridOptions(call, pick(choice, ZARR_CHOICE)));
+}
+
+export async function openGrid(
+  call: string,
+  path: string,
+  given: GridRunOptions = {},
+  { output }: Settings,
+): Promise<GridInput> {
+  const { compression = "zstd" } = given;
+  if (compression !== "zstd" && compression !== "none") {
+    throw invalid(`compression must be "zstd" or "none", but is ${show(compression)}`);
+  }
+  const { array, ...file } = await openInput(call, path, given);
+  const { shape, folder, selection } = array;
+  const spacing = checkSpacing(given.spacing, shape) ?? file.spacing;
+  // A spacing from the caller may be in any unit.
+  const meta = given.spacing ? { format: file.meta.format, files: file.meta.files } : file.meta;
+  const chunks = checkChunks(given.chunks, array);
+  return {
+    array,
+    chunks,
+    facts: { shape, ...(spacing && { spacing }), meta },
+    request: (pathTo, options) => ({
+      input: pathTo(folder),
+      selection,
+      placement: { spacing, origin: meta.origin, unit: meta.unit },
+      chunks,
+      output: output === undefined ? undefined : { ome: namesOme(output), compression },
+      options,
+    }),
+  };
+}
+
+export function openSource({ input, selection }: Source, scratch: Scratch): Promise<ZarrArray> {
+  return ZarrArray.open(scratch.resolve(input), selection, scratch.gate);
+}
+
+/** A stored chunk is held packed, in the decoder's memory, and unpacked. */
+export function readingBytes(array: ZarrArray, cells: number): number {
+  return cells * bytesOf(array.dtype) + 3 * array.chunkBytes;
+}
+
+export function resultWriter(
+  request: GridRequest<unknown>,
+  scratch: Scratch,
+  shape: readonly number[],
+  chunk: Triple,
+  dtype: DType,
+): ZarrWriter {
+  const layout = { ...request.placement, ...request.output!, shape, chunk, dtype };
+  return new ZarrWriter(layout, (name, bytes) => scratch.put(`result/${name}`, bytes));
+}

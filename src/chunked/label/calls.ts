@@ -1,0 +1,85 @@
+import { checkIntensityShape, type LabelOptions, planLabel } from "../../core/label-calls.js";
+import { MASK_OPTIONS } from "../../core/mask.js";
+import { checkKeys } from "../../core/options.js";
+import type { RegionTable } from "../../core/table.js";
+import type { ZarrArray } from "../../node/zarr/array.js";
+import {
+  GRID_RUN_OPTIONS,
+  type GridFacts,
+  type GridRunOptions,
+  layoutOf,
+  openGrid,
+  openInput,
+  ZARR_CHOICE,
+  type ZarrChoice,
+} from "../grid-request.js";
+import { labelTypeFor } from "../numbering.js";
+import { checkRun, pick } from "../options.js";
+import { type Submission, submit } from "../submit.js";
+import type { LabelOutcome, LabelRequest } from "./pipeline.js";
+import { planBlocks } from "./plan.js";
+
+export interface ChunkedLabelOptions extends Omit<LabelOptions, "out">, GridRunOptions {}
+
+export interface ChunkedRegionsOptions extends ChunkedLabelOptions {
+  /** A Zarr grid of the same shape, summarised over each region. */
+  intensity?: string | (ZarrChoice & { path: string });
+}
+
+export interface ChunkedLabels extends GridFacts {
+  count: number;
+  /** The type of the labels. */
+  dtype: "uint32" | "uint64";
+}
+
+const LABEL_OPTIONS = [...MASK_OPTIONS, "background", "connectivity", "periodic", "minSize"];
+
+async function openIntensity(
+  given: ChunkedRegionsOptions["intensity"],
+): Promise<ZarrArray | undefined> {
+  if (given === undefined) return undefined;
+  const choice =
+    typeof given === "string"
+      ? { path: given }
+      : checkKeys("intensity", given, ["path", ...ZARR_CHOICE]);
+  return (await openInput("intensity", choice.path!, choice as ZarrChoice)).array;
+}
+
+async function run(
+  call: "label" | "regions",
+  path: string,
+  given?: ChunkedRegionsOptions,
+): Promise<LabelOutcome & { facts: GridFacts }> {
+  const own = [...LABEL_OPTIONS, ...GRID_RUN_OPTIONS, ...(call === "regions" ? ["intensity"] : [])];
+  const settings = checkRun(call, given, own);
+  const input = await openGrid(call, path, given, settings);
+  const options = pick(given, LABEL_OPTIONS);
+  planLabel(layoutOf(input.array), options);
+  const intensity = await openIntensity(given?.intensity);
+  if (intensity) checkIntensityShape(layoutOf(input.array), layoutOf(intensity));
+  const arrays = intensity ? [input.array, intensity] : [input.array];
+  const submission: Submission = {
+    call,
+    inputs: arrays.map(({ folder }) => folder),
+    request: (pathTo): LabelRequest => ({
+      ...input.request(pathTo, options),
+      intensity: intensity && { input: pathTo(intensity.folder), selection: intensity.selection },
+    }),
+    layout: () => ({ block: planBlocks(arrays, input.chunks, settings) }),
+  };
+  return { ...(await submit<LabelOutcome>(submission, settings)), facts: input.facts };
+}
+
+/** Labels a Zarr grid as `label` does in memory. Without `output` it only counts. */
+export async function label(path: string, options?: ChunkedLabelOptions): Promise<ChunkedLabels> {
+  const { count, facts } = await run("label", path, options);
+  return { count, dtype: labelTypeFor(count), ...facts };
+}
+
+/** The table of a Zarr grid's components. With `output` it writes their labels too. */
+export async function regions(
+  path: string,
+  options?: ChunkedRegionsOptions,
+): Promise<RegionTable<Uint32Array>> {
+  return (await run("regions", path, options)).table!;
+}

@@ -1,0 +1,74 @@
+// The table of a chunked grid: each block measures its pieces, and the submitter merges their rows.
+import { isFloat, dtypeOf, type TypedArray } from "../../core/dtype.js";
+import type { GridLayout } from "../../core/grid.js";
+import { allocateTable, type IntensityColumns, type RegionTable } from "../../core/table.js";
+import { emptyTable, finishTable, mergeRow, type Rows } from "../../label/cpu/table.js";
+import type { Numbering } from "../numbering.js";
+import { type Bench, breathe } from "../pipeline.js";
+import type { Shelf } from "../scratch.js";
+
+/** In place of the mean there is the number of cells that were summed, as `mergeRow` has it. */
+export type PieceRows = Omit<Rows, "intensity"> & Partial<IntensityColumns>;
+
+const COLUMNS = ["label", "value", "size", "boxMin", "boxMax", "centroid", "covariance"] as const;
+const INTENSITY_COLUMNS = ["sum", "mean", "min", "max"] as const;
+
+/** A row of a volume's table, with intensities. */
+export const ROW_BYTES = 180;
+
+/** Moves a block's table to its place in the grid, which starts at `corner`. */
+export function toPieceRows(
+  table: RegionTable,
+  corner: number[],
+  pieces: Uint32Array,
+  intensities?: TypedArray,
+): PieceRows {
+  const { label, value, size, boxMin, boxMax, centroid, covariance, intensity } = table;
+  for (const column of [boxMin, boxMax, centroid]) {
+    for (let at = 0; at < column.length; at++) column[at] += corner[at % corner.length];
+  }
+  if (intensity && intensities) {
+    const summed = intensity.mean;
+    summed.set(size);
+    const mayLack = isFloat(dtypeOf(intensities));
+    for (let cell = 0; mayLack && cell < pieces.length; cell++) {
+      if (pieces[cell] > 0 && Number.isNaN(intensities[cell])) summed[pieces[cell] - 1]--;
+    }
+    summed.forEach((cells, row) => {
+      if (cells === 0) [intensity.min[row], intensity.max[row]] = [Infinity, -Infinity];
+    });
+  }
+  return { label, value, size, boxMin, boxMax, centroid, covariance, ...intensity };
+}
+
+export async function mergeTables(
+  grid: GridLayout,
+  withIntensity: boolean,
+  blocks: number,
+  numbering: Numbering,
+  shelf: Shelf<PieceRows>,
+  bench: Bench,
+): Promise<RegionTable<Uint32Array>> {
+  const { count } = numbering;
+  await bench.reserve(
+    `a table of ${count} regions`,
+    count * ROW_BYTES,
+    "drop small ones with minSize",
+  );
+  const table = allocateTable(grid, count, "uint32", withIntensity);
+  emptyTable(table);
+  for (let block = 0; block < blocks; block++) {
+    const columns = <T>(names: readonly (keyof PieceRows)[]): T =>
+      Object.fromEntries(names.map((name) => [name, shelf.read(block, name)])) as T;
+    const rows = columns<Rows>(COLUMNS);
+    if (withIntensity) rows.intensity = columns(INTENSITY_COLUMNS);
+    numbering.numbers.read(block, "numbers").forEach((number, piece) => {
+      if (number === 0) return;
+      mergeRow(table, number - 1, rows, piece);
+      table.label[number - 1] = number;
+      table.value[number - 1] = rows.value[piece];
+    });
+    await breathe();
+  }
+  return finishTable(table, grid) as RegionTable<Uint32Array>;
+}

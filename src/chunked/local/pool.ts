@@ -1,0 +1,60 @@
+// Worker processes, started when first needed. Unlike threads they can each open a GPU, and one
+// that runs out of memory takes only its own task with it.
+import { type ChildProcess, fork } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import type { PerformerSettings } from "../performer.js";
+import type { Order, Reply } from "./process.js";
+
+const SCRIPT = fileURLToPath(new URL("process.js", import.meta.url));
+
+export class ProcessPool {
+  private readonly all = new Set<ChildProcess>();
+  private idle: ChildProcess[] = [];
+
+  constructor(private readonly settings: PerformerSettings) {}
+
+  private start(): ChildProcess {
+    const child = fork(SCRIPT, [JSON.stringify(this.settings)], {
+      execArgv: [],
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    const forget = (): void => {
+      this.all.delete(child);
+      this.idle = this.idle.filter((other) => other !== child);
+    };
+    this.all.add(child.on("exit", forget).on("error", forget));
+    return child;
+  }
+
+  /** Resolves to the reason if the task fails. The caller limits how many run at a time. */
+  perform(order: Order): Promise<string | undefined> {
+    const child = this.idle.pop() ?? this.start();
+    return new Promise((resolve) => {
+      const settle = (failure: string | undefined): void => {
+        child.off("message", onReply).off("exit", onExit).off("error", onError);
+        resolve(failure);
+      };
+      const onReply = ({ failure }: Reply): void => {
+        this.idle.push(child);
+        settle(failure);
+      };
+      const onExit = (status: number | null, signal: string | null): void =>
+        settle(
+          `its process ended with ${signal ?? `status ${status}`}: if memory ran out, lower --memory`,
+        );
+      const onError = ({ message }: Error): void => settle(`its process is lost (${message})`);
+      child.on("message", onReply).on("exit", onExit).on("error", onError).send(order);
+    });
+  }
+
+  /** Ends all processes. A task that is cut off leaves nothing that a later one could mistake. */
+  async stop(): Promise<void> {
+    const children = [...this.all];
+    const ends = children.map(
+      (child) => new Promise((end) => child.on("exit", end).on("error", end)),
+    );
+    this.idle = [];
+    for (const child of children) child.kill("SIGKILL");
+    await Promise.all(ends);
+  }
+}

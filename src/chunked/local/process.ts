@@ -1,0 +1,26 @@
+// A worker process. It lives as long as its channel to the parent.
+import { reasonOf } from "../failure.js";
+import { Performer } from "../performer.js";
+import type { Task } from "../pipeline.js";
+
+export interface Order {
+  readonly task: Task;
+  readonly room: number;
+}
+
+export interface Reply {
+  readonly failure?: string;
+}
+
+const performer = new Performer(JSON.parse(process.argv[2]));
+
+process.on("message", async ({ task, room }: Order) => {
+  const reply: Reply = await performer.perform(task, room).then(
+    () => ({}),
+    (error) => ({ failure: reasonOf(error) }),
+  );
+  process.send!(reply, undefined, undefined, () => {});
+});
+process.on("disconnect", () => process.exit());
+// Ctrl-C reaches the whole group, and the parent decides what becomes of the tasks.
+process.on("SIGINT", () => {});

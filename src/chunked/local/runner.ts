@@ -1,0 +1,65 @@
+// Runs tasks on this machine: in worker processes or, where the work is small, in the caller's.
+import { taskRoom, workersFor } from "../budget.js";
+import { mayPass, reasonOf, taskFailure } from "../failure.js";
+import type { Machine } from "../options.js";
+import { Performer } from "../performer.js";
+import { ATTEMPTS, breathe, type Pipeline, type Runner, type Task } from "../pipeline.js";
+import { ProcessPool } from "./pool.js";
+
+export function localRunner(machine: Machine, { taskBytes, isSmall }: Pipeline): Runner {
+  const { backend, signal } = machine;
+  const staysHere = isSmall && machine.workers === undefined;
+  const workers = staysHere ? 1 : workersFor(machine, taskBytes);
+  const [pool, performer] = [new ProcessPool({ backend }), new Performer({ backend })];
+  const stop = (): Promise<void> => pool.stop();
+  signal?.addEventListener("abort", stop);
+
+  async function attempt(task: Task, room: number): Promise<string | undefined> {
+    if (!staysHere) return pool.perform({ task, room });
+    await breathe();
+    return performer.perform(task, room).then(() => undefined, reasonOf);
+  }
+
+  return {
+    async run(indices, taskAt, onDone) {
+      let waiting = [...indices].reverse();
+      let failure: unknown;
+      /** Resolves to whether the task is finished, and not put off for want of memory. */
+      const complete = async (task: Task, team: number): Promise<boolean> => {
+        for (let attempts = 1; ; attempts++) {
+          signal?.throwIfAborted();
+          const reason = await attempt(task, taskRoom(machine, team));
+          signal?.throwIfAborted();
+          if (reason === undefined) return true;
+          if (team > 1 && reason.startsWith("too-large")) return false;
+          if (failure || attempts === ATTEMPTS || !mayPass(reason)) throw taskFailure(task, reason);
+        }
+      };
+      // Tasks whose data needs more than their share run afterwards, fewer at a time.
+      for (let team = workers; waiting.length > 0; team = Math.ceil(team / 2)) {
+        const putOff: number[] = [];
+        const work = async (): Promise<void> => {
+          try {
+            while (waiting.length > 0 && !failure) {
+              const index = waiting.pop()!;
+              if (await complete(taskAt(index), team)) onDone();
+              else putOff.push(index);
+            }
+          } catch (error) {
+            failure ??= error;
+            await stop();
+          }
+        };
+        await Promise.all(Array.from({ length: team }, work));
+        if (failure) throw failure;
+        if (putOff.length > 0) await stop();
+        waiting = putOff;
+      }
+    },
+    rest: stop,
+    async close() {
+      signal?.removeEventListener("abort", stop);
+      await Promise.all([stop(), performer.close()]);
+    },
+  };
+}

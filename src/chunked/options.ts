@@ -1,0 +1,118 @@
+// The options that all chunked calls share, and their checks.
+import { availableParallelism, totalmem } from "node:os";
+import { invalid, show } from "../core/errors.js";
+import { checkKeys, checkOptions, checkWhole } from "../core/options.js";
+import { checkPath } from "../node/file-source.js";
+import { type Address, parseAddress } from "./queue/address.js";
+
+export type Backend = "cpu" | "gpu";
+
+/** What one machine lends to the work. */
+export interface MachineOptions {
+  /** For all processes together: bytes, or text such as "2GB". By default half the machine's. */
+  memory?: number | string;
+  /** The most tasks at a time, each in a process. By default one a core, as `memory` allows. */
+  workers?: number;
+  /** The workers' engine; "cpu" by default. */
+  backend?: Backend;
+  signal?: AbortSignal;
+  /** Told of what delays the work, such as a lost server, and of a run that resumes. */
+  onNotice?: (text: string) => void;
+}
+
+export interface RunOptions extends MachineOptions {
+  /** The folder to write. Until it is whole, it lies with the run's state in `output + ".partial"`. */
+  output?: string;
+  /** Where a run without `output` keeps its state. By default it is temporary, and cannot resume. */
+  scratch?: string;
+  /** `redis://` or `rediss://`: hands the tasks to the workers of that server. */
+  queue?: string;
+  onProgress?: (fraction: number) => void;
+}
+
+export interface Machine extends Pick<MachineOptions, "signal" | "workers"> {
+  readonly memory: number;
+  readonly backend: Backend;
+  readonly notify: (text: string) => void;
+}
+
+export interface Settings extends Machine, Pick<RunOptions, "output" | "scratch" | "onProgress"> {
+  readonly queue?: Address;
+}
+
+export const MACHINE_OPTIONS = ["memory", "workers", "backend", "signal", "onNotice"];
+const RUN_OPTIONS = [...MACHINE_OPTIONS, "output", "scratch", "queue", "onProgress"];
+
+const LEAST_MEMORY = 1e6;
+
+/** The bytes of a `memory` option. GB is 10⁹ and GiB is 2³⁰. */
+export function memoryBudget(memory?: number | string): number {
+  if (memory === undefined) {
+    return Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2);
+  }
+  const [, amount, prefix = "", binary] =
+    /^(\d+\.?\d*(?:e\+\d+)?) ?(?:([kmgt])(i)?)?b?$/.exec(String(memory).trim().toLowerCase()) ?? [];
+  const bytes =
+    Number(amount) * (binary ? 1024 : 1000) ** (prefix ? "kmgt".indexOf(prefix) + 1 : 0);
+  if (bytes >= LEAST_MEMORY) return Math.floor(bytes);
+  throw invalid(`memory must be a size of 1MB or more, such as "2GB", but is ${show(memory)}`);
+}
+
+export function checkMachine({
+  memory,
+  workers,
+  backend = "cpu",
+  signal,
+  onNotice,
+}: MachineOptions): Machine {
+  checkOptions("this call", { signal }, []);
+  if (backend !== "cpu" && backend !== "gpu") {
+    throw invalid(`backend must be "cpu" or "gpu", but is ${show(backend)}`);
+  }
+  if (onNotice !== undefined && typeof onNotice !== "function") {
+    throw invalid(`onNotice must be a function, but is ${show(onNotice)}`);
+  }
+  if (workers !== undefined) checkWhole("workers", workers, 1, 1024);
+  return {
+    memory: memoryBudget(memory),
+    workers,
+    backend,
+    signal,
+    notify: (text) => onNotice?.(text),
+  };
+}
+
+/** Each process opens the GPU for itself, and a few keep it busy. */
+const GPU_WORKERS = 4;
+
+export function mostWorkers({ workers, backend }: Machine): number {
+  return workers ?? Math.min(availableParallelism(), backend === "gpu" ? GPU_WORKERS : Infinity);
+}
+
+export function checkRun(
+  call: string,
+  given: RunOptions | undefined,
+  own: readonly string[],
+): Settings {
+  const options = checkKeys(call, given, [...own, ...RUN_OPTIONS]);
+  const { output, scratch, queue, onProgress } = options;
+  checkOptions(call, { onProgress }, []);
+  for (const path of [output, scratch]) if (path !== undefined) checkPath(path);
+  if (output !== undefined && scratch !== undefined) {
+    throw invalid("a run with an output keeps its state beside it: leave out scratch");
+  }
+  if (queue !== undefined && (output ?? scratch) === undefined) {
+    throw invalid("workers need a folder that they share: give output (-o) or scratch (--scratch)");
+  }
+  const address = queue === undefined ? undefined : parseAddress(queue);
+  return { ...checkMachine(options), output, scratch, onProgress, queue: address };
+}
+
+/** The named options that were given. */
+export function pick<T extends object>(
+  options: T | undefined,
+  names: readonly string[],
+): Partial<T> {
+  const entries = names.map((name) => [name, options?.[name as keyof T]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,64 @@
+// Loads BullMQ and ioredis, which are optional, and reaches the server.
+import { isIP } from "node:net";
+import type * as BullMq from "bullmq";
+import type { Redis } from "ioredis";
+import { invalid } from "../../core/errors.js";
+import type { Address } from "./address.js";
+
+export const QUEUE_NAME = "vicinal";
+
+const CONNECT_MILLISECONDS = 4000;
+const RETRY_MILLISECONDS = 500;
+
+export interface Connection {
+  readonly bullmq: typeof BullMq;
+  /** Reconnects by itself, and holds commands back until it has. */
+  readonly client: Redis;
+}
+
+function loadLibraries(): Promise<[typeof BullMq, typeof import("ioredis")]> {
+  return Promise.all([import("bullmq"), import("ioredis")]).catch((error) => {
+    if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+    throw invalid("a queue needs two optional packages: npm install bullmq ioredis");
+  });
+}
+
+function wayOutOf(reason: string): string {
+  if (/NOAUTH|WRONGPASS/.test(reason))
+    return "check the password, in the address or in VICINAL_QUEUE_PASSWORD";
+  if (/certificate/i.test(reason))
+    return "check the host's name, and name a private authority in NODE_EXTRA_CA_CERTS";
+  return "start the server, and check the address, with rediss:// for TLS";
+}
+
+export async function connect(address: Address): Promise<Connection> {
+  const [bullmq, { Redis }] = await loadLibraries();
+  const { shown, secure, ...place } = address;
+  const client = new Redis({
+    ...place,
+    ...(secure && { tls: isIP(place.host) ? {} : { servername: place.host } }),
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: () => RETRY_MILLISECONDS,
+    disconnectTimeout: 0,
+  });
+  let timer: NodeJS.Timeout | undefined;
+  const reason = await new Promise<string | undefined>((resolve) => {
+    timer = setTimeout(resolve, CONNECT_MILLISECONDS, "no answer");
+    // Only the text is kept: the error itself holds the command that failed, with its password.
+    client.on("error", ({ message, code }: NodeJS.ErrnoException) => resolve(message || code));
+    client
+      .connect()
+      .then(() => client.ping())
+      .then(
+        () => resolve(undefined),
+        ({ message }) => resolve(message),
+      );
+  });
+  clearTimeout(timer);
+  if (reason === undefined) return { bullmq, client };
+  client.disconnect();
+  // A server that does not know a command quotes its arguments.
+  const told = place.password ? reason.replaceAll(place.password, "***") : reason;
+  throw invalid(`cannot use the queue at ${shown} (${told}): ${wayOutOf(reason)}`);
+}

@@ -1,0 +1,100 @@
+// Serves a queue on one machine. Tasks run in processes, so this one is free to renew their locks.
+import { stat } from "node:fs/promises";
+import { isAbsolute } from "node:path";
+import { invalid, show } from "../../core/errors.js";
+import { checkKeys, checkWhole } from "../../core/options.js";
+import { unsupported } from "../../io/faults.js";
+import { truePath } from "../../node/confinement.js";
+import { checkPath, refuseOn } from "../../node/file-source.js";
+import { taskRoom, workersFor } from "../budget.js";
+import { mayPass, reasonOf } from "../failure.js";
+import { ProcessPool } from "../local/pool.js";
+import { checkMachine, MACHINE_OPTIONS, type MachineOptions } from "../options.js";
+import { ATTEMPTS, type Task } from "../pipeline.js";
+import { RUN_NAME, VERSION } from "../state.js";
+import { parseAddress } from "./address.js";
+import { connect, QUEUE_NAME } from "./connection.js";
+
+export interface WorkerOptions extends MachineOptions {
+  /** `redis://` or `rediss://`. There is no default. */
+  queue: string;
+  /** The worker reads and writes only under this folder, whatever a job asks. */
+  root: string;
+}
+
+/** A lock that lapses too soon only has a task done twice, so a dead worker's need not last long. */
+const RECOVERY = {
+  lockDuration: 6000,
+  stalledInterval: 1500,
+  maxStalledCount: ATTEMPTS,
+  runRetryDelay: 500,
+};
+
+function checkTask(data: unknown): Task {
+  const { version, folder, run, stage, index, bytes } = (data ?? {}) as Task;
+  if (version !== VERSION) {
+    throw unsupported(
+      `the job has version ${show(version)}, and this worker takes ${VERSION}: ` +
+        "run the same vicinal on all machines",
+    );
+  }
+  const isNamed = typeof run === "string" && RUN_NAME.test(run) && typeof stage === "string";
+  if (!isAbsolute(checkPath(folder)) || !isNamed || !(typeof bytes === "number" && bytes >= 0)) {
+    throw invalid("the job is no task of vicinal's: submit work with --queue");
+  }
+  return { version, folder, run, stage, index: checkWhole("a job's index", index, 0), bytes };
+}
+
+/** Runs the tasks of a queue until `signal` is aborted, and then resolves. */
+export async function runWorker(options: WorkerOptions): Promise<void> {
+  const given = checkKeys("runWorker", options, ["queue", "root", ...MACHINE_OPTIONS]);
+  const [machine, address] = [checkMachine(given), parseAddress(given.queue)];
+  const { backend, signal, notify } = machine;
+  if (given.root === undefined) throw invalid("a worker needs root, the folder that it may use");
+  const root = truePath(checkPath(given.root));
+  if (!(await stat(root).catch(refuseOn("read", root))).isDirectory()) {
+    throw invalid(`the root ${root} is no folder: name the one that holds inputs and outputs`);
+  }
+  if (backend === "gpu") (await (await import("../../engine/gpu.js")).openGpu()).dispose();
+  const { bullmq, client } = await connect(address);
+  const pool = new ProcessPool({ backend, root });
+
+  /** A task whose data needs more than its share gets the whole budget, and takes turns for it. */
+  let lastLarge: Promise<unknown> = Promise.resolve();
+  async function perform(data: unknown): Promise<string | undefined> {
+    const task = checkTask(data);
+    const team = (worker.concurrency = workersFor(machine, task.bytes));
+    const reason = await pool.perform({ task, room: taskRoom(machine, team) });
+    if (team === 1 || !reason?.startsWith("too-large")) return reason;
+    const turn = lastLarge.then(() => pool.perform({ task, room: taskRoom(machine, 1) }));
+    return (lastLarge = turn);
+  }
+
+  const worker = new bullmq.Worker(
+    QUEUE_NAME,
+    async ({ data }): Promise<void> => {
+      const reason = await perform(data).catch(reasonOf);
+      if (reason === undefined) return;
+      notify(`a task failed: ${reason}`);
+      throw new (mayPass(reason) ? Error : bullmq.UnrecoverableError)(reason);
+    },
+    { connection: client, ...RECOVERY },
+  );
+  worker.on("error", () => {});
+  let isServing = true;
+  const announce = (): void => notify(`serving ${address.shown}, under ${root}`);
+  client.on("ready", () => ((isServing = true), announce()));
+  client.on("reconnecting", () => {
+    if (isServing) notify(`the queue at ${address.shown} does not answer: waiting for it`);
+    isServing = false;
+  });
+  await worker.waitUntilReady();
+  announce();
+  await new Promise((resolve) => {
+    signal?.addEventListener("abort", resolve, { once: true });
+    if (signal?.aborted) resolve(undefined);
+  });
+  await worker.close(!isServing);
+  await pool.stop();
+  client.disconnect();
+}

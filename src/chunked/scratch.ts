@@ -1,0 +1,164 @@
+// A run's files. Each appears whole, by renaming, so a task may be cut off or run twice at once.
+//
+//   state.json            what was asked
+//   RUN/done/STAGE/N      empty: task N of the stage is finished
+//   RUN/KIND/N            a record: the length of a JSON header, the header, and the arrays it lists
+//   RUN/result/           the output as it grows
+//   RUN/drafts/           files that are being written
+import { randomBytes } from "node:crypto";
+import * as fs from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { allocate, asBytes, bytesOf, type DType, dtypeOf, type TypedArray } from "../core/dtype.js";
+import { textOf, utf8 } from "../io/bytes.js";
+import type { Parts } from "../io/types.js";
+import type { Gate } from "../node/confinement.js";
+import { refuseOn } from "../node/file-source.js";
+import { fillFrom } from "../node/zarr/store.js";
+import { damagedState } from "./state.js";
+
+type Arrays<Record> = { [Name in keyof Record]: TypedArray | undefined };
+type Header = [name: string, dtype: DType, length: number][];
+
+/** One kind of record, with a file for each task that makes one. */
+export interface Shelf<Record extends Arrays<Record>> {
+  write(index: number, record: Record): void;
+  /** Reads one array, into `room` if that is given. */
+  read<Name extends keyof Record & string>(
+    index: number,
+    name: Name,
+    room?: TypedArray,
+  ): NonNullable<Record[Name]>;
+}
+
+export class Scratch {
+  readonly home: string;
+  private readonly made = new Set<string>();
+
+  constructor(
+    readonly folder: string,
+    run: string,
+    readonly gate: Gate,
+  ) {
+    this.home = join(folder, run);
+  }
+
+  /** A path that the state file gives. */
+  resolve(path: string): string {
+    return this.gate(resolve(this.folder, path));
+  }
+
+  /** Makes the folders of a name, but never the run's own, which may be gone for good. */
+  private prepare(name: string): string {
+    const parts = name.split("/");
+    for (let depth = 1; depth < parts.length; depth++) {
+      const folder = join(this.home, ...parts.slice(0, depth));
+      if (this.made.has(folder)) continue;
+      try {
+        fs.mkdirSync(this.gate(folder));
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== "EEXIST") refuseOn("write", folder)(error);
+      }
+      this.made.add(folder);
+    }
+    return this.gate(join(this.home, name));
+  }
+
+  private draft(): string {
+    return this.prepare(`drafts/${randomBytes(8).toString("hex")}`);
+  }
+
+  put(name: string, ...parts: Uint8Array[]): void {
+    const [draft, path] = [this.draft(), this.prepare(name)];
+    try {
+      const file = fs.openSync(draft, "wx");
+      try {
+        for (const part of parts) fs.writeFileSync(file, part);
+      } finally {
+        fs.closeSync(file);
+      }
+      fs.renameSync(draft, path);
+    } catch (error) {
+      fs.rmSync(draft, { force: true });
+      refuseOn("write", path)(error);
+    }
+  }
+
+  async putStream(name: string, parts: Parts): Promise<void> {
+    const [draft, path] = [this.draft(), this.prepare(name)];
+    try {
+      await writeFile(draft, parts, { flag: "wx" });
+      fs.renameSync(draft, path);
+    } catch (error) {
+      fs.rmSync(draft, { force: true });
+      refuseOn("write", path)(error);
+    }
+  }
+
+  private readArray(path: string, wanted: string, room?: TypedArray): TypedArray {
+    const file = fs.openSync(path, "r");
+    try {
+      const length = new Uint32Array(1);
+      fillFrom(file, asBytes(length), 0);
+      const text = new Uint8Array(length[0]);
+      fillFrom(file, text, 4);
+      let offset = 4 + text.length;
+      for (const [name, dtype, count] of JSON.parse(textOf(text)) as Header) {
+        if (name === wanted) {
+          const array = room?.subarray(0, count) ?? allocate(dtype, count);
+          fillFrom(file, asBytes(array), offset);
+          return array;
+        }
+        offset += count * bytesOf(dtype);
+      }
+      throw new Error(`${path} has no ${wanted}`);
+    } finally {
+      fs.closeSync(file);
+    }
+  }
+
+  shelf<Record extends Arrays<Record>>(kind: string): Shelf<Record> {
+    return {
+      write: (index, record) => {
+        const arrays = Object.entries(record).filter(([, array]) => array) as [
+          string,
+          TypedArray,
+        ][];
+        const header: Header = arrays.map(([name, array]) => [name, dtypeOf(array), array.length]);
+        const text = utf8(JSON.stringify(header));
+        const head = Buffer.concat([asBytes(Uint32Array.of(text.length)), text]);
+        this.put(`${kind}/${index}`, head, ...arrays.map(([, array]) => asBytes(array)));
+      },
+      read: (index, name, room) => {
+        const path = this.gate(join(this.home, kind, String(index)));
+        try {
+          return this.readArray(path, name, room) as never;
+        } catch (error) {
+          const { code, errno } = error as NodeJS.ErrnoException;
+          if (errno !== undefined && code !== "ENOENT") refuseOn("read", path)(error);
+          throw damagedState(this.folder, error);
+        }
+      },
+    };
+  }
+
+  discard(kind: string): void {
+    fs.rmSync(join(this.home, kind), { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  isDone(stage: string, index: number): boolean {
+    return fs.existsSync(this.gate(join(this.home, "done", stage, String(index))));
+  }
+
+  markDone(stage: string, index: number): void {
+    this.put(`done/${stage}/${index}`);
+  }
+
+  unfinished(stage: string, tasks: number): number[] {
+    const folder = join(this.home, "done", stage);
+    const isDone = new Uint8Array(tasks);
+    for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : [])
+      isDone[Number(name)] = 1;
+    return [...isDone.keys()].filter((index) => !isDone[index]);
+  }
+}

@@ -1,0 +1,175 @@
+// A run from start to end: begins or resumes it, works through its stages, and publishes the output.
+import { randomBytes } from "node:crypto";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { invalid } from "../core/errors.js";
+import { ANYWHERE, liesIn, truePath } from "../node/confinement.js";
+import { refuseOn } from "../node/file-source.js";
+import { writeWhole } from "../node/whole-file.js";
+import { checkReplaceable, replaceFolder } from "../node/whole-folder.js";
+import { checkRoom, spareRoom, taskRoom } from "./budget.js";
+import { localRunner } from "./local/runner.js";
+import type { Settings } from "./options.js";
+import type { Bench, Pipeline, Runner } from "./pipeline.js";
+import { pipelineOf } from "./pipelines.js";
+import { Scratch } from "./scratch.js";
+import {
+  type Call,
+  differences,
+  fingerprintOf,
+  parseState,
+  type State,
+  STATE_FILE,
+  toJson,
+  VERSION,
+} from "./state.js";
+
+/** What a call asks for. */
+export interface Submission {
+  readonly call: Call;
+  /** The files and folders that are read. */
+  readonly inputs: readonly string[];
+  /** `pathTo` gives the name of an input for the state file. */
+  request(pathTo: (input: string) => string): object;
+  layout(): object;
+}
+
+function folderFor({ output, scratch }: Settings, inputs: readonly string[]): string {
+  if (output !== undefined) checkReplaceable(output, inputs);
+  const named = output === undefined ? scratch : `${truePath(output)}.partial`;
+  if (named === undefined) return truePath(fs.mkdtempSync(join(tmpdir(), "vicinal-")));
+  if (inputs.some((input) => liesIn(named, input) || liesIn(input, named))) {
+    throw invalid(`${named} overlaps the input, which is never changed: choose another name`);
+  }
+  return truePath(named);
+}
+
+function resumed(folder: string, asked: Pick<State, "call" | "request" | "fingerprint">): State {
+  const state = parseState(fs.readFileSync(join(folder, STATE_FILE), "utf8"), folder);
+  const changes = differences(
+    { call: state.call, ...state.request },
+    { call: asked.call, ...asked.request },
+  );
+  if (changes.length === 0 && state.fingerprint === asked.fingerprint) return state;
+  throw invalid(
+    changes.length > 0
+      ? `the unfinished run in ${folder} differs in ${changes.join(", ")}: ` +
+          "resume it as it was begun, or delete the folder to start again"
+      : `the input has changed since the run in ${folder} began: delete the folder to start again`,
+  );
+}
+
+async function stateIn(folder: string, submission: Submission): Promise<State> {
+  const { call, inputs } = submission;
+  const request = submission.request((input) => relative(folder, truePath(input)));
+  const asked = { call, fingerprint: fingerprintOf(inputs), request };
+  if (fs.existsSync(join(folder, STATE_FILE))) return resumed(folder, asked);
+  const run = randomBytes(8).toString("hex");
+  const state: State = { version: VERSION, run, ...asked, layout: submission.layout() };
+  await fs.promises.access(dirname(folder), fs.constants.W_OK).catch(refuseOn("write", folder));
+  await fs.promises.mkdir(folder, { recursive: true }).catch(refuseOn("write", folder));
+  // The folder is deleted in the end, so it must hold nothing but drafts of the state file.
+  if (fs.readdirSync(folder).some((name) => !name.startsWith(".vicinal-"))) {
+    throw invalid(`${folder} holds something other than an unfinished run: move it away`);
+  }
+  await writeWhole(join(folder, STATE_FILE), [Buffer.from(`${toJson(state, 2)}\n`)]);
+  return state;
+}
+
+/** The rename ends the run at a stroke, so that a half-deleted one is never resumed. */
+function remove(folder: string): void {
+  const remains = join(dirname(folder), `.vicinal-${randomBytes(8).toString("hex")}`);
+  fs.renameSync(folder, remains);
+  fs.rmSync(remains, { recursive: true, force: true, maxRetries: 3 });
+}
+
+async function runStages(
+  state: State,
+  scratch: Scratch,
+  pipeline: Pipeline,
+  runner: Runner,
+  settings: Settings,
+): Promise<unknown> {
+  const { stages, taskBytes: bytes } = pipeline;
+  const { signal, onProgress, notify } = settings;
+  const spare = spareRoom(settings, bytes);
+  const bench: Bench = {
+    engine: () => Promise.reject(new Error("the submitter has no engine")),
+    async reserve(what, needed, wayOut) {
+      signal?.throwIfAborted();
+      checkRoom(what, needed, taskRoom(settings, 1), wayOut);
+      if (needed > spare) await runner.rest();
+    },
+  };
+  const open = stages.map(({ name, tasks }) => scratch.unfinished(name, tasks));
+  const left = open.map(({ length }) => length);
+  const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
+  const report = (): void => {
+    const undone = sum(stages.map(({ weight, tasks }, at) => (weight * left[at]) / (tasks || 1)));
+    onProgress?.(0.99 * (1 - undone / sum(stages.map(({ weight }) => weight))));
+  };
+  const total = sum(stages.map(({ tasks }) => tasks));
+  if (sum(left) < total) notify(`resuming: ${total - sum(left)} of ${total} tasks are finished`);
+  report();
+  for (const [at, stage] of stages.entries()) {
+    signal?.throwIfAborted();
+    const onDone = (): void => (left[at]--, report());
+    if (!stage.gathers) {
+      const task = {
+        version: VERSION,
+        folder: scratch.folder,
+        run: state.run,
+        stage: stage.name,
+        bytes,
+      };
+      await runner.run(open[at], (index) => ({ ...task, index }), onDone);
+    } else if (left[at] > 0) {
+      await stage.run(0, bench);
+      scratch.markDone(stage.name, 0);
+      onDone();
+    }
+    stage.frees?.forEach((kind) => scratch.discard(kind));
+  }
+  signal?.throwIfAborted();
+  return pipeline.finish(bench);
+}
+
+function publish(scratch: Scratch, output: string, inputs: readonly string[]): void {
+  checkReplaceable(output, inputs);
+  scratch.discard("replaced");
+  scratch.markDone("publish", 0);
+  replaceFolder(truePath(output), join(scratch.home, "result"), join(scratch.home, "replaced"));
+}
+
+export async function submit<Result>(submission: Submission, settings: Settings): Promise<Result> {
+  const { output, queue } = settings;
+  const { inputs } = submission;
+  const queued = queue && (await (await import("./queue/runner.js")).queueRunner(queue, settings));
+  let [runner, folder, scratch]: [Runner?, string?, Scratch?] = [queued];
+  try {
+    folder = folderFor(settings, inputs);
+    const state = await stateIn(folder, submission);
+    scratch = new Scratch(folder, state.run, ANYWHERE);
+    // Without this, a run that was cut off just after its output moved would publish an empty one.
+    if (scratch.isDone("publish", 0) && !fs.existsSync(join(scratch.home, "result"))) {
+      remove(folder);
+      return await submit(submission, settings);
+    }
+    fs.mkdirSync(scratch.home, { recursive: true });
+    const pipeline = await pipelineOf(state, scratch);
+    runner ??= localRunner(settings, pipeline);
+    const result = await runStages(state, scratch, pipeline, runner, settings);
+    if (fingerprintOf(inputs) !== state.fingerprint) {
+      throw invalid(`the input changed during the run: delete ${folder} and start again`);
+    }
+    if (output !== undefined) publish(scratch, output, inputs);
+    remove(folder);
+    settings.onProgress?.(1);
+    return result as Result;
+  } finally {
+    await runner?.close();
+    const isTemporary = (output ?? settings.scratch) === undefined;
+    if (isTemporary && folder) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,69 @@
+// One axis of the transform, in place, for a grid that is never in memory at once.
+//
+// A pencil is a row of equal blocks of squared distances, each [outer][blockLength][innerCells].
+// A task takes the lines of one outer index, which run through all the blocks.
+import { transpose } from "./layers";
+import { Line, MARGIN, NEAR, setValue, stopAtChanges, transformLine, valueAt } from "./line";
+import { blockCells, blockLength, cellChanges, cellStep, innerCells } from "./uniforms";
+import { lineBytes, multiLabel, pencil, precise, width, wrapsCells } from "./uniforms";
+
+/** Lines are copied out and back this many at a time, which uses up a cache line of float32. */
+const BATCH: i32 = 16;
+
+/** Copies `count` neighbouring lines from the pencil to the arrays from `lines` on, or back. */
+// @inline
+function moveBatch<T>(first: usize, count: i32, lines: usize, back: bool): void {
+  const pitch: usize = innerCells * sizeof<T>();
+  const apart = lineBytes;
+  for (let start = 0; start < width; start += blockLength, first += blockCells * sizeof<T>()) {
+    const end = min(start + blockLength, width);
+    if (innerCells == 1) {
+      const part = lines + start * sizeof<T>();
+      memory.copy(back ? first : part, back ? part : first, (end - start) * sizeof<T>());
+      continue;
+    }
+    let at = start;
+    let cells = first;
+    for (; sizeof<T>() == 4 && count == BATCH && at + 4 <= end; at += 4, cells += 4 * pitch) {
+      for (let line = 0; line < BATCH; line += 4) {
+        if (back) transpose(lines + line * apart + 4 * at, apart, cells + 4 * line, pitch);
+        else transpose(cells + 4 * line, pitch, lines + line * apart + 4 * at, apart);
+      }
+    }
+    for (; at < end; at++, cells += pitch) {
+      for (let line = 0; line < count; line++) {
+        if (back) setValue<T>(cells, line, valueAt<T>(lines + line * apart, at));
+        else setValue<T>(lines + line * apart, at, valueAt<T>(cells, line));
+      }
+    }
+  }
+}
+
+function transformAs<T>(outer: i32, line: Line): void {
+  const heights = changetype<usize>(line) + 64 + 8 * MARGIN;
+  const results = heights + BATCH * lineBytes;
+  line.winners = results + BATCH * lineBytes;
+  line.stack = line.winners + lineBytes;
+  line.length = width;
+  line.weight = cellStep * cellStep;
+  line.wraps = wrapsCells;
+  let guess = NEAR * NEAR * line.weight;
+  for (let inner = 0; inner < innerCells; inner += BATCH) {
+    const first = pencil + usize(outer * blockLength * innerCells + inner) * sizeof<T>();
+    const count = min(BATCH, innerCells - inner);
+    moveBatch<T>(first, count, heights, false);
+    for (let at = 0; at < count; at++) {
+      line.heights = heights + at * lineBytes;
+      line.result = results + at * lineBytes;
+      guess = 3 * transformLine<T>(line, guess);
+      if (!multiLabel) continue;
+      stopAtChanges<T>(line, cellChanges, outer * width * innerCells + inner + at, innerCells);
+    }
+    moveBatch<T>(first, count, results, true);
+  }
+}
+
+export function transformPencil(task: i32, slot: usize, scratch: usize): void {
+  if (precise) transformAs<f64>(task, changetype<Line>(scratch));
+  else transformAs<f32>(task, changetype<Line>(scratch));
+}

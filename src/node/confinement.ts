@@ -1,0 +1,33 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { invalid } from "../core/errors.js";
+
+/** Gives a path back if it may be read or written, and refuses it otherwise. */
+export type Gate = (path: string) => string;
+
+export const ANYWHERE: Gate = (path) => path;
+
+/** The path with the links in its existing part followed. */
+export function truePath(path: string): string {
+  const full = resolve(path);
+  try {
+    return realpathSync.native(full);
+  } catch {
+    return dirname(full) === full ? full : join(truePath(dirname(full)), basename(full));
+  }
+}
+
+/** Whether `path` is `folder` or lies in it, by whatever names. */
+export function liesIn(folder: string, path: string): boolean {
+  const way = relative(truePath(folder), truePath(path));
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+export function confineTo(root: string): Gate {
+  return (path) => {
+    if (liesIn(root, path)) return path;
+    throw invalid(
+      `${path} lies outside the worker's root ${root}: move it there, or choose another --root`,
+    );
+  };
+}

@@ -1,0 +1,100 @@
+// Reads boxes of one channel and one time point of a Zarr array.
+import * as zarr from "zarrita";
+import { allocate, ARRAY_TYPES, bytesOf, type DType, type TypedArray } from "../../core/dtype.js";
+import { toTriple, type Triple } from "../../core/grid.js";
+import { corrupt, unsupported } from "../../io/faults.js";
+import { Blocks, type Box, cellsIn, copyCells, packedView, positionIn, triple } from "../boxes.js";
+import { ANYWHERE } from "../confinement.js";
+import { blameZarr, folderStore } from "./store.js";
+
+/** For each stored axis, the grid's axis that it is, or the index at which it is held. */
+export type Selection = readonly ("z" | "y" | "x" | number)[];
+
+export type StoredArray = zarr.Array<zarr.DataType>;
+
+export class ZarrArray {
+  readonly dtype: DType;
+  readonly shape: number[];
+  readonly size: Triple;
+  readonly chunk: Triple;
+  /** One stored chunk, unpacked, with all its channels. */
+  readonly chunkBytes: number;
+  /** The stored axis of z, y and x; -1 for an image's z. */
+  private readonly axes: Triple;
+
+  constructor(
+    readonly folder: string,
+    readonly selection: Selection,
+    private readonly stored: StoredArray,
+  ) {
+    const dtype = stored.dtype === "bool" ? "uint8" : stored.dtype;
+    if (!(dtype in ARRAY_TYPES)) {
+      throw unsupported(`${folder} holds ${dtype}: save it as integers, float32 or float64`);
+    }
+    const isWhole = (least: number) => (side: number) =>
+      Number.isSafeInteger(side) && side >= least;
+    const { shape, chunks } = stored;
+    if (chunks.length !== shape.length || !shape.every(isWhole(0)) || !chunks.every(isWhole(1))) {
+      throw corrupt(`${folder} gives the shape [${shape}] and the chunks [${chunks}]`);
+    }
+    this.dtype = dtype as DType;
+    this.axes = triple((axis) => selection.indexOf((["z", "y", "x"] as const)[axis]));
+    this.shape = this.axes.filter((at) => at >= 0).map((at) => shape[at]);
+    this.size = toTriple(this.shape, 1);
+    this.chunk = triple((axis) => chunks[this.axes[axis]] ?? 1);
+    this.chunkBytes = cellsIn(chunks) * bytesOf(this.dtype);
+  }
+
+  static async open(folder: string, selection: Selection, gate = ANYWHERE): Promise<ZarrArray> {
+    const stored = await zarr
+      .open(folderStore(folder, gate), { kind: "array" })
+      .catch(blameZarr(folder));
+    return new ZarrArray(folder, selection, stored);
+  }
+
+  private async chunkAt(place: Triple): Promise<{ data: TypedArray; stride: number[] }> {
+    const { chunks } = this.stored;
+    const key = this.selection.map((held, at) =>
+      typeof held === "number" ? Math.floor(held / chunks[at]) : place[this.axes.indexOf(at)],
+    );
+    const blame = blameZarr(`${this.folder}, chunk ${key.join(".")}`);
+    const { data, stride } = await this.stored.getChunk(key).catch(blame);
+    if (data.length !== cellsIn(chunks)) {
+      blame(corrupt(`it has ${data.length} values in place of ${cellsIn(chunks)}`));
+    }
+    const { buffer, byteOffset, length } = data as Uint8Array;
+    return { data: new ARRAY_TYPES[this.dtype](buffer as ArrayBuffer, byteOffset, length), stride };
+  }
+
+  /** The box in C order, in `room` if that is given. */
+  async read({ start, size }: Box, room?: TypedArray): Promise<TypedArray> {
+    const cells = room?.subarray(0, cellsIn(size)) ?? allocate(this.dtype, cellsIn(size));
+    if (cells.length === 0) return cells;
+    const chunks = new Blocks(this.size, this.chunk);
+    const first = triple((axis) => Math.floor(start[axis] / this.chunk[axis]));
+    const end = triple((axis) => start[axis] + size[axis]);
+    const span = triple((axis) => Math.ceil(end[axis] / this.chunk[axis]) - first[axis]);
+    for (let index = 0; index < cellsIn(span); index++) {
+      const step = positionIn(span, index);
+      const place = triple((axis) => first[axis] + step[axis]);
+      const corner = chunks.boxAt(place).start;
+      const low = triple((axis) => Math.max(start[axis], corner[axis]));
+      const high = triple((axis) => Math.min(end[axis], corner[axis] + this.chunk[axis]));
+      const { data, stride } = await this.chunkAt(place);
+      const offset = this.selection.reduce<number>((sum, held, at) => {
+        const along = typeof held === "number" ? held : low[this.axes.indexOf(at)];
+        return sum + (along % this.stored.chunks[at]) * stride[at];
+      }, 0);
+      copyCells(
+        packedView(
+          cells,
+          size,
+          triple((axis) => low[axis] - start[axis]),
+        ),
+        { data, offset, stride: triple((axis) => stride[this.axes[axis]] ?? 0) },
+        triple((axis) => high[axis] - low[axis]),
+      );
+    }
+    return cells;
+  }
+}

@@ -1,0 +1,150 @@
+// From a path to the array that it means, with its axes and its geometry.
+import { readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import * as zarr from "zarrita";
+import { invalid, tooLarge } from "../../core/errors.js";
+import { MAX_CELLS, showShape } from "../../core/grid.js";
+import {
+  type Axis,
+  type AxisKind,
+  axesMeta,
+  indexAlong,
+  isSpatial,
+  nameAxes,
+} from "../../io/axes.js";
+import { blameFile, unsupported } from "../../io/faults.js";
+import { unitNamed, unitRatio, usableSpacing } from "../../io/geometry.js";
+import type { GridFile, GridMeta, ReadGridOptions } from "../../io/types.js";
+import { cellsIn, ORIGIN } from "../boxes.js";
+import { ANYWHERE } from "../confinement.js";
+import { refuseOn } from "../file-source.js";
+import { type Selection, type StoredArray, ZarrArray } from "./array.js";
+import { holdsZarr } from "./detect.js";
+import { type AxisFacts, kindNamed, multiscaleIn, omeAxes, type Placement } from "./ome.js";
+import { blameZarr, folderStore } from "./store.js";
+
+interface Found {
+  folder: string;
+  stored: StoredArray;
+  /** Given for a level of an OME image. */
+  facts?: AxisFacts[];
+}
+
+function openNode(folder: string): Promise<StoredArray | zarr.Group<zarr.Readable>> {
+  return zarr.open(folderStore(folder, ANYWHERE)).catch(blameZarr(folder));
+}
+
+/** A level that was named itself is still described by the image above it. */
+async function factsFromAbove(folder: string): Promise<AxisFacts[] | undefined> {
+  const parent = dirname(folder);
+  const image = holdsZarr(parent) ? multiscaleIn((await openNode(parent)).attrs) : undefined;
+  const level = image?.datasets.findIndex(({ path }) => path === basename(folder)) ?? -1;
+  return level < 0 ? undefined : omeAxes(image!, level);
+}
+
+async function findArray(folder: string): Promise<Found> {
+  const node = await openNode(folder);
+  if (node.kind === "array") return { folder, stored: node, facts: await factsFromAbove(folder) };
+  const image = multiscaleIn(node.attrs);
+  if (image) {
+    const finest = join(folder, image.datasets[0].path);
+    const stored = await openNode(finest);
+    if (stored.kind === "array") return { folder: finest, stored, facts: omeAxes(image, 0) };
+  }
+  // bioformats2raw keeps its XML in a group called OME, beside the images.
+  const members = readdirSync(folder).filter(
+    (name) => name !== "OME" && holdsZarr(join(folder, name)),
+  );
+  if (members.length === 1) return findArray(join(folder, members[0]));
+  if (members.length === 0) throw invalid("the group holds no array: name one that does");
+  throw invalid(
+    `the group has ${members.length} members (${members.sort().slice(0, 8).join(", ")}): ` +
+      `name one, as in ${join(folder, members[0])}`,
+  );
+}
+
+/** Plain arrays may name their axes, as xarray does, and may have the attributes written here. */
+function plainFacts({ shape, attrs, dimensionNames }: StoredArray): AxisFacts[] {
+  const names = dimensionNames ?? (attrs._ARRAY_DIMENSIONS as string[] | undefined);
+  const { spacing, origin, unit } = attrs as Placement;
+  const along = (values: readonly number[] | undefined, at: number): number | undefined =>
+    values?.length === shape.length ? values[at] : undefined;
+  return shape.map((_, at) => ({
+    kind: kindNamed(names?.[at]),
+    step: along(spacing, at),
+    origin: along(origin, at),
+    unit: typeof unit === "string" ? unitNamed(unit) : undefined,
+  }));
+}
+
+function axesOf(shape: number[], facts: AxisFacts[], options: ReadGridOptions): Axis[] {
+  if (shape.length < 2 || facts.length !== shape.length) {
+    throw unsupported(`an array of shape [${shape}] is no image or volume: name another`);
+  }
+  const named = facts.map(({ kind }) => kind ?? "?");
+  const isNamed = /^c?t?xyz?$/.test([...named].sort().join(""));
+  // Without names, the axes before the last three count as channels, and then as time.
+  const kinds = (isNamed ? named : [..."tczyx".padStart(shape.length, "t")]).slice(-shape.length);
+  const axes = nameAxes(
+    shape.map((size, at) => ({ kind: kinds[at] as AxisKind, size })),
+    options,
+  );
+  // Writers that always give five axes mean an image by a depth of 1.
+  const isFlat = ({ kind, size }: Axis): boolean => kind === "z" && size === 1 && shape.length > 3;
+  return axes.map((axis) => (isFlat(axis) ? { kind: "t", size: 1 } : axis));
+}
+
+/** In the unit of x, since OME-Zarr gives each axis its own. */
+function placementOf(
+  spatial: AxisFacts[],
+): { spacing?: number[] } & Pick<GridMeta, "unit" | "origin"> {
+  const { unit } = spatial.at(-1)!;
+  const inUnit = (name: "step" | "origin"): number[] =>
+    spatial.map((axis) => Number(axis[name]) * (unitRatio(axis.unit, unit) || 1));
+  const origin = inUnit("origin");
+  const isMoved = origin.every(Number.isFinite) && origin.some((at) => at !== 0);
+  return { ...usableSpacing(inUnit("step")), ...(unit && { unit }), ...(isMoved && { origin }) };
+}
+
+export interface ZarrGrid {
+  readonly array: ZarrArray;
+  readonly spacing?: number[];
+  readonly meta: GridMeta;
+}
+
+export async function openZarr(path: string, options: ReadGridOptions): Promise<ZarrGrid> {
+  try {
+    statSync(path);
+  } catch (error) {
+    refuseOn("read", path)(error);
+  }
+  if (!holdsZarr(path)) {
+    throw unsupported(
+      `${path} has no zarr.json, .zarray or .zgroup, so it is no whole Zarr store: ` +
+        "name the folder that has one, or convert the file with writeGrid",
+    );
+  }
+  return blameFile(path, async () => {
+    const { folder, stored, facts: ome } = await findArray(resolve(path));
+    const facts = ome ?? plainFacts(stored);
+    const axes = axesOf(stored.shape, facts, options);
+    const selection = axes.map((axis) =>
+      isSpatial(axis) ? axis.kind : indexAlong(axis, axes, options),
+    ) as Selection;
+    const order = (["z", "y", "x"] as const).map((kind) => selection.indexOf(kind));
+    const { spacing, ...rest } = placementOf(order.filter((at) => at >= 0).map((at) => facts[at]));
+    const meta = { format: ome ? "ome-zarr" : "zarr", ...rest, ...axesMeta(axes), files: [folder] };
+    return { array: new ZarrArray(folder, selection, stored), ...(spacing && { spacing }), meta };
+  });
+}
+
+export async function readZarr(path: string, options: ReadGridOptions): Promise<GridFile> {
+  const { array, ...rest } = await openZarr(path, options);
+  const { shape, size } = array;
+  if (cellsIn(size) > MAX_CELLS) {
+    throw tooLarge(
+      `${path} has ${showShape(shape)} cells, and memory holds under 2³¹: use vicinal/chunked`,
+    );
+  }
+  return { data: await array.read({ start: ORIGIN, size }), shape, ...rest };
+}

@@ -1,0 +1,74 @@
+// A folder as a store for zarrita. Unlike zarrita's own, it notices a shard that is cut short.
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { join } from "node:path";
+import type * as zarr from "zarrita";
+import { VicinalError } from "../../core/errors.js";
+import { utf8, textOf } from "../../io/bytes.js";
+import { corrupt, cutShort, unsupported } from "../../io/faults.js";
+import type { Gate } from "../confinement.js";
+import { refuseOn } from "../file-source.js";
+
+type Range = { offset: number; length: number } | { suffixLength: number };
+
+export function fillFrom(file: number, target: Uint8Array, offset: number): void {
+  for (let done = 0; done < target.length;) {
+    const read = readSync(
+      file,
+      target,
+      done,
+      Math.min(target.length - done, 2 ** 30),
+      offset + done,
+    );
+    if (read === 0) throw cutShort(offset + target.length, offset + done);
+    done += read;
+  }
+}
+
+function readPart(path: string, range?: Range): Uint8Array | undefined {
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    const { size } = fstatSync(file);
+    const { offset, length } =
+      range && "suffixLength" in range
+        ? { offset: size - range.suffixLength, length: range.suffixLength }
+        : (range ?? { offset: 0, length: size });
+    if (offset < 0 || offset + length > size) throw cutShort(Math.max(offset, 0) + length, size);
+    const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer);
+    fillFrom(file, bytes, offset);
+    return bytes;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    return refuseOn("read", path)(error);
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** Version 2 allows no fill value, which zarrita cannot put into a 64-bit array. */
+function withFillValue(bytes: Uint8Array): Uint8Array {
+  return utf8(textOf(bytes).replace(/"fill_value"\s*:\s*null/, '"fill_value": 0'));
+}
+
+export function folderStore(folder: string, gate: Gate): zarr.AsyncReadable {
+  return {
+    async get(key) {
+      const bytes = readPart(gate(join(folder, key)));
+      return bytes && key.endsWith("/.zarray") ? withFillValue(bytes) : bytes;
+    },
+    getRange: async (key, range) => readPart(gate(join(folder, key)), range),
+  };
+}
+
+/** Turns what zarrita throws into a refusal that names the place. */
+export function blameZarr(place: string): (cause: unknown) => never {
+  return (cause) => {
+    const { _tag: kind, message = String(cause) } = cause as { _tag?: string; message?: string };
+    let fault = corrupt(`it is damaged (${message})`);
+    if (cause instanceof VicinalError) fault = cause;
+    else if (kind === "UnknownCodecError" || kind === "UnsupportedError") {
+      fault = unsupported(`${message}: save it with a plain number type, and zstd, blosc or gzip`);
+    }
+    throw new VicinalError(fault.code, `${place}: ${fault.message}`, { cause });
+  };
+}
