@@ -16,7 +16,7 @@ export interface Connection {
   readonly client: Redis;
 }
 
-function loadLibraries(): Promise<[typeof BullMq, typeof import("ioredis")]> {
+function loadLibraries(): Promise<[typeof BullMq, { Redis: typeof Redis }]> {
   return Promise.all([import("bullmq"), import("ioredis")]).catch((error) => {
     if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
     throw invalid("a queue needs two optional packages: npm install bullmq ioredis");

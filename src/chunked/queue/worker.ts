@@ -59,15 +59,21 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const { bullmq, client } = await connect(address);
   const pool = new ProcessPool({ backend, root });
 
-  /** A task whose data needs more than its share gets the whole budget, and takes turns for it. */
+  const running = new Set<Promise<unknown>>();
   let lastLarge: Promise<unknown> = Promise.resolve();
+  /** A task whose data needs more than its share runs again, with the machine to itself. */
   async function perform(data: unknown): Promise<string | undefined> {
     const task = checkTask(data);
     const team = (worker.concurrency = workersFor(machine, task.bytes));
-    const reason = await pool.perform({ task, room: taskRoom(machine, team) });
+    const shared = lastLarge.then(() => pool.perform({ task, room: taskRoom(machine, team) }));
+    running.add(shared);
+    const reason = await shared.finally(() => running.delete(shared));
     if (team === 1 || !reason?.startsWith("too-large")) return reason;
-    const turn = lastLarge.then(() => pool.perform({ task, room: taskRoom(machine, 1) }));
-    return (lastLarge = turn);
+    const alone = Promise.allSettled([lastLarge, ...running])
+      .then(() => pool.stop())
+      .then(() => pool.perform({ task, room: taskRoom(machine, 1) }));
+    lastLarge = alone.catch(() => {});
+    return alone;
   }
 
   const worker = new bullmq.Worker(

@@ -1,0 +1,181 @@
+// Chunked answers against those of memory, which the engines' own tests hold to brute force.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import fc from "fast-check";
+import * as memory from "vicinal";
+import * as chunked from "vicinal/chunked";
+import { clusterColumns } from "vicinal/io";
+import { readCloud, readGrid } from "vicinal/node";
+import { mask, multiValued, siteMask } from "../../bench/workloads.js";
+import { labelTypeFor, renumber } from "../../dist/chunked/numbering.js";
+import { assertClose, assertSame, forAll } from "../support/checks.js";
+import { scratchFolder } from "../support/files.js";
+import { grids, intensities, maskOptions, oneOf, optional } from "../support/grids.js";
+import { periodicOptions, seeds, withOptions } from "../support/grids.js";
+import { writeStore, writeTiles } from "./stores.js";
+
+/** Up to about three chunks an axis, with every remainder. */
+const cuts = ({ shape }) =>
+  fc.tuple(...shape.map((side) => fc.noBias(fc.integer({ min: Math.ceil(side / 3), max: side + 1 }))));
+
+const storage = (grid) =>
+  fc.record({ stored: cuts(grid), chunks: cuts(grid), version: oneOf(2, 3), compression: oneOf("zstd", "none") });
+
+const componentOptions = (grid) => [
+  maskOptions(grid, "background"),
+  fc.record({
+    connectivity: oneOf(...(grid.shape.length === 2 ? [4, 8] : [6, 18, 26])),
+    periodic: periodicOptions(grid),
+    minSize: oneOf(undefined, undefined, 2, 7),
+  }),
+  storage(grid),
+];
+
+const spacings = (shape) => optional(fc.tuple(...shape.map(() => oneOf(1, 2, 0.3, Math.PI, 1e20))));
+
+/** Gives each case of a property paths of its own. */
+function paths(context) {
+  const folder = scratchFolder(context);
+  let cases = 0;
+  return (name = "zarr") => join(folder, `${cases++}.${name}`);
+}
+
+test("labels equal those of memory, numbers included", async (context) => {
+  const fresh = paths(context);
+  const cases = withOptions(grids(1500, [0.05, 0.15, 0.3, 0.6, 1]), componentOptions);
+  await forAll(cases, async ([grid, { stored, chunks, version, compression, ...options }]) => {
+    const [input, output] = [writeStore(fresh(), grid, stored, version), fresh()];
+    const { count } = await chunked.label(input, { ...options, chunks, compression, output });
+    const expected = await memory.label(grid, options);
+    assertSame((await readGrid(output)).data, expected.labels.data, "labels");
+    assert.equal(count, expected.count);
+  }, 60);
+});
+
+test("chunks of one cell join by every edge and corner", async (context) => {
+  const fresh = paths(context);
+  const grid = mask([3, 4, 4], 0.2);
+  const input = writeStore(fresh(), grid, [2, 2, 2]);
+  for (const options of [{ connectivity: 6, periodic: true }, { connectivity: 18 }, {}]) {
+    const output = fresh();
+    await chunked.label(input, { ...options, chunks: [1, 1, 1], output });
+    assertSame((await readGrid(output)).data, (await memory.label(grid, options)).labels.data);
+  }
+});
+
+test("tables equal those of memory", async (context) => {
+  const fresh = paths(context);
+  const cases = withOptions(grids(1000, [0.1, 0.3, 0.9], spacings), (grid) => [
+    ...componentOptions(grid),
+    fc.record({ intensity: optional(intensities(grid.shape)) }),
+  ]);
+  await forAll(cases, async ([grid, { stored, chunks, version, compression, ...options }]) => {
+    const input = writeStore(fresh(), grid, stored, version);
+    const intensity = options.intensity && writeStore(fresh(), options.intensity, chunks);
+    const table = await chunked.regions(input, { ...options, intensity, chunks, compression });
+    const expected = await memory.regions(grid, options);
+    assert.deepEqual(Object.keys(table), Object.keys(expected));
+    for (const name of ["label", "value", "size", "volume", "boxMin", "boxMax", "centroid"]) {
+      assertSame(table[name], expected[name], name);
+    }
+    assertClose(table.covariance, expected.covariance, "covariance", () => 1);
+    for (const name in expected.intensity) {
+      assertClose(table.intensity[name], expected.intensity[name], name);
+    }
+  }, 25);
+});
+
+const distanceOptions = (grid) => [
+  maskOptions(grid, "sites"),
+  fc.record({ periodic: periodicOptions(grid), border: oneOf(false, false, true), multiLabel: fc.boolean() }),
+  storage(grid),
+];
+
+for (const [call, runs, steps] of [
+  ["distanceTransform", 40, spacings],
+  ["signedDistance", 15, spacings],
+  ["squaredDistanceTransform", 15, (shape) => optional(fc.tuple(...shape.map(() => oneOf(1, 2, 6))))],
+]) {
+  test(`${call} equals that of memory`, async (context) => {
+    const fresh = paths(context);
+    const cases = withOptions(grids(2500, [0, 0.5, 0.9, 0.998, 1], steps), distanceOptions);
+    await forAll(cases, async ([grid, { stored, chunks, version, compression, ...options }]) => {
+      if (call === "signedDistance") delete options.multiLabel;
+      const [input, output] = [writeStore(fresh(), grid, stored, version), fresh()];
+      const { min, max } = await chunked[call](input, { ...options, chunks, compression, output });
+      const [result, expected] = [await readGrid(output), await memory[call](grid, options)];
+      (grid.spacing && call[1] !== "q" ? assertClose : assertSame)(result.data, expected.data, call);
+      assert.deepEqual(result.spacing, expected.spacing);
+      assertSame([min, max], [Math.min(...result.data), Math.max(...result.data)]);
+    }, runs);
+  });
+}
+
+test("clusters of tiles equal those of the joined cloud", async (context) => {
+  const fresh = paths(context);
+  const cases = fc.record({
+    counts: fc.array(oneOf(0, 1, 40, 150, 150), { minLength: 1, maxLength: 6, size: "max" }),
+    seed: seeds,
+    overlap: oneOf(0, 0, 5, 40),
+    dimensions: oneOf(3, 3, 2),
+    radius: oneOf(0, 0.5, 0.5, 0.6, 0.75, 8),
+    minPoints: oneOf(1, 1, 3, 4, 6),
+    minSize: oneOf(undefined, 4),
+    maxSize: oneOf(undefined, undefined, 30),
+  });
+  await forAll(cases, async ({ counts, seed, overlap, dimensions, ...options }) => {
+    const [input, output] = [fresh("tiles"), fresh("tiles")];
+    const positions = await writeTiles(input, counts, { seed, overlap });
+    const result = await chunked.cluster(input, { ...options, dimensions, output, table: true });
+    const cloud = { positions, stride: 3, dimensions };
+    const expected = await memory.cluster(cloud, options);
+    const tiles = await Promise.all(result.tiles.map((tile) => readCloud(join(output, tile))));
+    const joined = (valuesOf) => tiles.flatMap((tile) => [...valuesOf(tile)]);
+    assert.deepEqual(joined((tile) => tile.attributes.cluster), [...expected.labels]);
+    assert.deepEqual(joined((tile) => tile.positions), [...positions]);
+    assert.deepEqual(joined((tile) => tile.attributes.intensity), counts.flatMap((n) => [...Array(n).keys()]));
+    assert.equal(result.count, expected.count);
+    assert.equal(result.noise, expected.labels.filter((label) => label === 0).length);
+    const columns = clusterColumns(expected, cloud);
+    assert.deepEqual(Object.keys(result.table), Object.keys(columns));
+    for (const name in columns) assertClose(result.table[name], columns[name], name, () => 1);
+  }, 30);
+});
+
+test("a small budget cuts the work up by itself", async (context) => {
+  const fresh = paths(context);
+  const [labelled, sites] = [multiValued([40, 50, 60], 0.4, 2), siteMask([40, 50, 60], 0.0001)];
+  for (const [call, grid] of [["label", labelled], ["distanceTransform", sites]]) {
+    const output = fresh("ome.zarr");
+    let reports = 0;
+    const options = { output, memory: "2MB", workers: 2, onProgress: () => reports++ };
+    await chunked[call](writeStore(fresh(), grid, [10, 20, 20]), options);
+    const expected = await memory[call](grid);
+    assertSame((await readGrid(output)).data, (expected.labels ?? expected).data);
+    assert.ok(reports > 8, `${call} took ${reports} steps`);
+  }
+});
+
+test("empty grids give empty results", async (context) => {
+  const fresh = paths(context);
+  const input = writeStore(fresh(), { data: new Uint8Array(0), shape: [3, 0, 4] }, [2, 2, 2]);
+  const output = fresh();
+  assert.equal((await chunked.regions(input, { output })).count, 0);
+  assert.equal((await chunked.distanceTransform(input, { output })).max, 0);
+  assert.deepEqual((await readGrid(output)).shape, [3, 0, 4]);
+});
+
+test("a GPU gives the same labels", async (context) => {
+  const fresh = paths(context);
+  const [grid, output] = [multiValued([6, 9, 11], 0.4), fresh()];
+  const options = { output, chunks: [4, 5, 11], backend: "gpu", workers: 1 };
+  await chunked.label(writeStore(fresh(), grid, [6, 9, 11]), options);
+  assertSame((await readGrid(output)).data, (await memory.label(grid)).labels.data);
+});
+
+test("labels take 64 bits from 2³² components on", () => {
+  assert.deepEqual([2 ** 32 - 1, 2 ** 32].map(labelTypeFor), ["uint32", "uint64"]);
+  const labels = renumber(Uint32Array.of(2, 0, 1, 3), Float64Array.of(7, 2 ** 32, 2 ** 40 + 5), 2 ** 41);
+  assert.deepEqual(labels, BigUint64Array.of(2n ** 32n, 0n, 7n, 2n ** 40n + 5n));
+});
