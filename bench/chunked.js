@@ -33,12 +33,19 @@ async function generate(path, shape, compressed) {
   const codec = Zstd.fromConfig({ level: 1 });
   const [depth, height, width] = shape.map((side) => Math.ceil(side / SIDE));
   for (let index = 0; index < depth * height * width; index++) {
-    const place = [Math.floor(index / width / height), Math.floor(index / width) % height, index % width];
+    const place = [
+      Math.floor(index / width / height),
+      Math.floor(index / width) % height,
+      index % width,
+    ];
     const [z0, y0, x0] = place.map((at) => (at * SIDE) / GRAIN);
     for (let z = 0; z < SIDE / GRAIN; z++) {
       const slice = z * GRAIN * sliceWords;
       for (let y = 0; y < SIDE / GRAIN; y++) {
-        const [row, block] = [slice + y * GRAIN * rowWords, ((z0 + z) * rows + y0 + y) * columns + x0];
+        const [row, block] = [
+          slice + y * GRAIN * rowWords,
+          ((z0 + z) * rows + y0 + y) * columns + x0,
+        ];
         for (let x = 0; x < rowWords; x++) {
           const word = hash(block + x + 1) < DENSITY * 2 ** 32 ? 0x01010101 : 0;
           for (let copy = 0; copy < GRAIN; copy++) words[row + copy * rowWords + x] = word;
@@ -50,7 +57,10 @@ async function generate(path, shape, compressed) {
     }
     const folder = join(path, "c", ...place.slice(0, 2).map(String));
     fs.mkdirSync(folder, { recursive: true });
-    fs.writeFileSync(join(folder, String(place[2])), compressed ? await codec.encode(chunk) : chunk);
+    fs.writeFileSync(
+      join(folder, String(place[2])),
+      compressed ? await codec.encode(chunk) : chunk,
+    );
   }
   const zstd = { name: "zstd", configuration: { level: 1, checksum: false } };
   const metadata = {
@@ -90,12 +100,17 @@ async function serveCall({ call, input, options }) {
 /** The peak is the greatest sum of the living processes' own peaks, so it errs on the high side. */
 async function measure(call, input, options) {
   const child = fork(fileURLToPath(import.meta.url), ["--serve"]);
-  const peakOf = (pid) => 1024 * Number(/Vm(?:HWM|RSS):\s*(\d+)/.exec(procFile(pid, "status"))?.[1] ?? 0);
-  const isWorker = (pid) => procFile(pid, "stat").split(") ")[1]?.split(" ")[1] === String(child.pid);
+  const peakOf = (pid) =>
+    1024 * Number(/Vm(?:HWM|RSS):\s*(\d+)/.exec(procFile(pid, "status"))?.[1] ?? 0);
+  const isWorker = (pid) =>
+    procFile(pid, "stat").split(") ")[1]?.split(" ")[1] === String(child.pid);
   let [peakBytes, workers] = [0, 0];
   const watch = setInterval(() => {
     const pids = fs.readdirSync("/proc").filter((name) => Number(name) && isWorker(name));
-    peakBytes = Math.max(peakBytes, pids.reduce((sum, pid) => sum + peakOf(pid), peakOf(child.pid)));
+    peakBytes = Math.max(
+      peakBytes,
+      pids.reduce((sum, pid) => sum + peakOf(pid), peakOf(child.pid)),
+    );
     workers = Math.max(workers, pids.length);
   }, 200);
   let result;
@@ -110,7 +125,10 @@ const cellsIn = (shape) => shape.reduce((cells, side) => cells * side);
 
 async function bySize(folder) {
   const rows = [];
-  for (const shape of [[464, 960, 960], [1024, 2048, 2048]]) {
+  for (const shape of [
+    [464, 960, 960],
+    [1024, 2048, 2048],
+  ]) {
     const input = await generate(join(folder, `${shape[0]}.zarr`), shape, true);
     const output = join(folder, `${shape[0]}-labels.zarr`);
     const result = await measure("label", input, { output, memory: "2GB" });
@@ -120,7 +138,11 @@ async function bySize(folder) {
     rows.push({ shape: shape.join(" × "), ...result, nanosecondsACell, cpuNanosecondsACell });
   }
   const growth = (name) => rows[1][name] / rows[0][name];
-  return { rows, timeACellRatio: growth("nanosecondsACell"), cpuACellRatio: growth("cpuNanosecondsACell") };
+  return {
+    rows,
+    timeACellRatio: growth("nanosecondsACell"),
+    cpuACellRatio: growth("cpuNanosecondsACell"),
+  };
 }
 
 /** Both sides have one thread and take the best of three. Memory also reads and writes its files. */
@@ -129,7 +151,10 @@ async function besideMemory(folder) {
   const engine = await openCpu({ threads: 1 });
   const output = join(folder, "result.zarr");
   const rows = [];
-  for (const [call, options] of [["label", {}], ["distanceTransform", { invert: true }]]) {
+  for (const [call, options] of [
+    ["label", {}],
+    ["distanceTransform", { invert: true }],
+  ]) {
     const row = { call, chunked: Infinity, fileToFile: Infinity, callAlone: Infinity };
     for (let turn = 0; turn < 3; turn++) {
       fs.rmSync(output, { recursive: true, force: true });
@@ -142,7 +167,12 @@ async function besideMemory(folder) {
       fs.writeFileSync(join(folder, "result.raw"), data);
       times.push(performance.now());
       fs.rmSync(join(folder, "result.raw"));
-      const { seconds } = await measure(call, input, { ...options, output, compression: "none", workers: 1 });
+      const { seconds } = await measure(call, input, {
+        ...options,
+        output,
+        compression: "none",
+        workers: 1,
+      });
       if (turn === 0) {
         const { buffer } = (await readGrid(output)).data;
         assert.ok(Buffer.from(buffer).equals(Buffer.from(data.buffer)), `${call} differs`);
@@ -151,7 +181,11 @@ async function besideMemory(folder) {
       row.fileToFile = Math.min(row.fileToFile, (times[3] - times[0]) / 1000);
       row.callAlone = Math.min(row.callAlone, (times[2] - times[1]) / 1000);
     }
-    rows.push({ ...row, speedFileToFile: row.fileToFile / row.chunked, speedOfCallAlone: row.callAlone / row.chunked });
+    rows.push({
+      ...row,
+      speedFileToFile: row.fileToFile / row.chunked,
+      speedOfCallAlone: row.callAlone / row.chunked,
+    });
   }
   return { rows };
 }

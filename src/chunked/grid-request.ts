@@ -39,9 +39,9 @@ export interface Source {
 }
 
 export interface GridRequest<Options> extends Source {
-  readonly placement: Placement;
+  readonly spacing?: readonly number[];
   readonly chunks?: Triple;
-  readonly output?: { readonly ome: boolean; readonly compression: Compression };
+  readonly output?: Placement & { readonly ome: boolean; readonly compression: Compression };
   readonly options: Options;
 }
 
@@ -107,6 +107,12 @@ export async function openGrid(
   const spacing = checkSpacing(given.spacing, shape) ?? file.spacing;
   // A spacing from the caller may be in any unit.
   const meta = given.spacing ? { format: file.meta.format, files: file.meta.files } : file.meta;
+  // The output lies on top of the input, whatever spacing it was measured with.
+  const placement = {
+    spacing: file.spacing ?? spacing,
+    origin: file.meta.origin,
+    unit: file.meta.unit,
+  };
   const chunks = checkChunks(given.chunks, array);
   return {
     array,
@@ -115,9 +121,10 @@ export async function openGrid(
     request: (pathTo, options) => ({
       input: pathTo(folder),
       selection,
-      placement: { spacing, origin: meta.origin, unit: meta.unit },
+      spacing,
       chunks,
-      output: output === undefined ? undefined : { ome: namesOme(output), compression },
+      output:
+        output === undefined ? undefined : { ...placement, ome: namesOme(output), compression },
       options,
     }),
   };
@@ -139,6 +146,6 @@ export function resultWriter(
   chunk: Triple,
   dtype: DType,
 ): ZarrWriter {
-  const layout = { ...request.placement, ...request.output!, shape, chunk, dtype };
+  const layout = { ...request.output!, shape, chunk, dtype };
   return new ZarrWriter(layout, (name, bytes) => scratch.put(`result/${name}`, bytes));
 }

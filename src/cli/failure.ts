@@ -9,9 +9,14 @@ export function isRefusal(error: unknown): error is VicinalError {
   return error instanceof Error && error.name === "VicinalError";
 }
 
+/** A queue's address may turn up in any message, when it is typed in the wrong place. */
+export function withoutPasswords(text: string): string {
+  return text.replace(/\b((?:rediss?|valkeys?):\/*)(?!\/|\[user:password)\S*@/gi, "$1***@");
+}
+
 /** Names and headers come from files, and must not steer the terminal. */
 export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) =>
+  return withoutPasswords(text).replace(/\p{Cc}/gu, (control) =>
     JSON.stringify(control).slice(1, -1).replace(control, "?"),
   );
 }

@@ -66,10 +66,30 @@ function looksLikePhotograph({ data, meta }: GridFile): boolean {
   return !meta.indexed && values.size > 16 && unequal > pairs / 4;
 }
 
-function checkAxes(flag: string, isMet: boolean, { shape }: GridFile, wayOut: string): void {
+type Geometry = Pick<GridFile, "shape" | "spacing">;
+
+function checkAxes(flag: string, isMet: boolean, { shape }: Geometry, wayOut: string): void {
   if (isMet) return;
   const message = `${flag} does not suit a grid of ${shape.join(" × ")}: ${wayOut}`;
   throw new VicinalError("invalid-input", message);
+}
+
+/** The spacing in force, and the axes that wrap. */
+export function geometryOf(
+  flags: GridFlags,
+  file: Geometry,
+): Pick<Geometry, "spacing"> & { periodic: boolean[] } {
+  const axes = [..."zyx"].slice(-file.shape.length);
+  const { spacing = file.spacing, periodicAxes = "" } = flags;
+  const listed = axes.join(",").toUpperCase();
+  checkAxes("--spacing", (spacing ?? axes).length === axes.length, file, `give ${listed}`);
+  checkAxes(
+    "--periodic-axes",
+    axes.length === 3 || !periodicAxes.includes("z"),
+    file,
+    "it has no z",
+  );
+  return { spacing, periodic: axes.map((axis) => flags.periodic ?? periodicAxes.includes(axis)) };
 }
 
 export interface GridInput {
@@ -91,17 +111,8 @@ export async function openGrid(
   namesValues: boolean,
 ): Promise<GridInput> {
   const file = job.opened(await readGrid(job.input, gridFileOptions(flags)));
-  const axes = [..."zyx"].slice(-file.shape.length);
-  const { spacing = file.spacing, periodicAxes = "", range, invert } = flags;
-  const listed = axes.join(",").toUpperCase();
-  checkAxes("--spacing", (spacing ?? axes).length === axes.length, file, `give ${listed}`);
-  checkAxes(
-    "--periodic-axes",
-    axes.length === 3 || !periodicAxes.includes("z"),
-    file,
-    "it has no z",
-  );
-
+  const { spacing, periodic } = geometryOf(flags, file);
+  const { range, invert } = flags;
   const threshold = flags.threshold === "otsu" ? otsu(file) : flags.threshold;
   if (threshold === undefined && !range && !namesValues && looksLikePhotograph(file)) {
     job.hint(
@@ -115,7 +126,7 @@ export async function openGrid(
   return {
     grid: { ...file, spacing, meta },
     mask: { threshold, range, invert },
-    periodic: axes.map((axis) => flags.periodic ?? periodicAxes.includes(axis)),
+    periodic,
     facts: { shape: file.shape, spacing, unit: meta.unit, threshold },
     caption: `${file.shape.join(" × ")}${found}`,
     placed: (result) => ({

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { EXIT, isRefusal, printFailure, UsageError } from "./failure.js";
+import { EXIT, isRefusal, printFailure, UsageError, withoutPasswords } from "./failure.js";
 
 /** Only the command that is asked for is loaded, which keeps small jobs quick. */
 const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   compare: () => import("./commands/compare.js"),
   info: () => import("./commands/info.js"),
   doctor: () => import("./commands/doctor.js"),
+  worker: () => import("./commands/worker.js"),
   view: () => import("./commands/view.js"),
 };
 
@@ -24,6 +25,7 @@ async function createProgram(asked: string): Promise<Command> {
     .description("Connected components, exact distances and point-cloud search.")
     .version(JSON.parse(manifest).version)
     .showHelpAfterError("Add --help to see the usage.")
+    .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
     .exitOverride();
   for (const name of Object.hasOwn(COMMANDS, asked) ? [asked] : Object.keys(COMMANDS)) {
     (await COMMANDS[name]()).define(program.command(name));

@@ -2,27 +2,43 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { VicinalError } from "vicinal";
-import { type FileFormat, formatOf } from "vicinal/io";
+import { type FileKind, formatOf } from "vicinal/io";
 import { EXIT, UsageError } from "./failure.js";
 
+const ZARR_ENDING = /(\.ome)?\.zarr[/\\]*$/i;
+
+export function isZarrName(path: string): boolean {
+  return ZARR_ENDING.test(path);
+}
+
+const writes = (path: string, kind: FileKind): boolean => !!formatOf(path)?.writes.includes(kind);
+
 const KINDS = {
-  grid: [(format) => format.writes.includes("grid"), ".tif, .nii.gz, .nii, .nrrd, .npy or .png"],
-  cloud: [(format) => format.writes.includes("cloud"), ".ply, .las, .pcd, .csv, .xyz or .npy"],
-  table: [(format) => format.name === "csv", ".csv or .tsv"],
-  pairs: [(format) => ["csv", "npy"].includes(format.name), ".csv, .tsv or .npy"],
-  picture: [(format) => format.name === "png", ".png"],
-} satisfies Record<string, [(format: FileFormat) => boolean, string]>;
+  grid: [
+    (path) => writes(path, "grid") || isZarrName(path),
+    ".tif, .nii.gz, .nii, .nrrd, .npy, .png or .zarr",
+  ],
+  cloud: [(path) => writes(path, "cloud"), ".ply, .las, .pcd, .csv, .xyz or .npy"],
+  tiles: [(path) => !formatOf(path) && !isZarrName(path), "a folder's name for a folder of tiles"],
+  table: [(path) => formatOf(path)?.name === "csv", ".csv or .tsv"],
+  pairs: [(path) => /^(csv|npy)$/.test(formatOf(path)?.name ?? ""), ".csv, .tsv or .npy"],
+  picture: [(path) => formatOf(path)?.name === "png", ".png"],
+} satisfies Record<string, [(path: string) => boolean, string]>;
 
 /** What each of a command's output flags writes. */
 export type OutputKinds<Flag extends string> = Record<Flag, keyof typeof KINDS>;
 
 const PLACEHOLDER = "{name}";
 
+function endingOf(name: string): string {
+  const known = formatOf(name)?.extension;
+  return known ? `.${known}` : (ZARR_ENDING.exec(name)?.[0] ?? extname(name));
+}
+
 /** The input's name without its folder and its extension. */
 function stemOf(input: string): string {
   const name = basename(resolve(input));
-  const known = formatOf(name)?.extension;
-  return name.slice(0, name.length - (known ? known.length + 1 : extname(name).length));
+  return name.slice(0, name.length - endingOf(name).length);
 }
 
 export function pathFor(pattern: string, input: string): string {
@@ -68,14 +84,13 @@ export function planOutputs<Flag extends string>(
     const pattern = patterns[flag];
     if (pattern === undefined) return [];
     const [accepts, extensions] = KINDS[kinds[flag]];
-    const format = formatOf(pattern);
-    if (!format || !accepts(format)) {
+    if (!accepts(pattern)) {
       throw new UsageError(`--${flag} cannot write ${pattern}: use ${extensions}`);
     }
     if (inputs.length > 1 && kinds[flag] !== "table" && !pattern.includes(PLACEHOLDER)) {
       throw new UsageError(
         `--${flag} names one file for ${inputs.length} inputs: put ${PLACEHOLDER} in it, ` +
-          `as in "out/${PLACEHOLDER}.${format.extension}"`,
+          `as in "out/${PLACEHOLDER}${endingOf(pattern)}"`,
       );
     }
     const each = inputs.map((input) => pathFor(pattern, input));
@@ -92,7 +107,7 @@ export function planOutputs<Flag extends string>(
   return paths;
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM"];
+export const SIGNALS = ["SIGINT", "SIGTERM"];
 
 /**
  * An orderly exit removes a half-written file, and a signal's default does not. At other times the

@@ -40,6 +40,12 @@ export interface Job<Flag extends string = never> {
   readonly input: string;
   /** For the options of the job's longest call. */
   readonly onProgress: (fraction: number) => void;
+  /** For a call that is the whole job, reading and writing included. It shows the time left. */
+  readonly onLongProgress: (fraction: number) => void;
+  /** For a call that writes the flag's output itself. */
+  pathOf(flag: Flag): string | undefined;
+  /** Names the engine of work that ran in other processes. */
+  ranOn(backend: string): void;
   engine(kind: JobKind, items: number): Promise<Engine>;
   /** Passes on a reader's notes, and protects the files that it read. */
   opened<File extends GridFile | CloudFile>(file: File): File;
@@ -107,6 +113,9 @@ class Run<Flag extends string> {
       input,
       hint,
       onProgress: (fraction) => this.progress.update(index, input, 0.2 + 0.6 * fraction),
+      onLongProgress: (fraction) => this.progress.updateLong(index, input, fraction),
+      pathOf: (flag) => (patterns[flag] === undefined ? undefined : claim(flag)),
+      ranOn: (backend) => void (used.backend = backend),
       engine: async (kind, items) => {
         const engine = await this.engines.choose(kind, items, inputs.length - index);
         used.backend = engine.info.backend;

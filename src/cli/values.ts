@@ -67,6 +67,12 @@ export function spacing(text: string): number[] {
   return steps;
 }
 
+export function chunkShape(text: string): number[] {
+  const sides = text.split(",").map(whole(1));
+  need(sides.length === 2 || sides.length === 3, "Y,X for an image or Z,Y,X for a volume");
+  return sides;
+}
+
 export function point(text: string): number[] {
   const coordinates = text.split(",").map(finite);
   need(coordinates.length === 3, "X,Y,Z");

@@ -17,10 +17,17 @@ import { writeStore, writeTiles } from "./stores.js";
 
 /** Up to about three chunks an axis, with every remainder. */
 const cuts = ({ shape }) =>
-  fc.tuple(...shape.map((side) => fc.noBias(fc.integer({ min: Math.ceil(side / 3), max: side + 1 }))));
+  fc.tuple(
+    ...shape.map((side) => fc.noBias(fc.integer({ min: Math.ceil(side / 3), max: side + 1 }))),
+  );
 
 const storage = (grid) =>
-  fc.record({ stored: cuts(grid), chunks: cuts(grid), version: oneOf(2, 3), compression: oneOf("zstd", "none") });
+  fc.record({
+    stored: cuts(grid),
+    chunks: cuts(grid),
+    version: oneOf(2, 3),
+    compression: oneOf("zstd", "none"),
+  });
 
 const componentOptions = (grid) => [
   maskOptions(grid, "background"),
@@ -44,13 +51,17 @@ function paths(context) {
 test("labels equal those of memory, numbers included", async (context) => {
   const fresh = paths(context);
   const cases = withOptions(grids(1500, [0.05, 0.15, 0.3, 0.6, 1]), componentOptions);
-  await forAll(cases, async ([grid, { stored, chunks, version, compression, ...options }]) => {
-    const [input, output] = [writeStore(fresh(), grid, stored, version), fresh()];
-    const { count } = await chunked.label(input, { ...options, chunks, compression, output });
-    const expected = await memory.label(grid, options);
-    assertSame((await readGrid(output)).data, expected.labels.data, "labels");
-    assert.equal(count, expected.count);
-  }, 60);
+  await forAll(
+    cases,
+    async ([grid, { stored, chunks, version, compression, ...options }]) => {
+      const [input, output] = [writeStore(fresh(), grid, stored, version), fresh()];
+      const { count } = await chunked.label(input, { ...options, chunks, compression, output });
+      const expected = await memory.label(grid, options);
+      assertSame((await readGrid(output)).data, expected.labels.data, "labels");
+      assert.equal(count, expected.count);
+    },
+    60,
+  );
 });
 
 test("chunks of one cell join by every edge and corner", async (context) => {
@@ -70,45 +81,70 @@ test("tables equal those of memory", async (context) => {
     ...componentOptions(grid),
     fc.record({ intensity: optional(intensities(grid.shape)) }),
   ]);
-  await forAll(cases, async ([grid, { stored, chunks, version, compression, ...options }]) => {
-    const input = writeStore(fresh(), grid, stored, version);
-    const intensity = options.intensity && writeStore(fresh(), options.intensity, chunks);
-    const table = await chunked.regions(input, { ...options, intensity, chunks, compression });
-    const expected = await memory.regions(grid, options);
-    assert.deepEqual(Object.keys(table), Object.keys(expected));
-    for (const name of ["label", "value", "size", "volume", "boxMin", "boxMax", "centroid"]) {
-      assertSame(table[name], expected[name], name);
-    }
-    assertClose(table.covariance, expected.covariance, "covariance", () => 1);
-    for (const name in expected.intensity) {
-      assertClose(table.intensity[name], expected.intensity[name], name);
-    }
-  }, 25);
+  await forAll(
+    cases,
+    async ([grid, { stored, chunks, version, compression, ...options }]) => {
+      const input = writeStore(fresh(), grid, stored, version);
+      const intensity = options.intensity && writeStore(fresh(), options.intensity, chunks);
+      const table = await chunked.regions(input, { ...options, intensity, chunks, compression });
+      const expected = await memory.regions(grid, options);
+      assert.deepEqual(Object.keys(table), Object.keys(expected));
+      for (const name of ["label", "value", "size", "volume", "boxMin", "boxMax", "centroid"]) {
+        assertSame(table[name], expected[name], name);
+      }
+      assertClose(table.covariance, expected.covariance, "covariance", () => 1);
+      for (const name in expected.intensity) {
+        assertClose(table.intensity[name], expected.intensity[name], name);
+      }
+    },
+    25,
+  );
 });
 
 const distanceOptions = (grid) => [
   maskOptions(grid, "sites"),
-  fc.record({ periodic: periodicOptions(grid), border: oneOf(false, false, true), multiLabel: fc.boolean() }),
+  fc.record({
+    periodic: periodicOptions(grid),
+    border: oneOf(false, false, true),
+    multiLabel: fc.boolean(),
+  }),
   storage(grid),
 ];
 
 for (const [call, runs, steps] of [
   ["distanceTransform", 40, spacings],
   ["signedDistance", 15, spacings],
-  ["squaredDistanceTransform", 15, (shape) => optional(fc.tuple(...shape.map(() => oneOf(1, 2, 6))))],
+  [
+    "squaredDistanceTransform",
+    15,
+    (shape) => optional(fc.tuple(...shape.map(() => oneOf(1, 2, 6)))),
+  ],
 ]) {
   test(`${call} equals that of memory`, async (context) => {
     const fresh = paths(context);
     const cases = withOptions(grids(2500, [0, 0.5, 0.9, 0.998, 1], steps), distanceOptions);
-    await forAll(cases, async ([grid, { stored, chunks, version, compression, ...options }]) => {
-      if (call === "signedDistance") delete options.multiLabel;
-      const [input, output] = [writeStore(fresh(), grid, stored, version), fresh()];
-      const { min, max } = await chunked[call](input, { ...options, chunks, compression, output });
-      const [result, expected] = [await readGrid(output), await memory[call](grid, options)];
-      (grid.spacing && call[1] !== "q" ? assertClose : assertSame)(result.data, expected.data, call);
-      assert.deepEqual(result.spacing, expected.spacing);
-      assertSame([min, max], [Math.min(...result.data), Math.max(...result.data)]);
-    }, runs);
+    await forAll(
+      cases,
+      async ([grid, { stored, chunks, version, compression, ...options }]) => {
+        if (call === "signedDistance") delete options.multiLabel;
+        const [input, output] = [writeStore(fresh(), grid, stored, version), fresh()];
+        const { min, max } = await chunked[call](input, {
+          ...options,
+          chunks,
+          compression,
+          output,
+        });
+        const [result, expected] = [await readGrid(output), await memory[call](grid, options)];
+        (grid.spacing && call[1] !== "q" ? assertClose : assertSame)(
+          result.data,
+          expected.data,
+          call,
+        );
+        assert.deepEqual(result.spacing, expected.spacing);
+        assertSame([min, max], [Math.min(...result.data), Math.max(...result.data)]);
+      },
+      runs,
+    );
   });
 }
 
@@ -124,29 +160,45 @@ test("clusters of tiles equal those of the joined cloud", async (context) => {
     minSize: oneOf(undefined, 4),
     maxSize: oneOf(undefined, undefined, 30),
   });
-  await forAll(cases, async ({ counts, seed, overlap, dimensions, ...options }) => {
-    const [input, output] = [fresh("tiles"), fresh("tiles")];
-    const positions = await writeTiles(input, counts, { seed, overlap });
-    const result = await chunked.cluster(input, { ...options, dimensions, output, table: true });
-    const cloud = { positions, stride: 3, dimensions };
-    const expected = await memory.cluster(cloud, options);
-    const tiles = await Promise.all(result.tiles.map((tile) => readCloud(join(output, tile))));
-    const joined = (valuesOf) => tiles.flatMap((tile) => [...valuesOf(tile)]);
-    assert.deepEqual(joined((tile) => tile.attributes.cluster), [...expected.labels]);
-    assert.deepEqual(joined((tile) => tile.positions), [...positions]);
-    assert.deepEqual(joined((tile) => tile.attributes.intensity), counts.flatMap((n) => [...Array(n).keys()]));
-    assert.equal(result.count, expected.count);
-    assert.equal(result.noise, expected.labels.filter((label) => label === 0).length);
-    const columns = clusterColumns(expected, cloud);
-    assert.deepEqual(Object.keys(result.table), Object.keys(columns));
-    for (const name in columns) assertClose(result.table[name], columns[name], name, () => 1);
-  }, 30);
+  await forAll(
+    cases,
+    async ({ counts, seed, overlap, dimensions, ...options }) => {
+      const [input, output] = [fresh("tiles"), fresh("tiles")];
+      const positions = await writeTiles(input, counts, { seed, overlap });
+      const result = await chunked.cluster(input, { ...options, dimensions, output, table: true });
+      const cloud = { positions, stride: 3, dimensions };
+      const expected = await memory.cluster(cloud, options);
+      const tiles = await Promise.all(result.tiles.map((tile) => readCloud(join(output, tile))));
+      const joined = (valuesOf) => tiles.flatMap((tile) => [...valuesOf(tile)]);
+      assert.deepEqual(
+        joined((tile) => tile.attributes.cluster),
+        [...expected.labels],
+      );
+      assert.deepEqual(
+        joined((tile) => tile.positions),
+        [...positions],
+      );
+      assert.deepEqual(
+        joined((tile) => tile.attributes.intensity),
+        counts.flatMap((n) => [...Array(n).keys()]),
+      );
+      assert.equal(result.count, expected.count);
+      assert.equal(result.noise, expected.labels.filter((label) => label === 0).length);
+      const columns = clusterColumns(expected, cloud);
+      assert.deepEqual(Object.keys(result.table), Object.keys(columns));
+      for (const name in columns) assertClose(result.table[name], columns[name], name, () => 1);
+    },
+    30,
+  );
 });
 
 test("a small budget cuts the work up by itself", async (context) => {
   const fresh = paths(context);
   const [labelled, sites] = [multiValued([40, 50, 60], 0.4, 2), siteMask([40, 50, 60], 0.0001)];
-  for (const [call, grid] of [["label", labelled], ["distanceTransform", sites]]) {
+  for (const [call, grid] of [
+    ["label", labelled],
+    ["distanceTransform", sites],
+  ]) {
     const output = fresh("ome.zarr");
     let reports = 0;
     const options = { output, memory: "2MB", workers: 2, onProgress: () => reports++ };
@@ -176,6 +228,10 @@ test("a GPU gives the same labels", async (context) => {
 
 test("labels take 64 bits from 2³² components on", () => {
   assert.deepEqual([2 ** 32 - 1, 2 ** 32].map(labelTypeFor), ["uint32", "uint64"]);
-  const labels = renumber(Uint32Array.of(2, 0, 1, 3), Float64Array.of(7, 2 ** 32, 2 ** 40 + 5), 2 ** 41);
+  const labels = renumber(
+    Uint32Array.of(2, 0, 1, 3),
+    Float64Array.of(7, 2 ** 32, 2 ** 40 + 5),
+    2 ** 41,
+  );
   assert.deepEqual(labels, BigUint64Array.of(2n ** 32n, 0n, 7n, 2n ** 40n + 5n));
 });

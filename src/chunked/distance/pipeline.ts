@@ -41,7 +41,7 @@ export async function distancePipeline(
   scratch: Scratch,
 ): Promise<Pipeline<Extremes>> {
   const array = await openSource(request, scratch);
-  const whole = layoutOf(array, request.placement.spacing);
+  const whole = layoutOf(array, request.spacing);
   const plan = planPencils(call, whole, request.options);
   const { axes, dtype, metric } = plan;
   const isSigned = call === "signed-distance";

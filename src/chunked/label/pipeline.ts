@@ -63,7 +63,7 @@ export async function labelPipeline(
 ): Promise<Pipeline<LabelOutcome>> {
   const sources = request.intensity ? [request, request.intensity] : [request];
   const arrays = await Promise.all(sources.map((source) => openSource(source, scratch)));
-  const whole = layoutOf(arrays[0], request.placement.spacing);
+  const whole = layoutOf(arrays[0], request.spacing);
   const plan = planLabel(whole, request.options);
   const inBlock = { ...request.options, periodic: false, minSize: 0 };
   const blocks = new Blocks(whole.size, block);

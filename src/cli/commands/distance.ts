@@ -1,16 +1,27 @@
 import { type Command, Option } from "commander";
 import type { DistanceOptions, Grid } from "vicinal";
-import { writeGrid, writeImage } from "vicinal/node";
+import { writeGrid, writeImage, type ZarrFacts } from "vicinal/node";
 import { findExtremes } from "../extremes.js";
 import { UsageError } from "../failure.js";
-import { addGridFlags, type GridFlags, openGrid } from "../grid-input.js";
+import { addGridFlags, type GridFlags, type GridInput, openGrid } from "../grid-input.js";
 import { previewDistances } from "../previews.js";
 import { addRunFlags, type Job, type Outcome, rounded, runEach, type RunFlags } from "../run.js";
+import {
+  addScaleFlags,
+  chooseChunks,
+  firstGiven,
+  gridOptions,
+  runChunked,
+  type ScaleFlags,
+} from "../scale.js";
 import { range } from "../values.js";
 
 interface Flags
-  extends GridFlags, RunFlags, Pick<DistanceOptions, "sites" | "border" | "multiLabel"> {
-  output?: string;
+  extends
+    GridFlags,
+    RunFlags,
+    ScaleFlags,
+    Pick<DistanceOptions, "sites" | "border" | "multiLabel"> {
   nearest?: string;
   preview?: string;
   signed?: boolean;
@@ -19,10 +30,52 @@ interface Flags
 
 const NO_SQUARED_DISTANCE = 0xffffffff;
 
+function outcomeOf(
+  job: Job,
+  { squared }: Flags,
+  input: Pick<GridInput, "facts" | "caption"> & Pick<ZarrFacts, "spacing" | "meta">,
+  min: number,
+  max: number,
+): Outcome {
+  if (Math.abs(max) === (squared ? NO_SQUARED_DISTANCE : Infinity)) {
+    job.hint(
+      "there is nothing to measure to, so distances are infinite: check --threshold or --sites",
+    );
+  }
+  const unit = input.spacing ? (input.meta.unit ?? "units") : "cells";
+  const measure = squared ? `squared distances (${unit})` : `distances (${unit})`;
+  return {
+    facts: { ...input.facts, min, max },
+    summary: `${measure} from ${rounded(min)} to ${rounded(max)} in ${input.caption}`,
+  };
+}
+
+async function measureInChunks(
+  job: Job<"output">,
+  flags: Flags,
+  file: ZarrFacts,
+): Promise<Outcome> {
+  const { sites, border, multiLabel, signed, squared, threshold } = flags;
+  const options = { ...gridOptions(flags, file), sites, border, multiLabel };
+  const { shape, spacing, meta, min, max } = await runChunked(job, flags, (chunked, run) => {
+    const unsigned = squared ? chunked.squaredDistanceTransform : chunked.distanceTransform;
+    job.ranOn(run.queue ? "queue" : "cpu");
+    return (signed ? chunked.signedDistance : unsigned)(job.input, {
+      ...options,
+      ...run,
+      output: run.output!,
+    });
+  });
+  const facts = { shape, spacing, unit: meta.unit, threshold, chunked: true };
+  return outcomeOf(job, flags, { facts, caption: shape.join(" × "), spacing, meta }, min, max);
+}
+
 async function measureFile(
   job: Job<"output" | "nearest" | "preview">,
   flags: Flags,
 ): Promise<Outcome> {
+  const large = await chooseChunks(job, flags, firstGiven(flags, ["nearest", "preview"]));
+  if (large) return measureInChunks(job, flags, large);
   const { sites, border, multiLabel, signed, squared } = flags;
   const input = await openGrid(job, flags, sites !== undefined);
   const { grid, mask, periodic } = input;
@@ -43,17 +96,7 @@ async function measureFile(
   await job.write("preview", (path) =>
     writeImage(path, previewDistances(result, signed ? least : greatest)),
   );
-  if (Math.abs(max) === (squared ? NO_SQUARED_DISTANCE : Infinity)) {
-    job.hint(
-      "there is nothing to measure to, so distances are infinite: check --threshold or --sites",
-    );
-  }
-  const unit = grid.spacing ? (grid.meta.unit ?? "units") : "cells";
-  const measure = squared ? `squared distances (${unit})` : `distances (${unit})`;
-  return {
-    facts: { ...input.facts, min, max },
-    summary: `${measure} from ${rounded(min)} to ${rounded(max)} in ${input.caption}`,
-  };
+  return outcomeOf(job, flags, { ...input, ...grid }, min, max);
 }
 
 export function define(command: Command): void {
@@ -64,7 +107,10 @@ export function define(command: Command): void {
         "the file's spacing. Sites are the background.\n" +
         "With several inputs, {name} in an output's path stands for each input's name.",
     )
-    .argument("<inputs...>", "PNG, JPEG, TIFF, NIfTI, NRRD or NPY files, or folders of slices")
+    .argument(
+      "<inputs...>",
+      "PNG, JPEG, TIFF, NIfTI, NRRD, NPY or Zarr files, or folders of slices",
+    )
     .option("-o, --output <file>", "write the distances")
     .addOption(
       new Option(
@@ -87,11 +133,13 @@ export function define(command: Command): void {
     .option("--squared", "exact squared distances, for a whole-number spacing")
     .option("--multi-label", "measure to the nearest cell of another value")
     .option("--border", "count the outside as sites");
-  addRunFlags(addGridFlags(command)).action((inputs: string[], flags: Flags) => {
-    if ((flags.output ?? flags.nearest ?? flags.preview) === undefined) {
-      throw new UsageError("there is nothing to write: give -o, such as -o distance.tif");
-    }
-    const outputs = { output: "grid", nearest: "grid", preview: "picture" } as const;
-    return runEach({ inputs, outputs, flags }, (job) => measureFile(job, flags));
-  });
+  addRunFlags(addScaleFlags(addGridFlags(command), "Zarr")).action(
+    (inputs: string[], flags: Flags) => {
+      if ((flags.output ?? flags.nearest ?? flags.preview) === undefined) {
+        throw new UsageError("there is nothing to write: give -o, such as -o distance.tif");
+      }
+      const outputs = { output: "grid", nearest: "grid", preview: "picture" } as const;
+      return runEach({ inputs, outputs, flags }, (job) => measureFile(job, flags));
+    },
+  );
 }

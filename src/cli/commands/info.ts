@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { type CloudFile, formatOf, type GridFile, type ReadGridOptions } from "vicinal/io";
-import { readGrid } from "vicinal/node";
+import { describeZarr, readGrid, type ZarrFacts } from "vicinal/node";
 import { addColumnFlags, type CloudFlags, openCloud } from "../cloud-input.js";
 import { findExtremes } from "../extremes.js";
 import { isRefusal } from "../failure.js";
 import { addGridFileFlags, gridFileOptions } from "../grid-input.js";
 import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
+import { cellsOf, LARGE_ZARR_CELLS } from "../scale.js";
 
 type Flags = ReadGridOptions & CloudFlags & RunFlags;
 
@@ -29,11 +30,26 @@ function outcomeOf(kind: string, summary: string, facts: Record<string, unknown>
   return { facts: { kind, ...facts }, summary, details };
 }
 
-function describeGrid({ data, shape, spacing, meta }: GridFile): Outcome {
-  const { format, channels, frames, unit, affine, scale, intercept } = meta;
-  const { least, greatest } = findExtremes(data);
-  const values = { dtype: dtypeOf(data), min: data[least], max: data[greatest], scale, intercept };
-  const facts = { format, shape, channels, frames, ...values, spacing, unit, affine };
+/** A large Zarr grid is described without its values. */
+type GridFacts = Omit<GridFile, "data"> & Partial<GridFile & ZarrFacts>;
+
+function describeGrid({ data, shape, chunks, dtype, spacing, meta }: GridFacts): Outcome {
+  const { format, channels, frames, unit, origin, affine, scale, intercept } = meta;
+  const at = data && findExtremes(data);
+  const [min, max] = at ? [data[at.least], data[at.greatest]] : [];
+  const values = { dtype: data ? dtypeOf(data) : dtype, min, max, scale, intercept };
+  const facts = {
+    format,
+    shape,
+    chunks,
+    channels,
+    frames,
+    ...values,
+    spacing,
+    unit,
+    origin,
+    affine,
+  };
   return outcomeOf("grid", `${shape.join(" × ")} ${shape.length > 2 ? "volume" : "image"}`, facts);
 }
 
@@ -59,9 +75,11 @@ function describeCloud({ positions, attributes, meta }: CloudFile): Outcome {
 }
 
 /** Describing a file needs no choice: the first channel or frame stands for the rest. */
-async function readFirstOfEach(job: Job, options: ReadGridOptions): Promise<GridFile> {
+async function readFirstOfEach(job: Job, options: ReadGridOptions): Promise<GridFacts> {
   try {
-    return await readGrid(job.input, options);
+    const zarr = await describeZarr(job.input, options);
+    if (zarr && cellsOf(zarr) >= LARGE_ZARR_CELLS) return zarr;
+    return { ...zarr, ...job.opened(await readGrid(job.input, options)) };
   } catch (error) {
     const open = isRefusal(error) && /choose a (channel|frame) \(/.exec(error.message)?.[1];
     if (!open || options[open as "channel" | "frame"] !== undefined) throw error;
@@ -75,7 +93,7 @@ async function describeFile(job: Job, flags: Flags): Promise<Outcome> {
   const kinds = formatOf(flags.format ? `.${flags.format}` : job.input)?.reads ?? ["grid", "cloud"];
   const asCloud = async (): Promise<Outcome> => describeCloud((await openCloud(job, flags)).file);
   if (!kinds.includes("grid")) return asCloud();
-  let grid: GridFile;
+  let grid: GridFacts;
   try {
     grid = await readFirstOfEach(job, gridFileOptions(flags));
   } catch (error) {
@@ -83,9 +101,7 @@ async function describeFile(job: Job, flags: Flags): Promise<Outcome> {
     return asCloud().catch(() => Promise.reject(error));
   }
   const isRows = grid.meta.format === "npy" && grid.shape.length === 2 && grid.shape[1] === 3;
-  return isRows && dtypeOf(grid.data).startsWith("float")
-    ? asCloud()
-    : describeGrid(job.opened(grid));
+  return isRows && dtypeOf(grid.data!).startsWith("float") ? asCloud() : describeGrid(grid);
 }
 
 export function define(command: Command): void {

@@ -1,11 +1,19 @@
 import { type Command, Option } from "commander";
 import type { ClearBorderOptions, Engine, Grid, MaskOptions, RegionTable } from "vicinal";
-import { regionColumns } from "vicinal/io";
-import { readGrid, writeGrid, writeImage } from "vicinal/node";
+import { type ReadGridOptions, regionColumns } from "vicinal/io";
+import { readGrid, writeGrid, writeImage, type ZarrFacts } from "vicinal/node";
 import { addGridFlags, type GridFlags, type GridInput, openGrid } from "../grid-input.js";
 import { pathFor } from "../outputs.js";
 import { previewLabels } from "../previews.js";
 import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
+import {
+  addScaleFlags,
+  chooseChunks,
+  firstGiven,
+  gridOptions,
+  runChunked,
+  type ScaleFlags,
+} from "../scale.js";
 import { cellValue, length, oneOf, whole } from "../values.js";
 import { UsageError } from "../failure.js";
 
@@ -17,9 +25,9 @@ interface Flags
   extends
     GridFlags,
     RunFlags,
+    ScaleFlags,
     Partial<Record<(typeof MORPHOLOGY)[number], number>>,
     Pick<ComponentOptions, "connectivity" | "background"> {
-  output?: string;
   table?: string;
   preview?: string;
   intensity?: string;
@@ -64,18 +72,66 @@ async function cleanUp(
   return { grid, options: options() };
 }
 
-async function readIntensity(job: Job, flags: Flags): Promise<Grid | undefined> {
+function intensityChoice(job: Job, flags: Flags): (ReadGridOptions & { path: string }) | undefined {
   if (flags.intensity === undefined) return undefined;
   const path = pathFor(flags.intensity, job.input);
   const choices =
     path === job.input ? flags : { frame: undefined, channel: undefined, axes: undefined };
   const { frame, axes, channel } = choices;
-  return job.opened(
-    await readGrid(path, { frame, axes, channel: flags.intensityChannel ?? channel }),
-  );
+  return { path, frame, axes, channel: flags.intensityChannel ?? channel };
+}
+
+async function readIntensity(job: Job, flags: Flags): Promise<Grid | undefined> {
+  const { path, ...choice } = intensityChoice(job, flags) ?? {};
+  return path === undefined ? undefined : job.opened(await readGrid(path, choice));
+}
+
+const IN_MEMORY_ONLY = [
+  "preview",
+  ...MORPHOLOGY,
+  "fillHoles",
+  "clearBorder",
+  "keepLargest",
+  "expand",
+] as const;
+
+function outcomeOf(
+  job: Job,
+  count: number,
+  { facts, caption }: Pick<GridInput, "facts" | "caption">,
+): Outcome {
+  if (count === 0) job.hint("nothing is foreground: check --threshold, --invert and --min-size");
+  return { facts: { ...facts, count }, summary: `${counted(count, "component")} in ${caption}` };
+}
+
+async function labelInChunks(
+  job: Job<"output" | "table">,
+  flags: Flags,
+  file: ZarrFacts,
+): Promise<Outcome> {
+  const { connectivity, background, minSize, threshold } = flags;
+  const options = { ...gridOptions(flags, file), connectivity, background, minSize };
+  const { shape, spacing, meta } = flags.spacing
+    ? { ...file, spacing: flags.spacing, meta: undefined }
+    : file;
+  const count = await runChunked(job, flags, async ({ label, regions }, run) => {
+    job.ranOn(run.queue ? "queue" : run.backend!);
+    if (!flags.table) return (await label(job.input, { ...options, ...run })).count;
+    const table = await regions(job.input, {
+      ...options,
+      ...run,
+      intensity: intensityChoice(job, flags),
+    });
+    job.addRows("table", regionColumns(table, { shape, spacing, meta }));
+    return table.count;
+  });
+  const facts = { shape, spacing, unit: meta?.unit, threshold, chunked: true };
+  return outcomeOf(job, count, { facts, caption: shape.join(" × ") });
 }
 
 async function labelFile(job: Job<"output" | "table" | "preview">, flags: Flags): Promise<Outcome> {
+  const large = await chooseChunks(job, flags, firstGiven(flags, IN_MEMORY_ONLY));
+  if (large) return labelInChunks(job, flags, large);
   const input = await openGrid(job, flags, flags.background !== undefined);
   const intensity = await readIntensity(job, flags);
   const engine = await job.engine("label", input.grid.data.length);
@@ -101,11 +157,7 @@ async function labelFile(job: Job<"output" | "table" | "preview">, flags: Flags)
     await job.write("preview", (path) => writeImage(path, previewLabels(labels)));
   }
   if (table) job.addRows("table", regionColumns(table, input.grid));
-  if (count === 0) job.hint("nothing is foreground: check --threshold, --invert and --min-size");
-  return {
-    facts: { ...input.facts, count },
-    summary: `${counted(count, "component")} in ${input.caption}`,
-  };
+  return outcomeOf(job, count, input);
 }
 
 export function define(command: Command): void {
@@ -115,7 +167,10 @@ export function define(command: Command): void {
       "Numbers the connected components of images and volumes, and measures them.\n" +
         "With several inputs, {name} in an output's path stands for each input's name.",
     )
-    .argument("<inputs...>", "PNG, JPEG, TIFF, NIfTI, NRRD or NPY files, or folders of slices")
+    .argument(
+      "<inputs...>",
+      "PNG, JPEG, TIFF, NIfTI, NRRD, NPY or Zarr files, or folders of slices",
+    )
     .option("-o, --output <file>", "write the labels")
     .option("--table <csv>", "write one row for each component")
     .option("--preview <png>", "write the labels in colour")
@@ -141,13 +196,15 @@ export function define(command: Command): void {
     .option("--keep-largest <count>", "keep only this many components", whole(0))
     .option("--min-size <cells>", "drop smaller components", whole(0))
     .option("--expand <distance>", "grow the labels into the background, without merging", length);
-  addRunFlags(addGridFlags(command)).action((inputs: string[], flags: Flags) => {
-    if (flags.intensity !== undefined && flags.table === undefined) {
-      throw new UsageError("--intensity adds columns to the table: give --table too");
-    }
-    const outputs = { output: "grid", table: "table", preview: "picture" } as const;
-    return runEach({ inputs, alsoRead: [flags.intensity], outputs, flags }, (job) =>
-      labelFile(job, flags),
-    );
-  });
+  addRunFlags(addScaleFlags(addGridFlags(command), "Zarr")).action(
+    (inputs: string[], flags: Flags) => {
+      if (flags.intensity !== undefined && flags.table === undefined) {
+        throw new UsageError("--intensity adds columns to the table: give --table too");
+      }
+      const outputs = { output: "grid", table: "table", preview: "picture" } as const;
+      return runEach({ inputs, alsoRead: [flags.intensity], outputs, flags }, (job) =>
+        labelFile(job, flags),
+      );
+    },
+  );
 }

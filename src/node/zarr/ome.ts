@@ -22,7 +22,7 @@ export interface AxisFacts {
   unit?: string;
 }
 
-export function multiscaleIn(attributes: Record<string, unknown>): Multiscale | undefined {
+export function multiscaleIn(attributes: Record<string, unknown> = {}): Multiscale | undefined {
   return ((attributes.ome ?? attributes) as { multiscales?: Multiscale[] }).multiscales?.[0];
 }
 

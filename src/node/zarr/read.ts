@@ -64,7 +64,7 @@ async function findArray(folder: string): Promise<Found> {
 }
 
 /** Plain arrays may name their axes, as xarray does, and may have the attributes written here. */
-function plainFacts({ shape, attrs, dimensionNames }: StoredArray): AxisFacts[] {
+function plainFacts({ shape, attrs = {}, dimensionNames }: StoredArray): AxisFacts[] {
   const names = dimensionNames ?? (attrs._ARRAY_DIMENSIONS as string[] | undefined);
   const { spacing, origin, unit } = attrs as Placement;
   const along = (values: readonly number[] | undefined, at: number): number | undefined =>

@@ -1,0 +1,163 @@
+// The flags for data beyond memory, and the choice between memory and chunks.
+import type { Command } from "commander";
+import { VicinalError } from "vicinal";
+import type { MachineOptions, RunOptions } from "vicinal/chunked";
+import type * as Chunked from "vicinal/chunked";
+import { describeZarr, type ZarrFacts } from "vicinal/node";
+import { EXIT, isRefusal, UsageError } from "./failure.js";
+import { geometryOf, gridFileOptions, type GridFlags } from "./grid-input.js";
+import { isZarrName, pathFor, SIGNALS } from "./outputs.js";
+import type { Job, RunFlags } from "./run.js";
+import { chunkShape, oneOf, whole } from "./values.js";
+
+export interface MachineFlags extends Pick<RunFlags, "backend" | "threads"> {
+  memory?: string;
+  workers?: number;
+}
+
+export interface ScaleFlags extends MachineFlags {
+  output?: string;
+  queue?: string;
+  scratch?: string;
+  chunks?: number[];
+  compression?: "zstd" | "none";
+}
+
+export function addMachineFlags(command: Command): Command {
+  return command
+    .option(
+      "--memory <size>",
+      "the budget of all processes, such as 2GB (default: half the machine's)",
+    )
+    .option("--workers <n>", "the most tasks at a time (default: one a core)", whole(1, 1024));
+}
+
+export function addScaleFlags(command: Command, input: "Zarr" | "tiles"): Command {
+  addMachineFlags(command.optionsGroup(`Beyond memory, for ${input}:`))
+    .option("--queue <url>", "hand the tasks to the workers of redis://host:6379")
+    .option("--scratch <folder>", "where a run without -o keeps its state");
+  if (input === "tiles") return command;
+  return command
+    .option("--chunks <z,y,x>", "the output's chunks, and the unit of work", chunkShape)
+    .option("--compression <name>", "of the output: zstd (default) or none", oneOf("zstd", "none"));
+}
+
+/** Loads the chunked calls, and checks the one flag that takes them to check. */
+export async function loadChunked({ memory }: MachineFlags): Promise<typeof Chunked> {
+  const chunked = await import("vicinal/chunked");
+  try {
+    chunked.memoryBudget(memory);
+  } catch (error) {
+    throw isRefusal(error) ? new UsageError(`--${error.message}`) : error;
+  }
+  return chunked;
+}
+
+/** `auto` takes the CPU: the time goes into files and codecs, which a GPU does not shorten. */
+export function machineOptions({
+  memory,
+  workers,
+  threads,
+  backend,
+}: MachineFlags): MachineOptions {
+  return { memory, workers: workers ?? threads, backend: backend === "gpu" ? "gpu" : "cpu" };
+}
+
+/** The first of these flags that was given, as it is typed. */
+export function firstGiven<Flags>(
+  flags: Flags,
+  names: readonly (keyof Flags & string)[],
+): string | undefined {
+  const name = names.find((candidate) => flags[candidate] !== undefined);
+  return name && `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+const ASK_FOR_CHUNKS = ["queue", "chunks", "workers", "scratch", "compression"] as const;
+
+export function refuseScaleFlags(flags: ScaleFlags, wayOut: string): void {
+  const flag = firstGiven(flags, ["memory", ...ASK_FOR_CHUNKS]);
+  if (flag) throw new VicinalError("invalid-input", `${flag} is for ${wayOut}`);
+}
+
+/** Beside the input: the result, the engine's own memory, and one step of clean-up. */
+const BYTES_A_CELL = 12;
+/** From here on the codecs take so long that it pays to start workers. */
+export const LARGE_ZARR_CELLS = 2 ** 27;
+
+export function cellsOf({ shape }: ZarrFacts): number {
+  return shape.reduce((cells, side) => cells * side);
+}
+
+/** The input's facts if it is to be worked on in chunks. `inMemoryOnly` is a flag that forbids that. */
+export async function chooseChunks(
+  job: Job,
+  flags: GridFlags & ScaleFlags,
+  inMemoryOnly: string | undefined,
+): Promise<ZarrFacts | undefined> {
+  const facts = await describeZarr(job.input, gridFileOptions(flags));
+  if (!facts)
+    return void refuseScaleFlags(flags, "Zarr, and other files are read whole: leave it out");
+  const cells = cellsOf(facts);
+  const bytes = cells * (BYTES_A_CELL + Number(/\d+/.exec(facts.dtype)) / 8);
+  const fits = cells < 2 ** 31 && bytes <= (await loadChunked(flags)).memoryBudget(flags.memory);
+  const asked = firstGiven(flags, ASK_FOR_CHUNKS);
+  let obstacle = flags.threshold === "otsu" ? "--threshold otsu" : inMemoryOnly;
+  if (flags.output !== undefined && !isZarrName(flags.output))
+    obstacle = "an output that is no .zarr";
+  if (!obstacle) return asked || !fits || cells >= LARGE_ZARR_CELLS ? facts : undefined;
+  if (!asked && fits) return undefined;
+  const wayOut = asked
+    ? `leave out that or ${asked}`
+    : `do without it${cells < 2 ** 31 ? `, or give --memory ${Math.ceil(bytes / 1e6)}MB` : ""}`;
+  throw new VicinalError(
+    asked ? "invalid-input" : "too-large",
+    `${obstacle} needs the whole grid in memory: ${wayOut}`,
+  );
+}
+
+/** The options that the grid flags stand for. */
+export function gridOptions(
+  flags: GridFlags & ScaleFlags,
+  facts: ZarrFacts,
+): Omit<Chunked.ChunkedLabelOptions, keyof RunOptions> {
+  const { channel, frame, axes, range, invert, spacing, chunks, compression } = flags;
+  const threshold = flags.threshold as number | bigint | undefined;
+  const { periodic } = geometryOf(flags, facts);
+  return { channel, frame, axes, threshold, range, invert, spacing, periodic, chunks, compression };
+}
+
+/** Aborts on Ctrl-C. A second one ends the process at once. */
+export function interruption(): { signal: AbortSignal; release(): void } {
+  const controller = new AbortController();
+  const release = (): void => SIGNALS.forEach((name) => process.off(name, abort));
+  const abort = (): void => (release(), controller.abort());
+  for (const name of SIGNALS) process.on(name, abort);
+  return { signal: controller.signal, release };
+}
+
+export async function runChunked<Result>(
+  job: Job<"output">,
+  flags: ScaleFlags,
+  call: (chunked: typeof Chunked, options: RunOptions) => Promise<Result>,
+): Promise<Result> {
+  const chunked = await loadChunked(flags);
+  const { signal, release } = interruption();
+  const options = {
+    ...machineOptions(flags),
+    output: job.pathOf("output"),
+    scratch: flags.scratch && pathFor(flags.scratch, job.input),
+    queue: flags.queue,
+    signal,
+    onProgress: job.onLongProgress,
+    onNotice: job.hint,
+  };
+  try {
+    return await call(chunked, options);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    if (options.output ?? options.scratch) job.hint("interrupted: the same command resumes");
+    return process.exit(EXIT.interrupted);
+  } finally {
+    release();
+  }
+}
