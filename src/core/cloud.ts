@@ -29,7 +29,7 @@ export interface HostCloud extends CloudLayout {
   readonly positions: Coordinates;
 }
 
-export const MAX_POINTS = 2 ** 31 - 1;
+const MAX_POINTS = 2 ** 31 - 1;
 
 export function checkCloudLayout(
   cloud: Pick<Cloud, "stride" | "dimensions">,

@@ -14,7 +14,7 @@ import type {
   WithinOptions,
 } from "./point-calls.js";
 
-export const MAX_K = 1024;
+const MAX_K = 1024;
 
 /** What a search knows of its queries. */
 export interface QueryFacts {

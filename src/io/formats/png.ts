@@ -1,6 +1,6 @@
 import { decode, encode } from "fast-png";
 import { allocate, asBytes, dtypeOf, type TypedArray } from "../../core/dtype.js";
-import { invalid, show } from "../../core/errors.js";
+import { invalid } from "../../core/errors.js";
 import { checkImage } from "../../core/image.js";
 import { showShape } from "../../core/grid.js";
 import { type Axis, axesMeta, pickCells, settleAxes } from "../axes.js";

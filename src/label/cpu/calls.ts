@@ -9,8 +9,8 @@ import { slabRange, writeCells } from "../../cpu/cells.js";
 import type { Stage } from "../../cpu/job.js";
 import type { Cpu } from "../../cpu/runtime.js";
 import { type Kernel, kernels } from "../kernels.generated.js";
-import { AT_BORDER, type Choice, chooseBySize, findPieces, type LabelJob } from "./components.js";
-import { labelRuns, numberPieces } from "./components.js";
+import { chooseAtBorder, chooseBySize, chooseSmaller } from "./choices.js";
+import { type Choice, findPieces, type LabelJob, labelRuns, numberPieces } from "./components.js";
 import { appendBand, emptyTable, finishTable, measurePieces, mergeRow } from "./table.js";
 
 /** Runs `work` unless the grid is empty. */
@@ -147,9 +147,6 @@ export async function measure<T extends TypedArray>(
   return (table ?? tableOf(0)) as RegionTable<T>;
 }
 
-const chooseAtBorder: Choice = (sizes) =>
-  sizes.forEach((size, at) => (sizes[at] = +(size >= AT_BORDER)));
-
 export async function fillHoles(
   cpu: Cpu,
   input: Grid,
@@ -195,17 +192,6 @@ export async function clearBorder<T extends TypedArray>(
 ): Promise<Grid<T>> {
   const grid = checkGrid(input);
   return erase(cpu, grid, calls.planClearBorder(grid, options), options, chooseAtBorder);
-}
-
-/** Chooses all but the `count` largest; among equals, the first are left out. */
-function chooseSmaller(count: number): Choice {
-  return (sizes) => {
-    sizes.forEach((size, at) => (sizes[at] = size % AT_BORDER));
-    const kept = sizes.slice().sort().reverse().subarray(0, count);
-    const least = kept.at(-1) ?? Infinity;
-    let equals = kept.length - kept.indexOf(least);
-    sizes.forEach((size, at) => (sizes[at] = +(size < least || (size === least && equals-- <= 0))));
-  };
 }
 
 export async function keepLargest<T extends TypedArray>(

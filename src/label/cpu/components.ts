@@ -133,11 +133,6 @@ export async function findPieces(job: LabelJob, grid: HostGrid, plan: LabelPlan)
  */
 export type Choice = (sizes: Uint32Array) => void;
 
-export function chooseBySize({ minSize }: LabelPlan): Choice | undefined {
-  if (minSize <= 1) return undefined;
-  return (sizes) => sizes.forEach((size, at) => (sizes[at] = +(size % AT_BORDER >= minSize)));
-}
-
 /** Labels the pieces of all components, or of the chosen ones, into `labels`. Returns their count. */
 export async function numberPieces(
   job: LabelJob,

@@ -10,8 +10,9 @@ import * as plans from "../../core/point-plans.js";
 import { Cpu, inTurn } from "../../cpu/runtime.js";
 import type { Space } from "../../cpu/space.js";
 import { type Kernel, kernels, type Uniform } from "../kernels.generated.js";
-import { aimAt, type ArrayFor, countByPosition, countsByIndex, findInBoxes } from "./search.js";
-import { findNearest, findWithin, nearestUniforms, scratchBytesFor } from "./search.js";
+import { type ArrayFor, findInBoxes, findWithin } from "./lists.js";
+import { aimAt, countByPosition, countsByIndex, findNearest } from "./search.js";
+import { nearestUniforms, scratchBytesFor } from "./search.js";
 import { buildTree, cloudOf, POINT_BYTES, type PointJob, type Tree } from "./tree.js";
 
 /** Below this many points, one thread has finished before others could help. */
@@ -25,7 +26,7 @@ function release({ heap }: Space, { points, nodes }: Tree): void {
 const dropped = new FinalizationRegistry<[Space, Tree]>((held) => release(...held));
 
 /** An array of `out` is used again where it has the right size, which the caller cannot foresee. */
-export function arraysFrom(out: object | undefined, input?: TypedArray): ArrayFor {
+function arraysFrom(out: object | undefined, input?: TypedArray): ArrayFor {
   return (part, dtype, length) => {
     const used = (out as Record<string, TypedArray> | undefined)?.[part];
     const fits =

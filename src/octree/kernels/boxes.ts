@@ -1,5 +1,5 @@
 // Counts, or lists, the points in boxes.
-import { Action } from "./group";
+import { Action } from "./action";
 import { nodeAt, pointAt, setU32, u32At, xyOf } from "./records";
 import { action, boxes, counts, cuts } from "./uniforms";
 

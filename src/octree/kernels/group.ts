@@ -6,24 +6,13 @@ import { fitBox, high, LEAF, low, MAX_DEPTH, Node, nodeAt, NONE, Point, pointAt 
 import { queryAt, setU32, squaredAcross, squaredBetween, squaredLength } from "./records";
 import { squaredToBox, u32At, xyOf } from "./records";
 
-/** As in `cpu/search.ts`. */
-export const enum Action {
-  Neighbors,
-  MeanDistance,
-  Normal,
-  Count,
-  List,
-  Link,
-  Claim,
-}
-
 /** Offsets of at most 1 are off by 2⁻²⁵ each, and a distance by under 8 times that in all. */
 export const BAND: f64 = 1e-6;
 /** Beyond these lengths, float64 squares leave their range and say something else than geometry. */
 const TINY: f64 = 1e-150;
 const HUGE: f64 = 1e150;
 
-export const CAPACITY: u32 = 2048;
+const CAPACITY: u32 = 2048;
 const ASIDE_CAPACITY: u32 = 256;
 const COLUMN: usize = 4 * CAPACITY + 192;
 
@@ -31,9 +20,9 @@ const COLUMN: usize = 4 * CAPACITY + 192;
 const BOX: usize = 192;
 /** For each 4 bits, the shuffle that moves those lanes to the front. */
 const COMPACTION: usize = BOX + 64;
-export const XS: usize = COMPACTION + 256;
-export const YS: usize = XS + COLUMN;
-export const ZS: usize = YS + COLUMN;
+const XS: usize = COMPACTION + 256;
+const YS: usize = XS + COLUMN;
+const ZS: usize = YS + COLUMN;
 export const POSITIONS: usize = ZS + COLUMN;
 export const SQUARES: usize = POSITIONS + COLUMN;
 export const HITS: usize = SQUARES + COLUMN;
@@ -75,7 +64,7 @@ export function areaOf(group: Group, area: usize): usize {
 }
 
 // @inline
-export function boxOf(group: Group): Node {
+function boxOf(group: Group): Node {
   return changetype<Node>(areaOf(group, BOX));
 }
 

@@ -1,7 +1,8 @@
 // Every search by radius: a group of queries scans its candidates, and `action` says what for.
+import { Action } from "./action";
 import { claimHits, isCore, linkCliques, linkHits } from "./cluster";
 import { foundAt, measure, sort } from "./found";
-import { Action, aim, areaOf, ASIDE, countWithin, FOUND, gather, Group, groupEnd } from "./group";
+import { aim, areaOf, ASIDE, countWithin, FOUND, gather, Group, groupEnd } from "./group";
 import { groupIn, HITS, MOMENTS, selectWithin, SORT_ROOM, TALLIES } from "./group";
 import { addMoments, clearMoments, Moments, writeNormal } from "./normal";
 import { nodeAt, pointAt, queryAt, setU32, u32At } from "./records";

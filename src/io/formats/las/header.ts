@@ -46,7 +46,7 @@ export interface LasHeader {
   records: LasRecord[];
 }
 
-export function isRecord(record: LasRecord, user: string, id: number): boolean {
+function isRecord(record: LasRecord, user: string, id: number): boolean {
   return record.user === user && record.id === id;
 }
 

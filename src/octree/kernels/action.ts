@@ -1,0 +1,10 @@
+/** What a search does with the points that it finds. The host imports this file too. */
+export const enum Action {
+  Neighbors,
+  MeanDistance,
+  Normal,
+  Count,
+  List,
+  Link,
+  Claim,
+}
