@@ -4,29 +4,43 @@ import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { ensureBuilt, ROOT } from "./prepare.js";
 import { ensureSystemPackages } from "./system-packages.js";
 
-/** Each case of a property may compile new shaders, which takes a software adapter seconds. */
-const RUNS_IN_SOFTWARE = "5";
+/** A software adapter takes a second to compile a shader, and each case of a property may need new ones. */
+const BRIEF = { VICINAL_ENGINES: "gpu-default-limits", VICINAL_RUNS: "4", VICINAL_BRIEF: "1" };
 
 ensureBuilt();
 const environment = { XDG_RUNTIME_DIR: tmpdir(), ...ensureSystemPackages() };
 
-/** A suite for every engine runs as two tasks, so that the slow half starts early. */
-function tasksOf(file) {
-  const task = (env) => ({
-    title: `${file} ${env?.VICINAL_ENGINES ?? ""}`.trim(),
-    command: [process.execPath, "--test-reporter=spec", file],
+const holds = (file, text) => readFileSync(join(ROOT, file), "utf8").includes(text);
+
+/** One process, which runs the files in turn. */
+function taskOf(files, env) {
+  const imports = files.slice(0, -1).map((file) => `--import=${pathToFileURL(join(ROOT, file))}`);
+  return {
+    title: `${files.join(" ")} ${env?.VICINAL_ENGINES ?? ""}`.trim(),
+    command: [process.execPath, "--test-reporter=spec", ...imports, files.at(-1)],
     env,
-  });
-  if (!readFileSync(join(ROOT, file), "utf8").includes("forEachEngine(")) return [task()];
-  if (process.env.VICINAL_ENGINES) return [task()];
+  };
+}
+
+/** Suites for every engine run once for each back end. Brief GPU tests share their shaders in one process. */
+function tasksOf(files) {
+  if (process.env.VICINAL_ENGINES) return files.map((file) => taskOf([file]));
+  const suites = files.filter((file) => holds(file, "forEachEngine("));
+  const onCpu = suites.map((file) => taskOf([file], { VICINAL_ENGINES: "cpu,cpu-threads" }));
+  const isBrief =
+    environment.VK_DRIVER_FILES?.includes("swiftshader") && !process.env.VICINAL_THOROUGH;
+  const sharing = files.filter((file) => suites.includes(file) || holds(file, "openLimitedGpu("));
   const onGpu =
-    environment.VK_DRIVER_FILES?.includes("swiftshader") && !process.env.VICINAL_THOROUGH
-      ? { VICINAL_ENGINES: "gpu-default-limits", VICINAL_RUNS: RUNS_IN_SOFTWARE, VICINAL_BRIEF: 1 }
-      : { VICINAL_ENGINES: "gpu,gpu-default-limits" };
-  return [task(onGpu), task({ VICINAL_ENGINES: "cpu,cpu-threads" })];
+    isBrief && sharing.length > 0
+      ? [taskOf(sharing, BRIEF)]
+      : sharing.map((file) => taskOf([file], { VICINAL_ENGINES: "gpu,gpu-default-limits" }));
+  const others = files.filter((file) => !sharing.includes(file)).map((file) => taskOf([file]));
+  const isSlow = ({ title }) => Number(/viewer|package|chunked/.test(title));
+  return [...onGpu, ...others.sort((a, b) => isSlow(b) - isSlow(a)), ...onCpu];
 }
 
 /** Prints a task's output in one piece, and resolves to whether it passed. */
@@ -47,15 +61,12 @@ function run({ title, command: [program, ...args], env, shell }) {
 }
 
 const words = process.argv.slice(2);
-const isSlow = ({ title }) => Number(/gpu|viewer|package|chunked/.test(title));
-const tasks = readdirSync(join(ROOT, "test"), { recursive: true })
+const files = readdirSync(join(ROOT, "test"), { recursive: true })
   .map((name) => join("test", name))
   .filter((file) => file.endsWith(".test.js"))
-  .filter((file) => words.length === 0 || words.some((word) => file.includes(word)))
-  .sort()
-  .flatMap(tasksOf)
-  .sort((a, b) => isSlow(b) - isSlow(a));
-if (words.length === 0) tasks.unshift({ title: "lint", command: ["npm run lint"], shell: true });
+  .filter((file) => words.length === 0 || words.some((word) => file.includes(word)));
+const tasks = tasksOf(files.sort());
+if (words.length === 0) tasks.push({ title: "lint", command: ["npm run lint"], shell: true });
 
 const waiting = [...tasks];
 const failed = [];

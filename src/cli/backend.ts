@@ -3,20 +3,25 @@ import { availableParallelism } from "node:os";
 import { type Engine, openCpu } from "vicinal";
 import { isRefusal } from "./failure.js";
 
-/** Starting a GPU takes 0.5 s, and compiling a job's shaders about 0.3 s. */
-const GPU_START_SECONDS = 0.8;
+// The figures are the benchmark's, rounded. A GPU's own work hardly counts beside its transfers.
+const GPU_BYTES_A_SECOND = 6.5e9;
+/** Opening a GPU, and compiling the shaders for a grid or a cloud. */
+const [GRID_START, CLOUD_START] = [0.7, 1.7];
 
-/** The low end of what was measured to and from a GPU. Its own work hardly counts beside this. */
-const GPU_BYTES_A_SECOND = 5e9;
-
-/** For each cell or point: nanoseconds on one CPU thread, and bytes to and from a GPU. */
+/**
+ * For each cell or point: nanoseconds on one CPU thread, those of them that more threads do not
+ * share, and bytes to and from a GPU. Then the seconds that a GPU must save to be worth starting.
+ */
 const COSTS = {
-  label: { nanoseconds: 3, bytes: 5 },
-  distance: { nanoseconds: 10, bytes: 5 },
-  nearest: { nanoseconds: 2000, bytes: 140 },
-  cluster: { nanoseconds: 1000, bytes: 16 },
-  downsample: { nanoseconds: 100, bytes: 28 },
+  label: { nanoseconds: 1.5, serial: 0.5, bytes: 5, start: GRID_START },
+  distance: { nanoseconds: 6, serial: 0.35, bytes: 5, start: GRID_START },
+  nearest: { nanoseconds: 750, serial: 30, bytes: 170, start: CLOUD_START },
+  cluster: { nanoseconds: 260, serial: 30, bytes: 24, start: CLOUD_START },
+  downsample: { nanoseconds: 100, serial: 100, bytes: 28, start: GRID_START },
 };
+
+/** A cloud, unlike a grid, must fit one binding: at most this much a point. */
+const POINT_BYTES = 48;
 
 export type JobKind = keyof typeof COSTS;
 
@@ -31,8 +36,13 @@ export async function openGpu(): Promise<Engine> {
 
 /** The seconds that a running GPU saves on a job; negative where it loses. */
 function secondsSaved(kind: JobKind, items: number, threads: number): number {
-  const { nanoseconds, bytes } = COSTS[kind];
-  return items * ((nanoseconds * 1e-9) / threads - bytes / GPU_BYTES_A_SECOND);
+  const { nanoseconds, serial, bytes } = COSTS[kind];
+  return items * ((serial + (nanoseconds - serial) / threads) * 1e-9 - bytes / GPU_BYTES_A_SECOND);
+}
+
+function canHold({ info }: Engine, kind: JobKind, items: number): boolean {
+  if (kind === "label" || kind === "distance" || info.backend !== "gpu") return true;
+  return items * POINT_BYTES < Math.min(info.limits.maxStorageBufferBindingSize, 2 ** 31) - 512;
 }
 
 async function openHardwareGpu(): Promise<Engine | undefined> {
@@ -63,9 +73,10 @@ export class Engines {
   async choose(kind: JobKind, items: number, jobs: number): Promise<Engine> {
     const { backend, threads } = this.flags;
     const saved = secondsSaved(kind, items, threads ?? availableParallelism());
-    if (backend === "auto" && saved * jobs > GPU_START_SECONDS) this.gpu ??= openHardwareGpu();
+    if (backend === "auto" && saved * jobs > COSTS[kind].start) this.gpu ??= openHardwareGpu();
     const gpu = backend === "gpu" || saved > 0 ? await this.gpu : undefined;
-    return gpu ?? (this.cpu ??= openCpu({ threads }));
+    if (gpu && (backend === "gpu" || canHold(gpu, kind, items))) return gpu;
+    return (this.cpu ??= openCpu({ threads }));
   }
 
   async dispose(): Promise<void> {

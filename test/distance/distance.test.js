@@ -12,7 +12,7 @@ import {
   assertSame,
   forAll,
 } from "../support/checks.js";
-import { forEachEngine } from "../support/engines.js";
+import { forEachEngine, largeShape } from "../support/engines.js";
 import {
   grids,
   maskOptions,
@@ -195,7 +195,7 @@ forEachEngine((open) => {
     assertSame(squared.data, oracle.squaredDistanceTransform(grid));
     assert.equal((await engine.voronoi(grid)).nearest.data[3], 2 * 64 + 5);
     for (const side of [128, 256]) await assertSampled(engine, everySeventh(side));
-    const large = everySeventh(2048);
+    const large = everySeventh(process.env.VICINAL_BRIEF ? 512 : 2048);
     const find = oracle.siteFinder(large);
     const { data } = await engine.squaredDistanceTransform(large);
     for (const cell of sampleOf(data, 20)) assert.equal(data[cell], find(cell).squared);
@@ -260,9 +260,9 @@ forEachEngine((open) => {
 
   test("prime sizes, from sparse to dense", async () => {
     const engine = await open();
-    await assertSampled(engine, siteMask([701, 769], 0.0003));
+    await assertSampled(engine, siteMask(largeShape(701, 769), 0.0003));
     await assertSampled(engine, siteMask([211, 1031], 0.5, 16), {}, 100);
-    await assertSampled(engine, siteMask([67, 83, 101], 0.002), { periodic: true });
+    await assertSampled(engine, siteMask(largeShape(67, 83, 101), 0.002), { periodic: true });
   });
 
   test("long axes", async () => {
@@ -286,7 +286,10 @@ forEachEngine((open) => {
 
   test("large grids with values, borders and balls", async () => {
     const engine = await open();
-    for (const grid of [multiValued([600, 900], 0.9, 37), multiValued([70, 80, 100], 0.9, 13)]) {
+    for (const grid of [
+      multiValued(largeShape(600, 900), 0.9, 37),
+      multiValued(largeShape(70, 80, 100), 0.9, 13),
+    ]) {
       const options = { multiLabel: true, border: true };
       const { data } = await engine.squaredDistanceTransform(grid, options);
       const find = oracle.siteFinder(grid, options);

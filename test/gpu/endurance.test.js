@@ -16,12 +16,12 @@ test("10,000 mixed calls leak nothing", () => {
     for (let round = 0; round < 1250; round++) {
       const image = mask([4 + (round % 5), 8], 0.5);
       const grid = await gpu.upload(image);
-      const distances = await gpu.distanceTransform(grid);
+      const distances = await (round % 2 ? gpu.upload(image) : gpu.distanceTransform(grid));
       await gpu.download(distances);
-      await gpu.label(image);
+      await (round % 10 ? gpu.download(grid) : gpu.label(image));
       await gpu.label(grid, { connectivity: 5 }).catch(() => {});
       await tree.count("self", { radius: 0.5 });
-      await tree.nearest("self");
+      await (round % 10 ? tree.toBytes() : tree.nearest("self"));
       const points = await (round % 25 ? gpu.uploadPoints : gpu.buildOctree)(uniformCloud(8));
       for (const handle of [grid, distances, points]) handle.dispose();
       if (round === 249 || round === 1249) {

@@ -5,9 +5,9 @@ import { openCpu } from "vicinal";
 import { openGpu } from "vicinal/gpu";
 import { mask, scanCloud, uniformCloud } from "../../bench/workloads.js";
 import { assertAgree, assertRefused } from "../support/checks.js";
-import { disposeAll, downloaded, watch } from "../support/gpu.js";
+import { disposeAll, downloaded, openLimitedGpu, watch } from "../support/gpu.js";
 
-const [cpu, gpu] = [await openCpu({ threads: 1 }), await openGpu()];
+const [cpu, gpu] = [await openCpu({ threads: 1 }), await openLimitedGpu()];
 after(() => gpu.dispose());
 const image = mask([52, 68], 0.45, 2);
 const cloud = uniformCloud(400);

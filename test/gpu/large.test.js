@@ -8,9 +8,10 @@ import { mask, multiValued, scanCloud, siteMask } from "../../bench/workloads.js
 import { arraysIn, assertAgree } from "../support/checks.js";
 import { openLimitedGpu } from "../support/gpu.js";
 
-const [cpu, gpu] = [await openCpu(), await openGpu()];
+const cpu = await openCpu();
+const { software } = (await openLimitedGpu()).info;
+const gpu = await (software ? openLimitedGpu() : openGpu());
 after(() => gpu.dispose());
-const { software } = gpu.info;
 const repeats = software ? 2 : 100;
 const image = software ? [300, 301] : [3000, 3001];
 const volume = software ? [40, 41, 42] : [200, 201, 202];

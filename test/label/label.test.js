@@ -11,7 +11,7 @@ import {
   assertSame,
   forAll,
 } from "../support/checks.js";
-import { forEachEngine } from "../support/engines.js";
+import { forEachEngine, largeShape } from "../support/engines.js";
 import {
   grids,
   intensities,
@@ -166,8 +166,8 @@ forEachEngine((open, traits) => {
   test("large grids with values, wrapped edges and tables", async () => {
     const engine = await open();
     for (const [grid, connectivity] of [
-      [multiValued([700, 900], 0.95, 3), 8],
-      [multiValued([60, 70, 140], 0.7, 2), 6],
+      [multiValued(largeShape(700, 900), 0.95, 3), 8],
+      [multiValued(largeShape(60, 70, 140), 0.7, 2), 6],
     ]) {
       const options = { connectivity, periodic: true, minSize: 10 };
       await assertLabels(engine, grid, options);

@@ -27,3 +27,8 @@ export function forEachEngine(define) {
     });
   }
 }
+
+/** The shape of a large case, or one that a software adapter gets through in a second. */
+export function largeShape(...shape) {
+  return process.env.VICINAL_BRIEF ? shape.map((size) => Math.ceil(size / 2.5) | 1) : shape;
+}

@@ -9,13 +9,20 @@ export async function defaultDevice() {
   return adapter.requestDevice();
 }
 
+let sharedDevice;
+/** A device compiles a shader once, for as long as some engine holds it. */
+const engines = [];
+
 /** An engine on a default device that reports lower limits still, so that small inputs are split. */
 export async function openLimitedGpu(lowered = {}) {
-  const device = await defaultDevice();
+  const device = await (sharedDevice ??= defaultDevice());
   const limits = {};
   for (const name in device.limits) limits[name] = lowered[name] ?? device.limits[name];
-  Object.defineProperty(device, "limits", { value: limits });
-  return openGpu({ device });
+  Object.defineProperty(device, "limits", { value: limits, configurable: true });
+  const opening = openGpu({ device });
+  delete device.limits;
+  engines.push(await opening);
+  return opening;
 }
 
 /** A result with each of its handles downloaded. */
