@@ -38,7 +38,7 @@ fn insert(key: u32, index: u32) {
   var carried = index;
 #repeat at PLACES
   let old = vec2u(keys[at], found[at]);
-  let isBefore = key < old.x + u32(TIES && index < old.y && old.x != NONE);
+  let isBefore = (key < old.x) | (TIES & (key == old.x) & (index < old.y));
   keys[at] = min(old.x, carriedKey);
   carriedKey = max(old.x, carriedKey);
   found[at] = select(old.y, carried, isBefore);
