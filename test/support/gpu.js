@@ -9,18 +9,17 @@ export async function defaultDevice() {
   return adapter.requestDevice();
 }
 
-let sharedDevice;
+let shared;
 /** A device compiles a shader once, for as long as some engine holds it. */
 const engines = [];
 
 /** An engine on a default device that reports lower limits still, so that small inputs are split. */
 export async function openLimitedGpu(lowered = {}) {
-  const device = await (sharedDevice ??= defaultDevice());
+  const [device, defaults] = await (shared ??= defaultDevice().then((made) => [made, made.limits]));
   const limits = {};
-  for (const name in device.limits) limits[name] = lowered[name] ?? device.limits[name];
+  for (const name in defaults) limits[name] = lowered[name] ?? defaults[name];
   Object.defineProperty(device, "limits", { value: limits, configurable: true });
   const opening = openGpu({ device });
-  delete device.limits;
   engines.push(await opening);
   return opening;
 }
