@@ -370,6 +370,27 @@ forEachEngine((open, traits) => {
     }
   });
 
+  test("no-data values, subnormal numbers, and a tree hundreds of levels deep", async () => {
+    const engine = await open();
+    const halving = (u, v, w, index) => [u, v, w].map((at) => (1 + at) * 2 ** -(index % 140));
+    for (const [cloud, radius] of [
+      [uniformCloud(200).fill(-3.4e38, 0, 30), 0.2],
+      [Float64Array.from(uniformCloud(200)).fill(Number.MAX_VALUE, 0, 4), 0.2],
+      [uniformCloud(200).map((value) => value * 1e-42), 2e-43],
+      [cloudOf(420, halving), 1e-20],
+      // Two specks, in each of which float32 sees one place.
+      [cloudOf(160, (u, v, w, index) => [u + (index % 2) * 1e11, v, w], Float64Array), 0.3],
+    ]) {
+      const points = pointsOf(cloud);
+      await withTree(engine, cloud, async (tree) => {
+        const { indices } = await tree.nearest("self", { k: 4 });
+        assertSame(indices, oracle.nearest(points, points, { k: 4 }).indices);
+        const { counts } = oracle.within(points, points, { radius });
+        assertSame(await tree.count("self", { radius }), counts);
+      });
+    }
+  });
+
   test("queries far outside the cloud, and NaN rows", async () => {
     const cloud = uniformCloud(2000).fill(NaN, 300, 900);
     const queries = Float64Array.of(1e6, 0, 0, -1e9, 1e9, 3, 0.5, NaN, 0.5, 0.5, 0.5, -1e15);
