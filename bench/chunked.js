@@ -8,7 +8,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import Zstd from "numcodecs/zstd";
+import * as zstd from "@bokuweb/zstd-wasm";
 import { openCpu } from "vicinal";
 import * as chunked from "vicinal/chunked";
 import { readGrid } from "vicinal/node";
@@ -30,7 +30,6 @@ async function generate(path, shape, compressed) {
   const chunk = new Uint8Array(SIDE ** 3);
   const words = new Uint32Array(chunk.buffer);
   const [rowWords, sliceWords] = [SIDE / 4, SIDE ** 2 / 4];
-  const codec = Zstd.fromConfig({ level: 1 });
   const [depth, height, width] = shape.map((side) => Math.ceil(side / SIDE));
   for (let index = 0; index < depth * height * width; index++) {
     const place = [
@@ -57,17 +56,14 @@ async function generate(path, shape, compressed) {
     }
     const folder = join(path, "c", ...place.slice(0, 2).map(String));
     fs.mkdirSync(folder, { recursive: true });
-    fs.writeFileSync(
-      join(folder, String(place[2])),
-      compressed ? await codec.encode(chunk) : chunk,
-    );
+    fs.writeFileSync(join(folder, String(place[2])), compressed ? zstd.compress(chunk, 1) : chunk);
   }
-  const zstd = { name: "zstd", configuration: { level: 1, checksum: false } };
+  const codec = { name: "zstd", configuration: { level: 1, checksum: false } };
   const metadata = {
     ...{ zarr_format: 3, node_type: "array", shape, data_type: "uint8", fill_value: 0 },
     chunk_grid: { name: "regular", configuration: { chunk_shape: [SIDE, SIDE, SIDE] } },
     chunk_key_encoding: { name: "default", configuration: { separator: "/" } },
-    codecs: [{ name: "bytes" }, ...(compressed ? [zstd] : [])],
+    codecs: [{ name: "bytes" }, ...(compressed ? [codec] : [])],
   };
   fs.writeFileSync(join(path, "zarr.json"), JSON.stringify(metadata));
   return path;
@@ -207,6 +203,7 @@ const MEASUREMENTS = { workers: byWorkers, memory: besideMemory, size: bySize };
 async function main(flags) {
   const report = { cpu: cpus()[0]?.model, cores: availableParallelism(), node: process.version };
   console.log(report);
+  await zstd.init();
   for (const name of flags.only ? [flags.only] : Object.keys(MEASUREMENTS)) {
     const folder = fs.mkdtempSync(join(flags.folder ?? tmpdir(), "vicinal-bench-"));
     try {

@@ -49,6 +49,9 @@ const LONG_ROW = 48;
 export function copyCells(to: View, from: View, [depth, height, width]: Triple): void {
   const [target, source] = [to.data, from.data];
   const [toStep, fromStep] = [to.stride[2], from.stride[2]];
+  const isGapless = ({ stride }: View): boolean => stride[2] === 1 && stride[1] === width;
+  if (height > 1 && isGapless(to) && isGapless(from))
+    return copyCells(to, from, [depth, 1, height * width]);
   const takesRows = toStep === 1 && fromStep === 1 && width >= LONG_ROW;
   for (let z = 0; z < depth; z++) {
     for (let y = 0; y < height; y++) {
@@ -86,12 +89,12 @@ export class Blocks {
   }
 }
 
-/** Doubles the shortest side of `seed` while the block stays within `cells` and the grid. */
+/** Doubles the shortest side, the slowest among equals, of `seed` while the block stays within `cells` and the grid. */
 export function growBlock(size: Triple, seed: Triple, cells: number): Triple {
   const limit = triple((axis) => Math.max(size[axis], 1));
   let block = triple((axis) => Math.min(seed[axis], limit[axis]));
   for (;;) {
-    const open = [2, 1, 0].filter((axis) => block[axis] < limit[axis]);
+    const open = [0, 1, 2].filter((axis) => block[axis] < limit[axis]);
     const [axis] = open.sort((a, b) => block[a] - block[b]);
     if (axis === undefined) return block;
     const grown = withAxis(block, axis, Math.min(2 * block[axis], limit[axis]));

@@ -4,6 +4,8 @@ import { allocate, type TypedArray } from "../../core/dtype.js";
 import type { Grid } from "../../core/grid.js";
 import { type LabelOptions, planLabel } from "../../core/label-calls.js";
 import type { RegionTable } from "../../core/table.js";
+import { Cpu } from "../../cpu/runtime.js";
+import * as onCpu from "../../label/cpu/calls.js";
 import { Blocks, type Box, cellsIn, indexIn, packedView, positionIn } from "../../node/boxes.js";
 import type { ZarrArray } from "../../node/zarr/array.js";
 import type { ZarrWriter } from "../../node/zarr/write.js";
@@ -17,6 +19,7 @@ import {
   type Source,
 } from "../grid-request.js";
 import { labelTypeFor, Numbering, renumber } from "../numbering.js";
+import type { Rename } from "../../label/cpu/components.js";
 import type { Bench, Pipeline } from "../pipeline.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
@@ -81,12 +84,18 @@ export async function labelPipeline(
   async function findPieces(
     box: Box,
     bench: Bench,
+    rename?: Rename,
   ): Promise<{ grid: Grid; pieces: Uint32Array; count: number }> {
     await bench.reserve("a block", taskBytes, "use smaller chunks");
     const grid = await readBlock(box);
     const data = (room ??= allocate("uint32", cellsIn(block))).subarray(0, grid.data.length);
     const out = { labels: { data, shape: grid.shape }, count: 0 };
-    const { labels, count } = await (await bench.engine()).label(grid, { ...inBlock, out });
+    const engine = await bench.engine();
+    const isCpu = engine.info.backend === "cpu";
+    const { labels, count } = await (isCpu
+      ? onCpu.label(new Cpu(1), grid, { ...inBlock, out }, rename)
+      : engine.label(grid, { ...inBlock, out }));
+    if (!isCpu) rename?.(labels.data);
     return { grid, pieces: labels.data, count };
   }
 
@@ -127,7 +136,10 @@ export async function labelPipeline(
     if (!numbers.some(Boolean)) return;
     const place = blocks.placeOf(index);
     const box = blocks.boxAt(place);
-    const labels = renumber((await findPieces(box, bench)).pieces, numbers, numbering.count);
+    const rename = (pieces: Uint32Array): TypedArray => renumber(pieces, numbers, numbering.count);
+    const isWide = labelTypeFor(numbering.count) === "uint64";
+    const { pieces } = await findPieces(box, bench, isWide ? undefined : rename);
+    const labels = isWide ? rename(pieces) : pieces;
     await result().writeChunk(place, packedView(labels, box.size), box.size);
   }
 

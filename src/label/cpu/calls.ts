@@ -11,6 +11,7 @@ import type { Cpu } from "../../cpu/runtime.js";
 import { type Kernel, kernels } from "../kernels.generated.js";
 import { chooseAtBorder, chooseBySize, chooseSmaller } from "./choices.js";
 import { type Choice, findPieces, type LabelJob, labelRuns, numberPieces } from "./components.js";
+import type { Rename } from "./components.js";
 import { appendBand, emptyTable, finishTable, measurePieces, mergeRow } from "./table.js";
 
 /** Runs `work` unless the grid is empty. */
@@ -46,6 +47,7 @@ export async function label(
   cpu: Cpu,
   input: Grid,
   options?: calls.LabelOptions,
+  rename?: Rename,
 ): Promise<calls.Labels> {
   const grid = checkGrid(input);
   const plan = calls.planLabel(grid, options);
@@ -53,7 +55,7 @@ export async function label(
     grid.data,
   ]);
   const count = await run(cpu, grid, options, async (job) => {
-    const count = await labelRuns(job, grid, plan, chooseBySize(plan));
+    const count = await labelRuns(job, grid, plan, chooseBySize(plan), rename);
     await paint(job, grid, data, { kernel: "paintSlab" });
     return count;
   });

@@ -152,15 +152,20 @@ export async function numberPieces(
   return count;
 }
 
+/** Rewrites labels in place before they are painted, when there are far fewer of them than cells. */
+export type Rename = (labels: Uint32Array) => void;
+
 /** Finds and numbers the components, and leaves each run's label ready to be painted. */
 export async function labelRuns(
   job: LabelJob,
   grid: HostGrid,
   plan: LabelPlan,
   choose: Choice | undefined,
+  rename?: Rename,
 ): Promise<number> {
   const pieces = await findPieces(job, grid, plan);
   const count = await numberPieces(job, pieces, choose);
+  rename?.(job.heap.view("uint32", pieces.parents, pieces.count));
   await job.run({ kernel: "relabelBand", tasks: pieces.bands, share: 0.1 });
   job.free(pieces.parents);
   job.set({ paintTable: job.allocate(4096) });

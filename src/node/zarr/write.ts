@@ -33,6 +33,14 @@ export type Put = (name: string, bytes: Uint8Array) => void | Promise<void>;
 
 const ZSTD = { level: 1, checksum: false };
 
+type Encoder = Pick<typeof import("@bokuweb/zstd-wasm"), "compress">;
+let encoder: Promise<Encoder> | undefined;
+
+/** zarrita's own encoder spends three quarters of its time copying its input, a byte at a time. */
+function loadEncoder(): Promise<Encoder> {
+  return (encoder ??= import("@bokuweb/zstd-wasm").then((zstd) => zstd.init().then(() => zstd)));
+}
+
 export function namesOme(path: string): boolean {
   return /\.ome\.zarr[/\\]*$/i.test(path);
 }
@@ -65,10 +73,7 @@ export class ZarrWriter {
   async writeChunk(place: Triple, cells: View, size: Triple): Promise<void> {
     const { shape, compression } = this.layout;
     let bytes = asBytes(this.fullChunk(cells, size));
-    if (compression === "zstd") {
-      const { default: Zstd } = await import("numcodecs/zstd");
-      bytes = await Zstd.fromConfig({ id: "zstd", ...ZSTD }).encode(bytes);
-    }
+    if (compression === "zstd") bytes = (await loadEncoder()).compress(bytes, ZSTD.level);
     await this.put(`${this.prefix}c/${place.slice(-shape.length).join("/")}`, bytes);
   }
 
