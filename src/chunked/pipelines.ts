@@ -1,21 +1,24 @@
-import { clusterPipeline } from "./cluster/pipeline.js";
-import { distancePipeline } from "./distance/pipeline.js";
-import { labelPipeline } from "./label/pipeline.js";
 import type { Pipeline } from "./pipeline.js";
 import type { Scratch } from "./scratch.js";
 import { type Call, damagedState, type State } from "./state.js";
 
-const PIPELINES: Record<Call, (state: never, scratch: Scratch) => Promise<Pipeline>> = {
-  label: labelPipeline,
-  regions: labelPipeline,
-  distance: distancePipeline,
-  "squared-distance": distancePipeline,
-  "signed-distance": distancePipeline,
-  cluster: clusterPipeline,
+type Load = () => Promise<(state: never, scratch: Scratch) => Promise<Pipeline>>;
+
+// Each worker process pays for what it loads.
+const label: Load = async () => (await import("./label/pipeline.js")).labelPipeline;
+const distance: Load = async () => (await import("./distance/pipeline.js")).distancePipeline;
+
+const PIPELINES: Record<Call, Load> = {
+  label,
+  regions: label,
+  distance,
+  "squared-distance": distance,
+  "signed-distance": distance,
+  cluster: async () => (await import("./cluster/pipeline.js")).clusterPipeline,
 };
 
 /** The submitter and every worker derive the same stages from the state. */
-export function pipelineOf(state: State, scratch: Scratch): Promise<Pipeline> {
+export async function pipelineOf(state: State, scratch: Scratch): Promise<Pipeline> {
   if (!Object.hasOwn(PIPELINES, state.call)) throw damagedState(scratch.folder);
-  return PIPELINES[state.call](state as never, scratch);
+  return (await PIPELINES[state.call]())(state as never, scratch);
 }

@@ -1,0 +1,229 @@
+// Runs on one machine that are cut off, resumed and refused.
+import assert from "node:assert/strict";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import * as memory from "vicinal";
+import * as chunked from "vicinal/chunked";
+import { readCloud, readGrid } from "vicinal/node";
+import { mask, multiValued } from "../../bench/workloads.js";
+import { assertRefused, assertSame } from "../support/checks.js";
+import { scratchFolder } from "../support/files.js";
+import { startCommand, until } from "./processes.js";
+import { writeStore, writeTiles } from "./stores.js";
+
+const GRID = multiValued([8, 12, 15], 0.4);
+const chunks = [4, 4, 5];
+
+function setUp(context, grid = GRID) {
+  const folder = scratchFolder(context);
+  const [input, output] = [
+    writeStore(join(folder, "in.zarr"), grid, chunks),
+    join(folder, "out.zarr"),
+  ];
+  return { folder, input, output, partial: `${output}.partial` };
+}
+
+async function assertLabelled(output, grid = GRID, options) {
+  assertSame(
+    (await readGrid(output)).data,
+    (await memory.label(grid, options)).labels.data,
+    "labels",
+  );
+}
+
+/** Aborts a call once its progress has passed `fraction`. */
+async function interrupt(call, fraction) {
+  const controller = new AbortController();
+  const onProgress = (done) => done > fraction && controller.abort("enough");
+  await assert.rejects(
+    call({ signal: controller.signal, onProgress }),
+    (reason) => reason === "enough",
+  );
+}
+
+function watchChildren(context, onChild) {
+  const listener = ({ process }) => onChild(process);
+  subscribe("child_process", listener);
+  context.after(() => unsubscribe("child_process", listener));
+}
+
+test("a killed submitter resumes, and redoes no finished task", async (context) => {
+  const grid = mask([16, 24, 30], 0.12);
+  const { folder, input, output, partial } = setUp(context, grid);
+  const args = ["label", input, "-o", output, "--chunks", "2,4,5", "--workers", "1"];
+  const first = startCommand(context, args);
+  const inRun = (name) =>
+    (fs.existsSync(partial) ? fs.readdirSync(partial) : [])
+      .map((run) => join(partial, run, name))
+      .find(fs.existsSync);
+  await until(() => inRun("done/paint/1"), "a painted chunk");
+  await first.kill();
+  assert.ok(!fs.existsSync(output));
+  for (const path of [partial, inRun("result")])
+    await assert.rejects(readGrid(path), { name: "VicinalError" });
+  const painted = fs.statSync(inRun("result/c/0/0/1"));
+
+  const second = startCommand(context, args);
+  assert.equal(await second.ended, 0, second.text);
+  assert.equal(fs.statSync(join(output, "c/0/0/1")).mtimeMs, painted.mtimeMs);
+  assert.deepEqual(fs.readdirSync(folder), ["in.zarr", "out.zarr"]);
+  await assertLabelled(output, grid);
+});
+
+test("a worker that is killed in mid-task is replaced", async (context) => {
+  const { input, output } = setUp(context);
+  const children = [];
+  watchChildren(context, (child) => children.push(child));
+  // The next task is sent before this runs.
+  const onProgress = (done) => done > 0.5 && setImmediate(() => children[0].kill("SIGKILL"));
+  await chunked.label(input, { output, chunks, workers: 1, onProgress });
+  assert.equal(children.length, 2);
+  await assertLabelled(output);
+});
+
+test("a task that keeps failing fails the run with its cause", async (context) => {
+  const { input, output } = setUp(context);
+  let started = 0;
+  watchChildren(context, (child) => (started++, setImmediate(() => child.kill("SIGKILL"))));
+  const run = (options) => () => chunked.label(input, { output, chunks, ...options });
+  await assertRefused(run({ workers: 1 }), "device-lost", /task 0 of "scan" failed: its process/);
+  assert.equal(started, 3);
+
+  fs.rmSync(`${output}.partial`, { recursive: true });
+  fs.writeFileSync(join(input, "1.0.0"), "cut");
+  await assertRefused(run(), "corrupt-file", /task 9 of "scan" failed: .*chunk 1.0.0/);
+  assert.ok(!fs.existsSync(output));
+});
+
+test("every call resumes from every stage", async (context) => {
+  const { folder, input, output } = setUp(context);
+  const points = await writeTiles(join(folder, "tiles"), [150, 150]);
+  const dbscan = { radius: 0.5, minPoints: 3, minSize: 4 };
+  const written = async () => (await readGrid(output)).data;
+  const clustered = async () => (await readCloud(join(output, "tile-9.las"))).attributes.cluster;
+  for (const [call, result, expected] of [
+    [
+      (run) => chunked.regions(input, { ...run, output, chunks }),
+      written,
+      (await memory.label(GRID)).labels.data,
+    ],
+    [
+      (run) => chunked.signedDistance(input, { ...run, output, chunks }),
+      written,
+      (await memory.signedDistance(GRID)).data,
+    ],
+    [
+      (run) => chunked.cluster(join(folder, "tiles"), { ...run, ...dbscan, output }),
+      clustered,
+      (await memory.cluster(points, dbscan)).labels.slice(150),
+    ],
+  ]) {
+    for (const fraction of [0.1, 0.28, 0.31, 0.45, 0.6, 0.72, 0.98])
+      await interrupt(call, fraction);
+    const fractions = [];
+    await call({ onProgress: (done) => fractions.push(done) });
+    assert.ok(fractions[0] > 0.98 && fractions.at(-1) === 1);
+    assertSame(await result(), expected);
+  }
+});
+
+test("a run refuses to resume on changed options or input", async (context) => {
+  const { input, output, partial } = setUp(context);
+  const asked = { output, chunks, range: [2n, Infinity] };
+  const run = (options) => () => chunked.label(input, { ...asked, ...options });
+  await interrupt((options) => run(options)(), 0.1);
+  await assertRefused(run({ range: [2, 3] }), "invalid-input", /differs in range: .*delete/);
+  await assertRefused(run({ chunks: [8, 4, 5], minSize: 2 }), "invalid-input", /chunks, minSize/);
+  await assertRefused(() => chunked.regions(input, asked), "invalid-input", /differs in call/);
+  await run({ memory: "1GB" })();
+  await assertLabelled(output, GRID, { range: asked.range });
+
+  await interrupt((options) => run(options)(), 0.1);
+  fs.utimesSync(join(input, "0.0.0"), 1, 1);
+  await assertRefused(run(), "invalid-input", /input has changed/);
+  fs.rmSync(partial, { recursive: true });
+  const onProgress = (done) => done > 0.5 && fs.utimesSync(join(input, "0.0.0"), 2, 2);
+  await assertRefused(run({ onProgress }), "invalid-input", /changed during the run/);
+  await assertLabelled(output, GRID, { range: asked.range });
+});
+
+test("a run that version 1 left unfinished resumes", async (context) => {
+  const grid = multiValued([2, 4, 10], 0.6);
+  const { input, output, partial } = setUp(context, grid);
+  for (const name of fs.readdirSync(input)) fs.utimesSync(join(input, name), 1e9, 1e9);
+  const run = (options) =>
+    chunked.regions(input, { output, chunks: [2, 4, 5], minSize: 2, ...options });
+  fs.cpSync(fileURLToPath(new URL("version-1.partial", import.meta.url)), partial, {
+    recursive: true,
+  });
+  const state = fs.readFileSync(join(partial, "state.json"), "utf8");
+  for (const [text, code, message] of [
+    [state.replace('"version": 1', '"version": 2'), "unsupported-format", /version 2/],
+    [state.slice(0, 90), "corrupt-file", /damaged: delete/],
+  ]) {
+    fs.writeFileSync(join(partial, "state.json"), text);
+    await assertRefused(run, code, message);
+  }
+  fs.writeFileSync(join(partial, "state.json"), state);
+  const notices = [];
+  const table = await run({ onNotice: (text) => notices.push(text) });
+  assert.deepEqual(notices, ["resuming: 3 of 7 tasks are finished"]);
+  assertSame(table.centroid, (await memory.regions(grid, { minSize: 2 })).centroid);
+  await assertLabelled(output, grid, { minSize: 2 });
+});
+
+test("nothing but an earlier result is replaced", async (context) => {
+  const { folder, input, output, partial } = setUp(context);
+  const run = (options) => () => chunked.label(input, options);
+  for (const path of [input, folder, join(input, "labels.zarr")]) {
+    await assertRefused(run({ output: path }), "invalid-input", /overlaps the input/);
+  }
+  await assertRefused(
+    run({ output: writeStore(join(folder, "other.zarr"), GRID, chunks) }),
+    "invalid-input",
+    /something other/,
+  );
+  fs.mkdirSync(partial);
+  fs.writeFileSync(join(partial, "notes.txt"), "mine");
+  await assertRefused(run({ output }), "invalid-input", /something other/);
+  await assertRefused(run({ scratch: partial }), "invalid-input", /something other/);
+  assert.deepEqual(fs.readdirSync(partial), ["notes.txt"]);
+});
+
+test("wrong options and sizes are refused before any work", async (context) => {
+  const { folder, input, output } = setUp(context);
+  const huge = writeStore(
+    join(folder, "huge.zarr"),
+    { data: new Uint8Array(0), shape: [0, 9, 9] },
+    [512, 512, 512],
+  );
+  const metadata = fs.readFileSync(join(huge, "zarr.json"), "utf8");
+  fs.writeFileSync(join(huge, "zarr.json"), metadata.replace("[0,9,9]", "[4096,4096,4096]"));
+  for (const [call, path, options, code, message] of [
+    ["label", input, { colour: 1 }, "invalid-input", /colour/],
+    ["label", input, { connectivity: 4 }, "invalid-input", /is for images/],
+    ["label", input, { chunks: [4, 4] }, "invalid-input", /chunks must be 3/],
+    ["label", input, { memory: "lots" }, "invalid-input", /memory must be/],
+    ["label", input, { output: join(folder, "no/out.zarr") }, "invalid-input", /cannot write/],
+    ["label", folder, {}, "unsupported-format", /no whole Zarr/],
+    ["label", huge, { memory: "300MB" }, "too-large", /chunks of 512 × 512 × 512.*raise memory/],
+    ["label", huge, { chunks: [4, 4, 4] }, "too-large", /more than 2²⁴ chunks/],
+    ["regions", input, { intensity: huge }, "invalid-input", /same shape/],
+    ["distanceTransform", input, { output: undefined }, "invalid-input", /give output/],
+    ["distanceTransform", huge, { memory: "300MB" }, "too-large", /raise memory/],
+    ["cluster", input, { radius: 1, output: undefined }, "invalid-input", /no .las or .laz/],
+  ]) {
+    await assertRefused(() => chunked[call](path, { output, ...options }), code, message);
+  }
+  await assertRefused(() => readGrid(huge), "too-large", /vicinal\/chunked/);
+  assert.deepEqual(fs.readdirSync(folder), ["huge.zarr", "in.zarr"]);
+  assert.deepEqual(["2GB", "1.5 gib", "500M", 3e6].map(chunked.memoryBudget), [
+    2e9,
+    1.5 * 2 ** 30,
+    5e8,
+    3e6,
+  ]);
+});
