@@ -58,6 +58,8 @@ export interface CloudFacts extends FileFacts {
   heights: number[];
   /** A radius within which most points have a few neighbours. */
   radius: number;
+  /** The results stay on the GPU, so the worker draws them. */
+  drawsInWorker: boolean;
 }
 
 export interface GridSettings {
@@ -98,6 +100,24 @@ export interface Neighborhood {
   label: number;
   /** Without the point itself. */
   indices: Int32Array;
+}
+
+/** A point and its neighbours, which are drawn on top of the cloud. */
+export interface Highlight {
+  /** The point comes first. */
+  indices: Uint32Array;
+  radius: number;
+}
+
+/** A camera, and the size of its picture in CSS pixels. */
+export interface Shot {
+  position: number[];
+  quaternion: number[];
+  near: number;
+  far: number;
+  width: number;
+  height: number;
+  pixelRatio: number;
 }
 
 export interface TableFacts {

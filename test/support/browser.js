@@ -19,10 +19,14 @@ const SOFTWARE_WEBGPU = [
   "--use-webgpu-adapter=swiftshader",
 ];
 
+/** SwiftShader compiles far sooner when workgroup memory is zeroed by a loop. */
+const QUICK_COMPILING =
+  "--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension";
+
 export function launchBrowser({ webgpu }) {
   const executablePath = process.env.VICINAL_CHROMIUM ?? PROGRAMS.find(existsSync);
   return chromium.launch({
     ...(executablePath ? { executablePath } : { channel: "chrome" }),
-    args: [...SOFTWARE_WEBGL, ...(webgpu ? SOFTWARE_WEBGPU : [])],
+    args: [...SOFTWARE_WEBGL, ...(webgpu ? [...SOFTWARE_WEBGPU, QUICK_COMPILING] : [])],
   });
 }

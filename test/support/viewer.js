@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { basename, extname } from "node:path";
+import { decode } from "fast-png";
 import { MAIN } from "./command.js";
 
 /** Starts `vicinal view` for the length of a test, and gives its facts. */
@@ -125,6 +126,17 @@ export class Viewer {
 
   picture(shape) {
     return this.page.evaluate(readCells, shape);
+  }
+
+  /** How many pixels of the canvas have this colour on the screen, whatever drew them. */
+  async pixelsOf(color) {
+    const clip = await this.page.locator("canvas").boundingBox();
+    const { data, channels } = decode(await this.page.screenshot({ clip }));
+    let count = 0;
+    for (let at = 0; at < data.length; at += channels) {
+      if (color.every((part, i) => part === data[at + i])) count++;
+    }
+    return count;
   }
 
   rows() {

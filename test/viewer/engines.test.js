@@ -88,14 +88,40 @@ async function checkOtherViews(viewer, path, { labels, colorAt }) {
   await assertPicture(viewer, (cell) => (labels.data[cell] ? owners[cell] : halved(owners[cell])));
 }
 
-/** Three rows of points in survey coordinates, 1 apart within a row and 2 and 5 between rows. */
+/** A flat lattice in survey coordinates, a point without any, and two twins that lie apart. */
 async function checkCloud(viewer, path) {
-  const rows = [0, 2, 7].flatMap((y) => [...Array(9).keys()].map((x) => [5e5 + x, 5.4e6 + y, 3]));
-  await writeCloud(path("rows.las"), Float64Array.from(rows.flat()));
-  await viewer.drop(path("rows.las"));
+  const { page } = viewer;
+  const lattice = [...Array(49).keys()].map((i) => [(i % 7) - 3, Math.floor(i / 7) - 3]);
+  const places = [...lattice, [NaN, 0], [-7, 0], [-7, 0], [7, 0], [7, 0]];
+  const points = places.flatMap(([x, y]) => [5e5 + x, 5.4e6 + y, 3]);
+  await writeCloud(path("flat.ply"), Float64Array.from(points));
+  await page.setInputFiles("#picker", path("flat.ply"));
   await viewer.settle();
-  await viewer.set("Radius", 2);
-  assert.equal((await assertSameAsCommand(viewer, path)).count, 2);
+  await viewer.set("Radius", 1);
+  assert.equal((await assertSameAsCommand(viewer, path)).count, 3);
+
+  /** How many dots of a colour are on show, judged by their area. */
+  const assertDots = (color, count, side = 6) =>
+    eventually(async () => assert.equal((await viewer.pixelsOf(color)) / side ** 2, count));
+  const colorOf = (Type, value) => colorsOf({ data: Type.of(value), shape: [1, 1] })[0];
+  await assertDots(colorOf(Uint32Array, 1), 49);
+  await assertDots(colorOf(Uint32Array, 3), 1);
+  await viewer.view("Normal");
+  await assertDots([0, 0, 255], 51);
+  await viewer.view("Height");
+  await assertDots(colorOf(Float32Array, 0), 51);
+
+  await page.click("canvas");
+  await page
+    .getByText("Point 24 at 500000.0, 5400000.0, 3.0, in cluster 1: 4 neighbours within 1")
+    .waitFor();
+  await assertDots(halved(colorOf(Float32Array, 0)), 2);
+  await assertDots([255, 255, 255], 5, 8);
+  await viewer.set("Radius", 1.5);
+  assert.match(await viewer.text("#caption"), /8 neighbours within 1.5/);
+  await assertDots([255, 255, 255], 9, 8);
+  await viewer.set("Radius slider", -4);
+  assert.equal(await viewer.count(), 51);
 }
 
 for (const webgpu of [true, false]) {
@@ -122,6 +148,8 @@ for (const webgpu of [true, false]) {
           if (!isolated) return;
           await checkOtherViews(viewer, path, labelled);
           await checkCloud(viewer, path);
+          const isWebGl = await viewer.page.$eval("canvas", (at) => !!at.getContext("webgl2"));
+          assert.equal(isWebGl, !webgpu);
           assert.match(await viewer.text("#engine"), engine);
         },
       );

@@ -4,8 +4,7 @@ import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { toImageData } from "vicinal";
-import { decodeGrid } from "vicinal/io";
-import { writeCloud, writeGrid } from "vicinal/node";
+import { writeGrid } from "vicinal/node";
 import { launchBrowser } from "../support/browser.js";
 import { drawn, workspace } from "../support/command.js";
 import { FIXTURES } from "../support/files.js";
@@ -139,38 +138,6 @@ test("a million rows scroll and sort, and a dragged slider ends on its last valu
   writeFileSync(path("specks.tif"), await viewer.download("#save-sample"));
   const facts = await viewer.runCommand(path("."));
   assert.deepEqual([facts.threshold, facts.count], [250, await viewer.count()]);
-});
-
-test("a cloud has three colourings, and a click shows a point's neighbours", async (context) => {
-  const { viewer, page, path } = await start(context);
-  const lattice = [...Array(49).keys()].map((i) => [(i % 7) - 3, Math.floor(i / 7) - 3, 0]);
-  await writeCloud(path("flat.ply"), Float32Array.from([...lattice, [NaN, 0, 0]].flat()));
-  await page.setInputFiles("#picker", path("flat.ply"));
-  await viewer.settle();
-  const assertMiddle = (color) =>
-    eventually(async () => {
-      const { x, y, width, height } = await page.locator("canvas").boundingBox();
-      const clip = { x: x + width / 2, y: y + height / 2, width: 1, height: 1 };
-      const png = await page.screenshot({ clip });
-      const part = async (channel) => (await decodeGrid(png, { channel })).data[0];
-      assert.deepEqual(await Promise.all([0, 1, 2].map(part)), color);
-    });
-  await assertMiddle(colorOf(1));
-  await viewer.view("Normal");
-  await assertMiddle([0, 0, 255]);
-  await viewer.view("Height");
-  await assertMiddle([
-    ...toImageData({ data: Float32Array.of(0), shape: [1, 1] }).data.subarray(0, 3),
-  ]);
-
-  await viewer.set("Radius", 1);
-  await page.click("canvas");
-  await page.getByText("Point 24 at 0.0, 0.0, 0.0, in cluster 1: 4 neighbours within 1").waitFor();
-  await assertMiddle([255, 255, 255]);
-  await viewer.set("Radius", 1.5);
-  assert.match(await viewer.text("#caption"), /8 neighbours within 1.5/);
-  await viewer.set("Radius slider", -4);
-  assert.equal(await viewer.count(), 49);
 });
 
 test("each decoder loads in the page, and channels, frames and columns are chosen", async (context) => {

@@ -28,7 +28,9 @@ export class CloudScreen extends Screen {
       columns: sharedColumns("Points", "xyz", facts.radius),
     });
     const onPick = (point: number | undefined): Promise<void> => this.pick(point);
-    this.view = session.positions().then((at) => new CloudView(at, facts, onPick, this.signal));
+    this.view = session
+      .positions()
+      .then((at) => new CloudView(session, at, facts, onPick, this.signal));
     if (!keepsSettings) {
       for (const id of ["cloud-form", "cloud-views"]) byId<HTMLFormElement>(id).reset();
       this.follow(this.fields.slider);
@@ -83,10 +85,12 @@ export class CloudScreen extends Screen {
   private async showNeighbors(): Promise<void> {
     const { session, facts } = this.opened;
     const [view, { point }, { radius }] = [await this.view, this, this.settings];
-    if (point === undefined) return view.hideNeighbors();
+    if (point === undefined) return view.highlight(undefined);
     const { position, label, indices } = await session.neighborsOf(point, radius);
     if (point !== this.point) return;
-    view.showNeighbors(point, indices, radius);
+    const marked = new Uint32Array(1 + indices.length).fill(point);
+    marked.set(indices, 1);
+    view.highlight({ indices: marked, radius });
     const place = position.map((at) => showPosition(at, facts.radius)).join(", ");
     const owner = label ? `cluster ${label}` : "noise";
     const found = `${counted(indices.length, "neighbour")} within ${radius}`;
@@ -94,10 +98,9 @@ export class CloudScreen extends Screen {
   }
 
   private readonly repaint = coalesce(async () => {
-    const { session, facts } = this.opened;
+    const { facts } = this.opened;
     const coloring = fieldsOf("cloud-views").view.value as Coloring;
-    const [view, colors] = await Promise.all([this.view, session.paint(coloring, this.selected)]);
-    view.setColors(colors);
+    await (await this.view).paint(coloring, this.selected);
     const heights = facts.heights.map((z) => showPosition(z, facts.radius));
     this.showLegend(coloring === "height" ? heights : undefined);
     await this.showNeighbors();

@@ -1,130 +1,66 @@
 // A cloud in an orbit view, with z up. Positions are relative to the cloud's centre.
-import {
-  BufferAttribute,
-  BufferGeometry,
-  LinearSRGBColorSpace,
-  Mesh,
-  MeshBasicMaterial,
-  PerspectiveCamera,
-  Points,
-  PointsMaterial,
-  Scene,
-  Sphere,
-  SphereGeometry,
-  Vector3,
-  WebGLRenderer,
-} from "three";
+import type { Remote } from "comlink";
+import { PerspectiveCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { CloudFacts } from "../protocol.js";
+import { FIELD_OF_VIEW } from "../cloud-scene.js";
+import type { CloudFacts, Coloring, Highlight } from "../protocol.js";
+import type { CloudSession } from "../worker/cloud-session.js";
+import { type CloudDrawing, webGlDrawing, workerDrawing } from "./cloud-drawing.js";
+import { coalesce } from "./coalesce.js";
 import { createCanvas, steer, type Steering } from "./stage.js";
 
-const FIELD_OF_VIEW = 35;
 const FIRST_DIRECTION = new Vector3(0.35, -1, 0.85).normalize();
 const PICK_PIXELS = 6;
 const TURN_RADIANS = Math.PI / 24;
 
-function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
-  try {
-    return new WebGLRenderer({ canvas, alpha: true });
-  } catch {
-    throw new Error(
-      "this browser has no WebGL 2 to draw a cloud with: turn on its graphics acceleration",
-    );
-  }
-}
-
 export class CloudView implements Steering {
   private readonly canvas = createCanvas();
-  private readonly renderer = createRenderer(this.canvas);
   private readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
   private readonly controls: OrbitControls;
-  private readonly scene = new Scene();
-  private readonly cloud: Points;
-  private readonly neighbors: Points;
-  private readonly ball: Mesh;
-  private frame = 0;
+  private readonly drawing: CloudDrawing;
 
   constructor(
+    session: Remote<CloudSession>,
     private readonly positions: Float32Array,
     private readonly facts: CloudFacts,
     private readonly onPick: (point: number | undefined) => void,
-    signal: AbortSignal,
+    private readonly signal: AbortSignal,
   ) {
-    // The colours are sRGB already.
-    this.renderer.outputColorSpace = LinearSRGBColorSpace;
+    this.drawing = facts.drawsInWorker
+      ? workerDrawing(this.canvas, session)
+      : webGlDrawing(this.canvas, session, positions, signal);
     this.camera.up.set(0, 0, 1);
     this.controls = new OrbitControls(this.camera, this.canvas);
     this.controls.zoomToCursor = true;
     this.controls.addEventListener("change", () => this.draw());
-
-    const size = Math.max(1, Math.min(6, Math.round(600 / Math.sqrt(facts.size))));
-    const dots = { size, sizeAttenuation: false };
-    this.cloud = this.addPoints(new PointsMaterial({ ...dots, vertexColors: true }));
-    this.cloud.geometry.setAttribute(
-      "color",
-      new BufferAttribute(new Uint8Array(4 * facts.size), 4, true),
-    );
-    this.neighbors = this.addPoints(
-      new PointsMaterial({ ...dots, size: size + 2, depthTest: false }),
-    );
-    this.neighbors.renderOrder = 1;
-    const glass = new MeshBasicMaterial({ transparent: true, opacity: 0.2, depthTest: false });
-    this.ball = new Mesh(new SphereGeometry(), glass);
-    this.scene.add(this.ball);
-    this.hideNeighbors();
+    signal.addEventListener("abort", () => this.controls.dispose());
 
     steer(this.canvas, signal, this);
+    this.highlight(undefined);
     this.resize();
     this.fit();
-    signal.addEventListener("abort", () => {
-      cancelAnimationFrame(this.frame);
-      this.controls.dispose();
-      this.renderer.dispose();
-      this.renderer.forceContextLoss();
-    });
   }
 
-  private addPoints(material: PointsMaterial): Points {
-    const geometry = new BufferGeometry();
-    const position =
-      this.cloud?.geometry.attributes.position ?? new BufferAttribute(this.positions, 3);
-    geometry.setAttribute("position", position);
-    // three.js would work this out from the points, some of which may be NaN.
-    geometry.boundingSphere = new Sphere(new Vector3(), Infinity);
-    const points = new Points(geometry, material);
-    this.scene.add(points);
-    return points;
+  private readonly draw = coalesce(async () => {
+    await new Promise(requestAnimationFrame);
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (this.signal.aborted || width * height === 0) return;
+    const { camera } = this;
+    const distance = this.controls.getDistance();
+    const depths = { near: distance / 200, far: distance + 20 * this.facts.reach };
+    Object.assign(camera, depths).updateProjectionMatrix();
+    const place = { position: camera.position.toArray(), quaternion: camera.quaternion.toArray() };
+    await this.drawing.draw({ ...place, ...depths, width, height, pixelRatio: devicePixelRatio });
+  });
+
+  async paint(coloring: Coloring, selected: number): Promise<void> {
+    await this.drawing.paint(coloring, selected);
+    void this.draw();
   }
 
-  private draw(): void {
-    this.frame ||= requestAnimationFrame(() => {
-      this.frame = 0;
-      const distance = this.controls.getDistance();
-      Object.assign(this.camera, { near: distance / 200, far: distance + 20 * this.facts.reach });
-      this.camera.updateProjectionMatrix();
-      this.renderer.render(this.scene, this.camera);
-    });
-  }
-
-  setColors(rgba: Uint8Array): void {
-    const colors = this.cloud.geometry.attributes.color as BufferAttribute;
-    colors.set(rgba).needsUpdate = true;
-    this.draw();
-  }
-
-  showNeighbors(point: number, indices: Int32Array, radius: number): void {
-    const index = new Uint32Array(indices.length + 1).fill(point);
-    index.set(indices);
-    this.neighbors.geometry.setIndex(new BufferAttribute(index, 1));
-    this.ball.position.fromArray(this.positions, 3 * point);
-    this.ball.scale.setScalar(radius);
-    this.neighbors.visible = this.ball.visible = true;
-    this.draw();
-  }
-
-  hideNeighbors(): void {
-    this.neighbors.visible = this.ball.visible = false;
-    this.draw();
+  highlight(highlight: Highlight | undefined): void {
+    this.drawing.highlight(highlight);
+    void this.draw();
   }
 
   /** Orbits around this place from now on. */
@@ -144,9 +80,8 @@ export class CloudView implements Steering {
 
   resize(): void {
     const { clientWidth, clientHeight } = this.canvas;
-    this.renderer.setDrawingBufferSize(clientWidth, clientHeight, devicePixelRatio);
     this.camera.aspect = clientWidth / clientHeight;
-    this.draw();
+    void this.draw();
   }
 
   zoom(factor: number): void {

@@ -1,102 +1,71 @@
 import { transfer } from "comlink";
-import type { Clusters, Engine, Octree } from "vicinal";
 import { type CloudFile, clusterColumns, encodeCloud, type TableColumns } from "vicinal/io";
-import { greyColor, halved, labelColor, scaleColor } from "../palettes.js";
-import type { CloudFacts, CloudSettings, Coloring, Neighborhood, Run } from "../protocol.js";
-import { type Survey, surveyCloud } from "./cloud-survey.js";
+import type { CloudFacts, CloudSettings, Coloring, Highlight } from "../protocol.js";
+import type { Neighborhood, Run, Shot } from "../protocol.js";
+import type { CloudStore } from "./cloud-store.js";
+import { centred } from "./cloud-survey.js";
 import { Session } from "./session.js";
-
-const NOISE_COLOR = greyColor(110);
-const NORMAL_NEIGHBORS = 16;
-
-/** Red, green and blue for x, y and z. A normal and its opposite look alike, as they should. */
-function normalColor(normals: Float32Array, point: number): number {
-  const part = (axis: number): number => (255 * Math.abs(normals[3 * point + axis])) << (8 * axis);
-  return Number.isNaN(normals[3 * point])
-    ? NOISE_COLOR
-    : greyColor(0) | part(0) | part(1) | part(2);
-}
 
 export class CloudSession extends Session {
   readonly facts: CloudFacts;
-  private clusters: Clusters;
-  private normals?: Promise<{ normals: Float32Array }>;
 
-  static async open(engine: Engine, file: CloudFile): Promise<CloudSession> {
-    const tree = await engine.buildOctree(file.positions);
-    return new CloudSession(engine, file, tree, await surveyCloud(file.positions, tree));
-  }
-
-  private constructor(
-    private readonly engine: Engine,
+  constructor(
+    private readonly store: CloudStore,
     private readonly file: CloudFile,
-    private readonly tree: Octree,
-    private readonly survey: Survey,
   ) {
     super();
+    const { info: engine, tree, survey, sprites } = store;
     const { format, notes = [] } = file.meta;
-    this.facts = { kind: "cloud", engine: engine.info, format, notes, size: tree.size, ...survey };
-    this.clusters = { labels: new Uint32Array(tree.size), count: 0 };
+    const about = { engine, format, notes, size: tree.size, drawsInWorker: sprites !== undefined };
+    this.facts = { kind: "cloud", ...about, ...survey };
   }
 
-  /** Relative to the centre. */
   positions(): Float32Array {
-    const { positions } = this.file;
-    const centred = new Float32Array(positions.length);
-    for (let at = 0; at < centred.length; at++) {
-      centred[at] = positions[at] - this.survey.centre[at % 3];
-    }
-    return transfer(centred, [centred.buffer]);
+    const positions = centred(this.file.positions, this.store.survey);
+    return transfer(positions, [positions.buffer]);
   }
 
   update(settings: CloudSettings): Promise<Run | undefined> {
     return this.newest.run(async (signal) => {
       const start = performance.now();
-      this.clusters = await this.engine.cluster(this.tree, { ...settings, signal });
-      return { count: this.clusters.count, milliseconds: performance.now() - start };
+      const count = await this.store.cluster(settings, signal);
+      return { count, milliseconds: performance.now() - start };
     });
   }
 
-  private async colorer(view: Coloring): Promise<(point: number) => number> {
-    if (view === "normal") {
-      const { normals } = await (this.normals ??= this.engine.normals(this.tree, {
-        k: NORMAL_NEIGHBORS,
-      }));
-      return (point) => normalColor(normals, point);
-    }
-    const [{ labels }, { positions }] = [this.clusters, this.file];
-    const [low, high] = this.survey.heights;
-    return view === "height"
-      ? (point) => scaleColor((positions[3 * point + 2] - low) / (high - low || 1))
-      : (point) => (labels[point] ? labelColor(labels[point]) : NOISE_COLOR);
+  /** Gives the colours where the page draws them. */
+  async paint(coloring: Coloring, selected: number): Promise<Uint8Array | undefined> {
+    const colors = await this.store.paint(coloring, selected);
+    return colors && transfer(new Uint8Array(colors.buffer), [colors.buffer]);
   }
 
-  /** RGBA for each point. All but the `selected` cluster is dimmed, unless that is 0. */
-  async paint(view: Coloring, selected: number): Promise<Uint8Array> {
-    const colorOf = await this.colorer(view);
-    const colors = this.clusters.labels.map((label, point) =>
-      selected && label !== selected ? halved(colorOf(point)) : colorOf(point),
-    );
-    return transfer(new Uint8Array(colors.buffer), [colors.buffer]);
+  highlight(highlight: Highlight | undefined): void {
+    this.store.sprites!.highlight(highlight);
   }
 
-  labelOf(point: number): number {
-    return this.clusters.labels[point];
+  async draw(shot: Shot): Promise<ImageBitmap> {
+    const bitmap = await this.store.sprites!.draw(shot);
+    return transfer(bitmap, [bitmap]);
+  }
+
+  async labelOf(point: number): Promise<number> {
+    return (await this.store.clusters()).labels[point];
   }
 
   async neighborsOf(point: number, radius: number): Promise<Neighborhood> {
     const position = this.file.positions.slice(3 * point, 3 * point + 3);
-    const found = await this.tree.within(position, { radius, sorted: false, distances: false });
+    const options = { radius, sorted: false, distances: false };
+    const found = await this.store.tree.within(position, options);
     const indices = found.indices.filter((index) => index !== point);
-    return { position: [...position], label: this.labelOf(point), indices };
+    return { position: [...position], label: await this.labelOf(point), indices };
   }
 
   protected async measure(): Promise<TableColumns> {
-    return clusterColumns(this.clusters, this.file.positions);
+    return clusterColumns(await this.store.clusters(), this.file.positions);
   }
 
-  protected encode(format: string): Promise<Uint8Array<ArrayBuffer>> {
-    const attributes = { ...this.file.attributes, cluster: this.clusters.labels };
+  protected async encode(format: string): Promise<Uint8Array<ArrayBuffer>> {
+    const attributes = { ...this.file.attributes, cluster: (await this.store.clusters()).labels };
     return encodeCloud({ ...this.file, attributes }, { format });
   }
 }

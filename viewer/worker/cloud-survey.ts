@@ -1,5 +1,5 @@
 // Where a cloud lies and how dense it is, judged from a sample so that far outliers do not count.
-import type { Coordinates, Octree } from "vicinal";
+import type { Coordinates, NeighborLists, Neighbors } from "vicinal";
 import type { CloudFacts } from "../protocol.js";
 
 const SAMPLE_POINTS = 2000;
@@ -7,12 +7,19 @@ const NEIGHBORS = 12;
 
 export type Survey = Pick<CloudFacts, "centre" | "reach" | "radius" | "heights">;
 
+/** What any tree answers for queries on the host. */
+export interface HostSearches {
+  readonly size: number;
+  nearest(queries: Coordinates, options: { k: number }): Promise<Neighbors>;
+  within(queries: Coordinates, options: { radius: number }): Promise<NeighborLists>;
+}
+
 function quantiles(values: Iterable<number>, ...shares: number[]): number[] {
   const sorted = Float64Array.from(values).filter(Number.isFinite).sort();
   return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? 0);
 }
 
-export async function surveyCloud(positions: Coordinates, tree: Octree): Promise<Survey> {
+export async function surveyCloud(positions: Coordinates, tree: HostSearches): Promise<Survey> {
   const step = 3 * Math.ceil(tree.size / SAMPLE_POINTS);
   const sample: number[][] = [];
   for (let at = 0; at < positions.length; at += step) {
@@ -32,4 +39,14 @@ export async function surveyCloud(positions: Coordinates, tree: Octree): Promise
   const farthest = distances.filter((distance, i) => distance > 0 && (i + 1) % NEIGHBORS === 0);
   const [radius] = quantiles(farthest, 0.8);
   return { centre, reach, radius: radius || reach / 4, heights: ends[2] };
+}
+
+/** The positions that are drawn. */
+export function centred(positions: Coordinates, { centre }: Survey): Float32Array {
+  return new Float32Array(positions.length).map((_, at) => positions[at] - centre[at % 3]);
+}
+
+/** A point's place on the colour scale, from 0 to 1. */
+export function heightOf(positions: Coordinates, point: number, { heights }: Survey): number {
+  return (positions[3 * point + 2] - heights[0]) / (heights[1] - heights[0] || 1);
 }
