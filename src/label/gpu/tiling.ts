@@ -50,8 +50,27 @@ function tileBitsFor(words: Triple, laneBits: number): Triple {
   return bits;
 }
 
+/** A call asks several times, and a video's calls ask for the same. */
+const recentTilings = new Map<string, Tiling>();
+const TILINGS_KEPT = 64;
+
 export function tilingFor(
-  context: GpuContext,
+  { info }: GpuContext,
+  size: Triple,
+  reach: number,
+  byValue: boolean,
+): Tiling {
+  const memory = info.limits.maxComputeWorkgroupStorageSize;
+  const key = `${size[0]} ${size[1]} ${size[2]} ${reach} ${byValue} ${memory}`;
+  if (!recentTilings.has(key)) {
+    if (recentTilings.size >= TILINGS_KEPT) recentTilings.clear();
+    recentTilings.set(key, chooseTiling(memory, size, reach, byValue));
+  }
+  return recentTilings.get(key)!;
+}
+
+function chooseTiling(
+  workgroupBytes: number,
   size: Triple,
   reach: number,
   byValue: boolean,
@@ -60,7 +79,7 @@ export function tilingFor(
   const isBanded = !byValue && reach >= (isVolume ? 3 : 2);
   const wordSize = [isBanded && isVolume ? 2 : 1, isBanded ? 2 : 1, 32];
   const runs = byValue ? 32 : 16;
-  const room = context.info.limits.maxComputeWorkgroupStorageSize / (4 * runs + LANE_BYTES);
+  const room = workgroupBytes / (4 * runs + LANE_BYTES);
   const laneBits = Math.floor(
     Math.log2(Math.min(room, byValue ? TUNING.lanesByValue : TUNING.lanes)),
   );

@@ -18,11 +18,13 @@ const FIRST_OFFSET = select(vec3i(0, -1, 0), vec3i(-1, 0, 0), VOLUME);
 
 fn packWord(position: vec3u, lane: u32) {
   var rows: array<vec4u, 4>;
-  for (var row = 0u; row < ROWS; row++) {
-    let cell = position * WORD_SIZE + rowOffset(row);
+  for (var pair = 0u; pair < BAND_DEPTH; pair++) {
+#repeat step BAND_HEIGHT
+    let cell = position * WORD_SIZE + vec3u(pair, step, 0u);
     if all(cell < tiling.size) {
-      rows[row] = packRow(cellIndex(cell), min(tiling.size[2] - cell[2], 32u));
+      rows[2u * pair + step] = packRow(cellIndex(cell), min(tiling.size[2] - cell[2], 32u));
     }
+#endrepeat
   }
   tileWords[(WORD_PAIRS - 1u) * LANES + lane] = select(vec2u(rows[2].x, rows[3].x), rows[0].zw, BY_VALUE);
   tileWords[lane] = vec2u(rows[0].x, select(rows[1].x, rows[0].y, ROWS == 1u));
@@ -100,25 +102,34 @@ fn hangOnRoot(slot: u32) {
   }
 }
 
+// Between rounds, only the runs at a word's ends need short chains.
+fn hangEndsOnRoots(runs: u32, lane: u32) {
+  workgroupBarrier();
+  for (var run = 0u; run < runs; run += max(runs - 1u, 1u)) {
+    hangOnRoot(run * LANES + lane);
+  }
+  workgroupBarrier();
+}
+
 // Three rounds, after each of which links jump to their roots, so that the next finds short chains:
 // each run's first contact in the band before, then the other words of the same columns, then the rest.
 fn joinTile(word: Word, lane: u32, position: vec3u) {
-#repeat round 3
-  const directions = select(vec3u(1u, 1u, 3u), vec3u(1u, 4u, 9u), VOLUME)[round];
-  for (var turn = 0u; turn < directions; turn++) {
-    let direction = select(10u - 3u * turn, 12u - turn - turn / 2u, round == 2u);
-    joinWords(word, lane, position, select(offsetOf(direction), FIRST_OFFSET, round == 0u), round == 0u);
+  let runs = countOneBits(word.starts);
+  joinWords(word, lane, position, FIRST_OFFSET, true);
+  hangEndsOnRoots(runs, lane);
+  for (var turn = 0u; turn < select(1u, 4u, VOLUME); turn++) {
+    joinWords(word, lane, position, offsetOf(10u - 3u * turn), false);
+  }
+  hangEndsOnRoots(runs, lane);
+  for (var first = 0u; first < select(3u, 9u, VOLUME); first += 3u) {
+#repeat step 3
+    joinWords(word, lane, position, offsetOf(12u - (first + step) * 3u / 2u), false);
+#endrepeat
   }
   workgroupBarrier();
-  // Before the last round, only the runs at a word's ends matter.
-  let runs = countOneBits(word.starts);
-  for (var run = 0u; run < runs; run += select(1u, max(runs - 1u, 1u), round < 2u)) {
+  for (var run = 0u; run < runs; run++) {
     hangOnRoot(run * LANES + lane);
   }
-  if round < 2u {
-    workgroupBarrier();
-  }
-#endrepeat
 }
 
 fn writeRuns(word: Word, tile: u32, lane: u32, position: vec3u) {

@@ -34,7 +34,7 @@ fn main(invocation: Invocation) {
     }
     let otherRun = runOfCell(other);
     if otherRun != NONE && haveSameValue(cellIndex(cell), cellIndex(other)) {
-      joinRuns(cell / WORD_SIZE, run, other / WORD_SIZE, otherRun);
+      joinTileRoots(vec2u(tileRootOf(cell / WORD_SIZE, run), tileRootOf(other / WORD_SIZE, otherRun)));
     }
   }
 }

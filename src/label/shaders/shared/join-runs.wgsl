@@ -4,22 +4,23 @@
 var<storage, read_write> roots: array<atomic<u32>>;
 var<private> lastJoined: vec2u;
 
-// The key of the run's tile root, or of an ancestor of that.
-fn nodeOf(position: vec3u, run: u32) -> u32 {
+// The address of the run's tile root, which holds its own key or an ancestor's.
+fn tileRootOf(position: vec3u, run: u32) -> u32 {
   let first = tileOf(position) * SLOTS;
-  let entry = atomicLoad(&parents[first + run * LANES + laneOf(position)]);
-  if entry < IN_TILE {
-    return entry;
-  }
-  return atomicLoad(&parents[first + entry - IN_TILE]);
+  let own = first + run * LANES + laneOf(position);
+  let entry = atomicLoad(&parents[own]);
+  return select(first + entry - IN_TILE, own, entry < IN_TILE);
 }
 
-fn joinRuns(position: vec3u, run: u32, otherPosition: vec3u, otherRun: u32) {
-  let nodes = vec2u(nodeOf(position, run), nodeOf(otherPosition, otherRun));
-  if nodes.x == nodes.y || all(nodes == lastJoined) {
+fn joinTileRoots(pair: vec2u) {
+  if all(pair == lastJoined) {
     return;
   }
-  lastJoined = nodes;
+  lastJoined = pair;
+  let nodes = vec2u(atomicLoad(&parents[pair.x]), atomicLoad(&parents[pair.y]));
+  if nodes.x == nodes.y {
+    return;
+  }
   let joined = unite(nodes.x, nodes.y);
   if joined.former != joined.root {
     atomicAnd(&roots[rowWordIndex(rowWordOf(joined.former))], ~(1u << (joined.former % RUNS)));
