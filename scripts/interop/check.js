@@ -1,7 +1,7 @@
-// Has tifffile, nibabel, pynrrd, Pillow, NumPy, laspy and plyfile open what we write, and compare
-// its data and geometry with their own reading of the input. PYTHON names a Python that has them:
+// Has tifffile, nibabel, pynrrd, Pillow, NumPy, laspy, plyfile and zarr-python open what we write,
+// and compare it with their own reading of the input. PYTHON names a Python that has them:
 //   micromamba create -n interop -c conda-forge numpy tifffile imagecodecs pillow nibabel pynrrd \
-//     laspy lazrs-python plyfile
+//     laspy lazrs-python plyfile zarr scipy
 // With VICINAL_CORPUS, the corpus's TIFF, NIfTI, NRRD, LAS, LAZ and PLY files are inputs too.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
@@ -11,6 +11,7 @@ import { ensureBuilt, ROOT } from "../prepare.js";
 
 ensureBuilt();
 const { readCloud, readGrid, writeCloud, writeGrid } = await import("vicinal/node");
+const chunked = await import("vicinal/chunked");
 
 const GRID_FIXTURES = /^(imagej-headless|geo|one\.|two-|scaled|gzip|detached\.nhdr|fourth)/;
 const CLOUD_FIXTURES = /^(format-|extra|faces-last)/;
@@ -49,6 +50,8 @@ async function addCountingGrids() {
         "nii.gz",
         "nrrd",
         "npy",
+        "zarr",
+        "ome.zarr",
         ...(fitsPng ? ["png"] : []),
       ]) {
         const write = (path) => writeGrid(path, { data, shape, spacing, meta: { unit: "µm" } });
@@ -65,6 +68,24 @@ async function addCopiedGrids() {
     for (const extension of ["tif", "nii.gz", "nrrd"]) {
       const write = (path) => writeGrid(path, { data: like.data, shape: like.shape }, { like });
       await add({ kind: "grid", input }, extension, write);
+    }
+  }
+}
+
+/** The inputs come from zarr-python, and SciPy gives the expected results. */
+async function addChunkedResults() {
+  for (const name of ["fortran.zarr", "sharded.zarr", "0.5.ome.zarr"]) {
+    const input = join(ROOT, "test/chunked/fixtures", name);
+    for (const call of ["label", "distanceTransform"]) {
+      for (const [extension, compression] of [
+        ["zarr", "zstd"],
+        ["zarr", "none"],
+        ["ome.zarr", "zstd"],
+      ]) {
+        const options = { threshold: 200, chunks: [2, 3, 4], compression };
+        const write = (output) => chunked[call](input, { ...options, output });
+        await add({ kind: "chunked", input, call, threshold: options.threshold }, extension, write);
+      }
     }
   }
 }
@@ -86,6 +107,7 @@ async function addClouds() {
 try {
   await addCountingGrids();
   await addCopiedGrids();
+  await addChunkedResults();
   await addClouds();
   writeFileSync(join(folder, "cases.json"), JSON.stringify(cases));
   const args = [join(ROOT, "scripts/interop/compare.py"), join(folder, "cases.json")];

@@ -10,9 +10,11 @@ import nibabel
 import nrrd
 import numpy as np
 import tifffile
+import zarr
 from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 from PIL import Image
 from plyfile import PlyData
+from scipy import ndimage
 
 
 def open_tiff(path):
@@ -49,7 +51,20 @@ def open_nrrd(path):
     return facts
 
 
+def open_zarr(path):
+    node = zarr.open(path, mode="r")
+    if isinstance(node, zarr.Array):
+        return {"data": node[...], "spacing": node.attrs.get("spacing")}
+    image = node.attrs["ome"]["multiscales"][0]
+    level = image["datasets"][0]
+    array = node[level["path"]]
+    assert_equal([axis["name"] for axis in image["axes"]], list(array.metadata.dimension_names))
+    return {"data": array[...], "spacing": level["coordinateTransformations"][0]["scale"]}
+
+
 def open_grid(path):
+    if path.endswith(".zarr"):
+        return open_zarr(path)
     if path.endswith(".npy"):
         return {"data": np.load(path)}
     if path.endswith(".png"):
@@ -80,6 +95,17 @@ def check_grid(output, input):
             assert_allclose(ours["qform"], qform, atol=1e-3)
     if theirs.get("geotiff") and output.endswith(".tif"):
         assert_equal(ours["geotiff"], theirs["geotiff"])
+
+
+def check_chunked(output, input, call, threshold):
+    ours, theirs = open_zarr(output), open_zarr(input)
+    mask = theirs["data"] > threshold
+    if call == "label":
+        assert_array_equal(ours["data"], ndimage.label(mask, np.ones((3, 3, 3)))[0].astype("u4"), strict=True)
+    else:
+        assert_allclose(ours["data"], ndimage.distance_transform_edt(mask, theirs["spacing"]), rtol=1e-6)
+    if theirs["spacing"] is not None:
+        assert_equal(ours["spacing"], theirs["spacing"])
 
 
 def open_cloud(path):
@@ -116,7 +142,7 @@ def check_cloud(output, input):
 
 
 def main(path):
-    checks = {"counting": check_counting, "grid": check_grid, "cloud": check_cloud}
+    checks = {"counting": check_counting, "grid": check_grid, "chunked": check_chunked, "cloud": check_cloud}
     cases = json.loads(Path(path).read_text())
     failures = 0
     for case in cases:

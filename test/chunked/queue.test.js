@@ -241,13 +241,7 @@ describe("a queue", { concurrency: true }, () => {
       [`--queue=${address("sesame/1")}`, 1, /queue must be redis:\/\/\[user:password@\]host/],
       [`--queu=${address("sesame/1")}`, 2, /unknown option/],
     ]) {
-      const command = startCommand(
-        context,
-        ["label", input, "-o", output, "--json", flag].filter(
-          (word) => status || word !== "--json",
-        ),
-        trust,
-      );
+      const command = startCommand(context, ["label", input, "-o", output, flag], trust);
       assert.equal(await command.ended, status, command.text);
       assert.match(command.text, message);
       assert.doesNotMatch(command.text, /sesame/);

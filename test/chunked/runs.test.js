@@ -156,7 +156,7 @@ test("a run that version 1 left unfinished resumes", async (context) => {
   for (const name of fs.readdirSync(input)) fs.utimesSync(join(input, name), 1e9, 1e9);
   const run = (options) =>
     chunked.regions(input, { output, chunks: [2, 4, 5], minSize: 2, ...options });
-  fs.cpSync(fileURLToPath(new URL("version-1.partial", import.meta.url)), partial, {
+  fs.cpSync(fileURLToPath(new URL("fixtures/version-1.partial", import.meta.url)), partial, {
     recursive: true,
   });
   const state = fs.readFileSync(join(partial, "state.json"), "utf8");

@@ -1,4 +1,4 @@
-// The two ends of the passes: from values to sites, and from squared distances to the result.
+// What the rarer options add to the passes: changes of value, the border, signs and whole squares.
 import { NO_SQUARED_DISTANCE, squaredDistanceOverflow } from "../../core/distance-calls.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { Triple } from "../../core/grid.js";
@@ -7,38 +7,14 @@ import type { Squares } from "../../distance/cpu/pencil.js";
 import { type Box, cellsIn, indexIn, type View } from "../../node/boxes.js";
 import type { PencilPlan } from "./plan.js";
 
-export function foregroundOf(
-  values: TypedArray,
-  { low, high, inside, nan }: MaskRule,
-  room: Uint8Array,
-): Uint8Array {
+export function foregroundOf(values: TypedArray, { low, high, inside, nan }: MaskRule): Uint8Array {
+  const mask = new Uint8Array(values.length);
   const [flip, forNan] = [+!inside, +nan];
   for (let cell = 0; cell < values.length; cell++) {
     const value = values[cell];
-    room[cell] = value !== value ? forNan : (+(value >= low) & +(value <= high)) ^ flip;
+    mask[cell] = value !== value ? forNan : (+(value >= low) & +(value <= high)) ^ flip;
   }
-  return room.subarray(0, values.length);
-}
-
-const HEIGHTS = Float64Array.of(0, Infinity);
-
-/** Sites start at 0, and the foreground at infinity. */
-export function setHeights(
-  squares: Squares,
-  block: Triple,
-  mask: View,
-  [depth, height, width]: Triple,
-): void {
-  const foreground = mask.data as Uint8Array;
-  for (let z = 0; z < depth; z++) {
-    for (let y = 0; y < height; y++) {
-      const [to, from] = [
-        indexIn(block, [z, y, 0]),
-        mask.offset + z * mask.stride[0] + y * mask.stride[1],
-      ];
-      for (let x = 0; x < width; x++) squares[to + x] = HEIGHTS[foreground[from + x]];
-    }
-  }
+  return mask;
 }
 
 /** One bit for each cell of `padded`: its value differs from the one before it, around the axis. */
@@ -91,23 +67,22 @@ export function stopAtBorder(
   }
 }
 
-/** Rounds as the engine does, so that the results agree to the last bit where the squares do. */
-export function toDistances(squares: Squares, unit: number, distances: Float32Array): void {
-  if (squares instanceof Float64Array) {
-    for (let at = 0; at < squares.length; at++) distances[at] = Math.sqrt(squares[at]) * unit;
-    return;
+/** From float64 squares to distances or, for a `Uint32Array`, to whole squares. */
+export function narrow<T extends Float32Array | Uint32Array>(
+  squares: Squares,
+  unit: number,
+  result: T,
+): T {
+  if (result instanceof Float32Array) {
+    for (let at = 0; at < squares.length; at++) result[at] = Math.sqrt(squares[at]) * unit;
+    return result;
   }
-  const scale = Math.fround(unit);
-  for (let at = 0; at < squares.length; at++)
-    distances[at] = Math.fround(Math.sqrt(squares[at])) * scale;
-}
-
-export function toWholeSquares(squares: Squares, unit: number, whole: Uint32Array): void {
   for (let at = 0; at < squares.length; at++) {
     const scaled = squares[at] * unit * unit;
     if (scaled >= NO_SQUARED_DISTANCE && scaled < Infinity) throw squaredDistanceOverflow();
-    whole[at] = Math.min(scaled, NO_SQUARED_DISTANCE);
+    result[at] = Math.min(scaled, NO_SQUARED_DISTANCE);
   }
+  return result;
 }
 
 export function negateInside(

@@ -2,8 +2,9 @@
 // A signed distance is that to the nearest cell of the other kind, as with several labels.
 import type { DistanceOptions } from "../../core/distance-calls.js";
 import { allocate, type TypedArray } from "../../core/dtype.js";
+import { checkGrid, type HostGrid, type Triple } from "../../core/grid.js";
 import { Cpu } from "../../cpu/runtime.js";
-import { type Squares, transformPencil } from "../../distance/cpu/pencil.js";
+import { Pencil, type Squares } from "../../distance/cpu/pencil.js";
 import {
   Blocks,
   type Box,
@@ -51,26 +52,36 @@ export async function distancePipeline(
   const writer = resultWriter(request, scratch, whole.shape, block, resultType);
   const ranges = scratch.shelf<{ range: Float64Array }>("ranges");
   const cpu = new Cpu(1);
-  const rooms: { values?: TypedArray; mask?: Uint8Array; result?: Float32Array | Uint32Array } = {};
-  const pencilsAlong = (axis: number): Blocks =>
-    new Blocks(whole.size, withAxis(block, axis, Math.max(whole.size[axis], 1)));
+  const rooms: { values?: TypedArray; result?: Float32Array | Uint32Array } = {};
 
-  async function readPencil(box: Box): Promise<{ values: TypedArray; mask: Uint8Array }> {
-    if ((rooms.mask?.length ?? 0) < cellsIn(box.size)) {
+  async function readPencil(box: Box): Promise<HostGrid> {
+    if ((rooms.values?.length ?? 0) < cellsIn(box.size))
       rooms.values = allocate(array.dtype, cellsIn(box.size));
-      rooms.mask = allocate("uint8", cellsIn(box.size));
-    }
-    const values = await array.read(box, rooms.values);
-    return { values, mask: cells.foregroundOf(values, plan.rule, rooms.mask!) };
+    return checkGrid({ data: await array.read(box, rooms.values), shape: box.size });
   }
 
-  function toResult(squares: Squares, box: Box, mask?: View): Float32Array | Uint32Array {
-    const result = (rooms.result ??= allocate(resultType, cellsIn(block)));
-    if (plan.border.includes(true)) cells.stopAtBorder(squares, block, box, whole.size, plan, mask);
-    if (result instanceof Uint32Array) cells.toWholeSquares(squares, metric.unit, result);
-    else cells.toDistances(squares, metric.unit, result);
+  /** Writes a block of the result, and gives its extremes. Only a signed distance has a `mask`. */
+  async function writeResult(
+    pencil: Pencil,
+    at: number,
+    place: Triple,
+    mask?: View,
+  ): Promise<[number, number]> {
+    const box = blocks.boxAt(place);
+    if (plan.border.includes(true))
+      cells.stopAtBorder(pencil.squaresOf(at), block, box, whole.size, plan, mask);
+    const inPlace = dtype === "float32" ? pencil.takeRoots(at, box.size, metric.unit) : undefined;
+    const result = inPlace
+      ? (pencil.squaresOf(at) as Float32Array)
+      : cells.narrow(
+          pencil.squaresOf(at),
+          metric.unit,
+          (rooms.result ??= allocate(resultType, cellsIn(block))),
+        );
     if (mask) cells.negateInside(result as Float32Array, block, mask, box.size);
-    return result;
+    const range = inPlace && !mask ? inPlace : cells.extremesOf(result, block, box.size);
+    if (range.some(Boolean)) await writer.writeChunk(place, packedView(result, block), box.size);
+    return range;
   }
 
   function stageFor(axis: number, pass: number): Stage {
@@ -78,54 +89,51 @@ export async function distancePipeline(
     const [before, after] = [pass - 1, pass].map((at) =>
       scratch.shelf<{ squares: Squares }>(`squares-${at}`),
     );
-    const pencils = pencilsAlong(axis);
     const length = whole.size[axis];
-    const marksChanges = isSigned || plan.multiLabel;
+    const pencils = new Blocks(whole.size, withAxis(block, axis, Math.max(length, 1)));
+
+    async function transform(index: number, pencil: Pencil): Promise<void> {
+      const box = pencils.boxAt(pencils.placeOf(index));
+      const places = Array.from({ length: pencil.blocks }, (_, at) =>
+        withAxis(pencils.placeOf(index), axis, at),
+      );
+      const marksChanges = isSigned || plan.multiLabel;
+      const grid = isFirst || marksChanges ? await readPencil(box) : undefined;
+      const mask = isSigned ? cells.foregroundOf(grid!.data, plan.rule) : undefined;
+      if (isFirst && !isSigned) await pencil.seed(grid!, plan.rule);
+      for (const [at, place] of places.entries()) {
+        if (!isFirst) before.read(indexIn(blocks.counts, place), "squares", pencil.squaresOf(at));
+        else if (isSigned) pencil.squaresOf(at).fill(Infinity);
+      }
+      const padded = withAxis(block, axis, length);
+      const changes = marksChanges
+        ? cells.changesAlong(mask ?? grid!.data, box.size, padded, axis)
+        : undefined;
+      await pencil.transform(metric.steps[axis], plan.periodic[axis], changes);
+
+      const range = Float64Array.of(Infinity, -Infinity);
+      for (const [at, place] of places.entries()) {
+        if (!isLast) {
+          after.write(indexIn(blocks.counts, place), { squares: pencil.squaresOf(at) });
+          continue;
+        }
+        const inside = mask && packedView(mask, box.size, withAxis(ORIGIN, axis, at * block[axis]));
+        const [least, greatest] = await writeResult(pencil, at, place, inside);
+        range.set([Math.min(range[0], least), Math.max(range[1], greatest)]);
+      }
+      if (isLast) ranges.write(index, { range });
+    }
+
     return {
       name: `along-${"zyx"[axis]}`,
       tasks: pencils.count,
-      weight: isLast && request.output?.compression === "zstd" ? 4 : 1,
+      weight: isLast && request.output?.compression === "zstd" ? 3 : 1,
       frees: [`squares-${pass - 1}`],
       async run(index, bench) {
         await bench.reserve("a row of blocks", taskBytes, "use smaller chunks");
-        const box = pencils.boxAt(pencils.placeOf(index));
-        const placeAt = (at: number): Box["start"] => withAxis(pencils.placeOf(index), axis, at);
-        const input = isFirst || marksChanges ? await readPencil(box) : undefined;
-        const maskAt = (at: number): View =>
-          packedView(input!.mask, box.size, withAxis(ORIGIN, axis, at * block[axis]));
-        const changes = marksChanges
-          ? cells.changesAlong(
-              isSigned ? input!.mask : input!.values,
-              box.size,
-              withAxis(block, axis, length),
-              axis,
-            )
-          : undefined;
-        const range = Float64Array.of(Infinity, -Infinity);
-        const fill = (squares: Squares, at: number): void => {
-          if (!isFirst)
-            return void before.read(indexIn(blocks.counts, placeAt(at)), "squares", squares);
-          const { size } = blocks.boxAt(placeAt(at));
-          if (isSigned || cellsIn(size) < squares.length) squares.fill(isSigned ? Infinity : 0);
-          if (!isSigned) cells.setHeights(squares, block, maskAt(at), size);
-        };
-        const drain = async (squares: Squares, at: number): Promise<void> => {
-          if (!isLast) return after.write(indexIn(blocks.counts, placeAt(at)), { squares });
-          const part = blocks.boxAt(placeAt(at));
-          const result = toResult(squares, part, isSigned ? maskAt(at) : undefined);
-          const [least, greatest] = cells.extremesOf(result, block, part.size);
-          range.set([Math.min(range[0], least), Math.max(range[1], greatest)]);
-          if (least !== 0 || greatest !== 0)
-            await writer.writeChunk(placeAt(at), packedView(result, block), part.size);
-        };
-        const [step, wraps] = [metric.steps[axis], plan.periodic[axis]];
-        await transformPencil(
-          cpu,
-          { dtype, block, axis, length, step, wraps, changes },
-          fill,
-          drain,
+        await Pencil.lend(cpu, { dtype, block, axis, length }, (pencil) =>
+          transform(index, pencil),
         );
-        if (isLast) ranges.write(index, { range });
       },
     };
   }

@@ -1,54 +1,103 @@
 // One axis of the transform over a pencil: a row of blocks that spans the grid along that axis.
 import { bytesOf } from "../../core/dtype.js";
-import type { Triple } from "../../core/grid.js";
-import { aligned } from "../../cpu/heap.js";
+import type { HostGrid, Triple } from "../../core/grid.js";
+import type { MaskRule } from "../../core/mask.js";
 import type { Cpu } from "../../cpu/runtime.js";
+import { aligned } from "../../cpu/heap.js";
 import { kernels } from "../kernels.generated.js";
-import { LINE_MARGIN } from "./transform.js";
+import { type DistanceJob, LINE_MARGIN, packSites } from "./transform.js";
 
 export type Squares = Float32Array | Float64Array;
 
-export interface Pencil {
+export interface PencilLayout {
   readonly dtype: "float32" | "float64";
   /** All blocks have this size, the last one too. */
   readonly block: Triple;
   readonly axis: number;
   readonly length: number;
-  readonly step: number;
-  readonly wraps: boolean;
-  /** One bit a cell of the joined blocks, cut to `length`: it differs from the one before it. */
-  readonly changes?: Uint8Array;
 }
 
 /** As in `kernels/pencil.ts`: two batches, the winners and the stack. */
 export const LINES_IN_SCRATCH = 37;
 
-/** `fill` sets each block's squared distances, and `drain` gets them with the axis added. */
-export function transformPencil(
-  cpu: Cpu,
-  { dtype, block, axis, length, step, wraps, changes }: Pencil,
-  fill: (squares: Squares, block: number) => void,
-  drain: (squares: Squares, block: number) => void | Promise<void>,
-): Promise<void> {
-  const product = (sizes: number[]): number => sizes.reduce((cells, size) => cells * size, 1);
-  const [blocks, blockCells] = [Math.ceil(length / block[axis]), product([...block])];
-  const blockBytes = blockCells * bytesOf(dtype);
-  const lineBytes = aligned(bytesOf(dtype) * length + 8 * 2 * LINE_MARGIN);
-  return cpu.run(kernels, false, {}, async (job) => {
-    const pencil = job.allocate(blocks * blockBytes);
+const product = (sizes: readonly number[]): number => sizes.reduce((a, b) => a * b, 1);
+
+export class Pencil {
+  readonly blocks: number;
+  private readonly address: number;
+
+  private constructor(
+    private readonly job: DistanceJob,
+    private readonly layout: PencilLayout,
+  ) {
+    const { dtype, block, axis, length } = layout;
+    const blockCells = product(block);
+    this.blocks = Math.ceil(length / block[axis]);
+    this.address = job.allocate(this.blocks * blockCells * bytesOf(dtype));
+    job.set({ pencil: this.address, blockCells, blockLength: block[axis], width: length });
+    job.set({ innerCells: product(block.slice(axis + 1)), precise: dtype === "float64" });
+  }
+
+  /** Lends `use` a pencil, whose blocks hold old values. */
+  static lend(
+    cpu: Cpu,
+    layout: PencilLayout,
+    use: (pencil: Pencil) => Promise<void>,
+  ): Promise<void> {
+    return cpu.run(kernels, false, {}, (job) => use(new Pencil(job, layout)));
+  }
+
+  /** Valid until the next call of another method. */
+  squaresOf(at: number): Squares {
+    const { dtype, block } = this.layout;
+    const cells = product(block);
+    return this.job.heap.view(dtype, this.address + at * cells * bytesOf(dtype), cells);
+  }
+
+  /** Starts a pencil along x from the cells that it covers. */
+  async seed(grid: HostGrid, rule: MaskRule): Promise<void> {
+    const { job, layout } = this;
+    const [depth, height, width] = grid.size;
+    for (let at = 0; grid.cells < this.blocks * product(layout.block) && at < this.blocks; at++) {
+      this.squaresOf(at).fill(0);
+    }
+    await packSites(job, grid, rule, 0);
+    for (let z = 0; z < depth; z++) {
+      for (let y = 0; y < height; y++)
+        job.kernels.seedLine(z * layout.block[1] + y, (z * height + y) * width);
+    }
+  }
+
+  /** `changes` has a bit a cell of the joined blocks, cut to length: it differs from the one before. */
+  async transform(step: number, wraps: boolean, changes?: Uint8Array): Promise<void> {
+    const { job } = this;
+    const { dtype, block, axis, length } = this.layout;
+    const lineBytes = aligned(bytesOf(dtype) * length + 8 * 2 * LINE_MARGIN);
     const cellChanges = job.allocate(changes?.length ?? 0);
-    const squaresOf = (at: number): Squares =>
-      job.heap.view(dtype, pencil + at * blockBytes, blockCells);
-    for (let at = 0; at < blocks; at++) fill(squaresOf(at), at);
     if (changes) job.write(cellChanges, changes);
-    job.set({ pencil, blockCells, blockLength: block[axis], width: length, lineBytes });
-    job.set({ innerCells: product(block.slice(axis + 1)), cellStep: step, wrapsCells: wraps });
-    job.set({ cellChanges, multiLabel: !!changes, precise: dtype === "float64", enough: Infinity });
+    job.set({ lineBytes, cellStep: step, wrapsCells: wraps, enough: Infinity });
+    job.set({ cellChanges, multiLabel: changes !== undefined });
     await job.run({
       kernel: "transformPencil",
       tasks: product(block.slice(0, axis)),
       scratchBytes: 64 + 8 * LINE_MARGIN + LINES_IN_SCRATCH * lineBytes,
     });
-    for (let at = 0; at < blocks; at++) await drain(squaresOf(at), at);
-  });
+  }
+
+  /** Turns the float32 squares of a block's corner into distances, and gives their extremes. */
+  takeRoots(at: number, [depth, height, width]: Triple, unit: number): [number, number] {
+    const { job } = this;
+    const { block } = this.layout;
+    const address = job.allocate(32);
+    const range = job.heap.view("float32", address, 8).fill(Infinity, 0, 4).fill(-Infinity, 4);
+    job.set({ unit });
+    for (let z = 0; z < depth; z++) {
+      for (let y = 0; y < height; y++) {
+        const row = (at * block[0] + z) * block[1] + y;
+        job.kernels.takeRoots(this.address + 4 * row * block[2], width, address);
+      }
+    }
+    job.free(address);
+    return [Math.min(...range.subarray(0, 4)), Math.max(...range.subarray(4))];
+  }
 }

@@ -3,6 +3,7 @@ import type { DistancePlan } from "../../core/distance-calls.js";
 import { bytesOf } from "../../core/dtype.js";
 import { tooLarge } from "../../core/errors.js";
 import { type HostGrid, showShape } from "../../core/grid.js";
+import type { MaskRule } from "../../core/mask.js";
 import { elementOf, maskBytes, setRule, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
 import { slabRange, writeCells } from "../../cpu/cells.js";
 import { aligned } from "../../cpu/heap.js";
@@ -83,6 +84,26 @@ function markWrappedChanges(bits: Uint8Array, grid: HostGrid, axis: number, apar
   }
 }
 
+/** Packs a new mask, whose bits are 0 at the sites. `share` is its part of the progress. */
+export async function packSites(
+  job: DistanceJob,
+  grid: HostGrid,
+  rule: MaskRule,
+  share: number,
+): Promise<number> {
+  const foreground = job.allocate(maskBytes(grid));
+  setRule(job, grid, rule);
+  job.set({ foreground });
+  await job.run({
+    kernel: "packMask",
+    tasks: slabCount(grid),
+    share,
+    slotBytes: bytesOf(grid.dtype) * SLAB_CELLS,
+    fill: (slab, slot) => writeCells(job, slot, grid, ...slabRange(grid, slab)),
+  });
+  return foreground;
+}
+
 /** Packs, into a new mask, where cells differ from the one before them along an axis. */
 async function packChanges(
   job: DistanceJob,
@@ -127,12 +148,11 @@ export async function transform(
   const [layers, rows, width] = [grid.size[layerAxis], grid.size[rowAxis], grid.size[2]];
   const layerCells = rows * width;
   const columnBytes = aligned(4 * layerCells);
-  const foreground = job.allocate(maskBytes(grid));
+  const foreground = await packSites(job, grid, plan.rule, 0.1 * sink.share);
   const columns = job.allocate(3 * columnBytes * Math.ceil(layers / GROUP_LAYERS));
   const overflow = job.allocate(1);
   job.write(overflow, Uint8Array.of(0));
-  setRule(job, grid, plan.rule);
-  job.set({ layers, rows, width, foreground, multiLabel, columns, columnBytes, overflow });
+  job.set({ layers, rows, width, multiLabel, columns, columnBytes, overflow });
   job.set({
     layerStep: metric.steps[layerAxis],
     rowStep: metric.steps[rowAxis],
@@ -146,13 +166,6 @@ export async function transform(
     boundsCells: border[2],
   });
 
-  await job.run({
-    kernel: "packMask",
-    tasks: slabCount(grid),
-    share: 0.1 * sink.share,
-    slotBytes: bytesOf(grid.dtype) * SLAB_CELLS,
-    fill: (slab, slot) => writeCells(job, slot, grid, ...slabRange(grid, slab)),
-  });
   const changes: number[] = [];
   for (const axis of multiLabel ? [layerAxis, rowAxis, 2] : []) {
     const isNeeded = axis !== rowAxis || rows > 1;

@@ -2,4 +2,4 @@ export { bounds, cells, cellShift, cellType, keepsInside, keepsNan } from "../..
 export * from "./uniforms";
 export { indexColumns, packChanges, packMask } from "./columns";
 export { transformLayers } from "./layers";
-export { transformPencil } from "./pencil";
+export { seedLine, takeRoots, transformPencil } from "./pencil";

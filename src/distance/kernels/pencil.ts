@@ -2,10 +2,20 @@
 //
 // A pencil is a row of equal blocks of squared distances, each [outer][blockLength][innerCells].
 // A task takes the lines of one outer index, which run through all the blocks.
+import { bitAt, bitsAt } from "../../cpu/kernels/pack";
 import { transpose } from "./layers";
 import { Line, MARGIN, NEAR, setValue, stopAtChanges, transformLine, valueAt } from "./line";
 import { blockCells, blockLength, cellChanges, cellStep, innerCells } from "./uniforms";
-import { lineBytes, multiLabel, pencil, precise, width, wrapsCells } from "./uniforms";
+import {
+  foreground,
+  lineBytes,
+  multiLabel,
+  pencil,
+  precise,
+  unit,
+  width,
+  wrapsCells,
+} from "./uniforms";
 
 /** Lines are copied out and back this many at a time, which uses up a cache line of float32. */
 const BATCH: i32 = 16;
@@ -66,4 +76,45 @@ function transformAs<T>(outer: i32, line: Line): void {
 export function transformPencil(task: i32, slot: usize, scratch: usize): void {
   if (precise) transformAs<f64>(task, changetype<Line>(scratch));
   else transformAs<f32>(task, changetype<Line>(scratch));
+}
+
+/** Starts a line along x from the bits of `foreground`: sites at 0, and the rest at infinity. */
+export function seedLine(outer: i32, bit: u32): void {
+  let cells = pencil + (usize(outer * blockLength) << (precise ? 3 : 2));
+  for (let start = 0; start < width; start += blockLength) {
+    const count = min(blockLength, width - start);
+    let x = 0;
+    for (; !precise && x + 4 <= count; x += 4) {
+      const bits = v128.and(
+        i32x4.splat(i32(bitsAt(foreground, bit + start + x))),
+        i32x4(1, 2, 4, 8),
+      );
+      v128.store(cells + 4 * x, v128.andnot(f32x4.splat(Infinity), i32x4.eq(bits, i32x4.splat(0))));
+    }
+    for (; x < count; x++) {
+      const height: f64 = bitAt(foreground, bit + start + x) ? Infinity : 0;
+      if (precise) setValue<f64>(cells, x, height);
+      else setValue<f32>(cells, x, f32(height));
+    }
+    cells += usize(blockCells) << (precise ? 3 : 2);
+  }
+}
+
+/** Turns a row of float32 squares into distances. `range` has four least values, and four greatest. */
+export function takeRoots(cells: usize, count: i32, range: usize): void {
+  const scale = f32x4.splat(f32(unit));
+  let least = v128.load(range);
+  let greatest = v128.load(range, 16);
+  for (let x = 0; x < count;) {
+    const at = cells + 4 * x;
+    const isFull = x + 4 <= count;
+    const distances = f32x4.mul(f32x4.sqrt(isFull ? v128.load(at) : v128.load32_splat(at)), scale);
+    if (isFull) v128.store(at, distances);
+    else v128.store32_lane(at, distances, 0);
+    least = f32x4.pmin(least, distances);
+    greatest = f32x4.pmax(greatest, distances);
+    x += isFull ? 4 : 1;
+  }
+  v128.store(range, least);
+  v128.store(range, greatest, 16);
 }

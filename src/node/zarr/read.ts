@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as zarr from "zarrita";
-import { invalid, tooLarge } from "../../core/errors.js";
+import { invalid, tooLarge, VicinalError } from "../../core/errors.js";
 import { MAX_CELLS, showShape } from "../../core/grid.js";
 import {
   type Axis,
@@ -56,9 +56,9 @@ async function findArray(folder: string): Promise<Found> {
     (name) => name !== "OME" && holdsZarr(join(folder, name)),
   );
   if (members.length === 1) return findArray(join(folder, members[0]));
-  if (members.length === 0) throw invalid("the group holds no array: name one that does");
+  if (members.length === 0) throw invalid(`the group ${folder} holds no array: name one that does`);
   throw invalid(
-    `the group has ${members.length} members (${members.sort().slice(0, 8).join(", ")}): ` +
+    `the group ${folder} has ${members.length} members (${members.sort().slice(0, 8).join(", ")}): ` +
       `name one, as in ${join(folder, members[0])}`,
   );
 }
@@ -100,7 +100,9 @@ function placementOf(
 ): { spacing?: number[] } & Pick<GridMeta, "unit" | "origin"> {
   const { unit } = spatial.at(-1)!;
   const inUnit = (name: "step" | "origin"): number[] =>
-    spatial.map((axis) => Number(axis[name]) * (unitRatio(axis.unit, unit) || 1));
+    spatial.map(
+      (axis) => Number(axis[name]) * Number((unitRatio(axis.unit, unit) || 1).toPrecision(1)),
+    );
   const origin = inUnit("origin");
   const isMoved = origin.every(Number.isFinite) && origin.some((at) => at !== 0);
   return { ...usableSpacing(inUnit("step")), ...(unit && { unit }), ...(isMoved && { origin }) };
@@ -124,8 +126,15 @@ export async function openZarr(path: string, options: ReadGridOptions): Promise<
         "name the folder that has one, or convert the file with writeGrid",
     );
   }
+  // Faults of the store name their own place.
+  const {
+    folder,
+    stored,
+    facts: ome,
+  } = await findArray(resolve(path)).catch((error) =>
+    error instanceof VicinalError ? Promise.reject(error) : blameZarr(path)(error),
+  );
   return blameFile(path, async () => {
-    const { folder, stored, facts: ome } = await findArray(resolve(path));
     const facts = ome ?? plainFacts(stored);
     const axes = axesOf(stored.shape, facts, options);
     const selection = axes.map((axis) =>

@@ -1,9 +1,9 @@
 // A folder as a store for zarrita. Unlike zarrita's own, it notices a shard that is cut short.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import type * as zarr from "zarrita";
+import * as zarr from "zarrita";
 import { VicinalError } from "../../core/errors.js";
-import { utf8, textOf } from "../../io/bytes.js";
+import { textOf, utf8, viewOf } from "../../io/bytes.js";
 import { corrupt, cutShort, unsupported } from "../../io/faults.js";
 import type { Gate } from "../confinement.js";
 import { refuseOn } from "../file-source.js";
@@ -50,7 +50,36 @@ function withFillValue(bytes: Uint8Array): Uint8Array {
   return utf8(textOf(bytes).replace(/"fill_value"\s*:\s*null/, '"fill_value": 0'));
 }
 
+const BLOSC_HEADER_BYTES = 16;
+
+/** Blosc's decoder trusts the size in its header, and makes up values for a chunk that is cut short. */
+function guardBlosc(name: string): void {
+  const load = zarr.registry.get(name)!;
+  zarr.registry.set(name, async () => {
+    const codecs = await load();
+    return {
+      fromConfig(...settings: Parameters<typeof codecs.fromConfig>) {
+        const codec = codecs.fromConfig(...settings);
+        const decode = codec.decode.bind(codec);
+        codec.decode = (bytes: Uint8Array) => {
+          const needed =
+            bytes.length < BLOSC_HEADER_BYTES
+              ? BLOSC_HEADER_BYTES
+              : viewOf(bytes).getUint32(12, true);
+          if (bytes.length < needed) throw cutShort(needed, bytes.length);
+          return decode(bytes);
+        };
+        return codec;
+      },
+    };
+  });
+}
+
+let isGuarded = false;
+
 export function folderStore(folder: string, gate: Gate): zarr.AsyncReadable {
+  if (!isGuarded) ["blosc", "numcodecs.blosc"].forEach(guardBlosc);
+  isGuarded = true;
   return {
     async get(key) {
       const bytes = readPart(gate(join(folder, key)));
@@ -66,7 +95,7 @@ export function blameZarr(place: string): (cause: unknown) => never {
     const { _tag: kind, message = String(cause) } = cause as { _tag?: string; message?: string };
     let fault = corrupt(`it is damaged (${message})`);
     if (cause instanceof VicinalError) fault = cause;
-    else if (kind === "UnknownCodecError" || kind === "UnsupportedError") {
+    else if (kind === "UnknownCodecError" || /unsupported/i.test(kind + message)) {
       fault = unsupported(`${message}: save it with a plain number type, and zstd, blosc or gzip`);
     }
     throw new VicinalError(fault.code, `${place}: ${fault.message}`, { cause });

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as memory from "vicinal";
+import { readCloud, readGrid, writeGrid } from "vicinal/node";
+import { mask } from "../../bench/workloads.js";
+import { assertSame } from "../support/checks.js";
+import { workspace } from "../support/command.js";
+import { writeTiles } from "./stores.js";
+
+const GRID = { ...mask([30, 50, 60], 0.1, 3), spacing: [2, 1, 1] };
+
+test("label and distance give the same in memory and in chunks", async (context) => {
+  const { path, json, table, fails } = workspace(context);
+  await writeGrid(path("in.ome.zarr"), GRID);
+  const whole = json("label in.ome.zarr -o {name}.npy --table whole.csv --min-size 30");
+  const cut = json("label in.ome.zarr -o cut.zarr --table cut.csv --min-size 30 --chunks 16,32,32");
+  assert.deepEqual([whole.chunked, cut.chunked, cut.count], [undefined, true, whole.count]);
+  assertSame((await readGrid(path("cut.zarr"))).data, (await readGrid(path("in.npy"))).data);
+  const positions = (name) =>
+    table(name).map((row) => [row.label, row.volume, row.centroid_z_physical]);
+  assert.deepEqual(positions("cut.csv"), positions("whole.csv"));
+
+  const signed = json("distance in.ome.zarr -o signed.zarr --signed --chunks 16,32,32");
+  const { data } = await memory.signedDistance(GRID);
+  assertSame((await readGrid(path("signed.zarr"))).data, data);
+  assert.equal(
+    signed.min,
+    data.reduce((a, b) => Math.min(a, b)),
+  );
+  assert.deepEqual(json("info signed.zarr").chunks, [16, 32, 32]);
+
+  fails(
+    "label in.ome.zarr --fill-holes --memory 1MB",
+    1,
+    /--fill-holes needs the whole grid.*--memory 2MB/,
+  );
+  fails("label in.ome.zarr --memory much", 2, /--memory must be a size/);
+  fails("label in.npy --chunks 8,8,8", 1, /--chunks is for Zarr/);
+  fails("worker --root .", 2, /--queue/);
+});
+
+test("cluster takes a folder of tiles", async (context) => {
+  const { path, json, table, fails } = workspace(context);
+  const expected = await memory.cluster(await writeTiles(path("tiles"), [150, 150]), {
+    radius: 0.6,
+  });
+  const facts = json("cluster tiles --radius 0.6 -o out --table clusters.csv --memory 1GB");
+  assert.deepEqual(
+    [facts.points, facts.count, table("clusters.csv").length],
+    [300, expected.count, expected.count],
+  );
+  assertSame(
+    (await readCloud(path("out/tile-9.las"))).attributes.cluster,
+    expected.labels.slice(150),
+  );
+  fails("cluster tiles --radius 0.6 -o out.las", 2, /a folder's name/);
+});
