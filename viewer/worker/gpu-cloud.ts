@@ -20,12 +20,9 @@ export class GpuCloud implements CloudStore {
   private heights?: GPUBuffer;
   private normals?: Promise<{ normals: GpuArray }>;
 
-  /** The shader here binds the normals whole. */
-  static fits({ device }: GpuEngine, positions: Coordinates): boolean {
-    const { maxBufferSize, maxStorageBufferBindingSize, maxTextureDimension2D } = device.limits;
-    const most = Math.min(maxStorageBufferBindingSize / 12, maxTextureDimension2D ** 2);
-    const size = positions.length / 3;
-    return size > 0 && size <= most && positions.byteLength <= maxBufferSize;
+  /** The colours need a texel a point. The tree has limits of its own, and refuses. */
+  static fits({ device }: GpuEngine, { length }: Coordinates): boolean {
+    return length > 0 && length / 3 <= device.limits.maxTextureDimension2D ** 2;
   }
 
   static async open(engine: GpuEngine, positions: Coordinates): Promise<GpuCloud> {

@@ -1,6 +1,6 @@
 // The worker: one file, one engine. The page ends it to let go of both.
 import { expose, proxy, type ProxyMarked } from "comlink";
-import { type Coordinates, type Engine, openCpu } from "vicinal";
+import { type Coordinates, openCpu, type VicinalError } from "vicinal";
 import { type GpuEngine, openGpu } from "vicinal/gpu";
 import type { EngineChoice, Reading, Source } from "../protocol.js";
 import { CloudSession } from "./cloud-session.js";
@@ -12,16 +12,22 @@ import { HostStore } from "./host-store.js";
 import { surveyLevels } from "./levels.js";
 import { makeSample, readSource } from "./reading.js";
 
+/** The CPU takes a cloud that the GPU cannot hold. */
 async function openCloud(
-  engine: Engine,
   gpu: GpuEngine | undefined,
   positions: Coordinates,
+  threads?: number,
 ): Promise<CloudStore> {
   if (gpu) {
     const { GpuCloud } = await import("./gpu-cloud.js");
-    if (GpuCloud.fits(gpu, positions)) return GpuCloud.open(gpu, positions);
+    try {
+      if (GpuCloud.fits(gpu, positions)) return await GpuCloud.open(gpu, positions);
+    } catch (error) {
+      if ((error as VicinalError).code !== "too-large") throw error;
+    }
+    gpu.dispose();
   }
-  return HostCloud.open(engine, positions);
+  return HostCloud.open(await openCpu({ threads }), positions);
 }
 
 async function open(
@@ -33,15 +39,14 @@ async function open(
     readSource(source, reading),
     backend === "gpu" ? openGpu().catch((): GpuEngine | undefined => undefined) : undefined,
   ]);
-  const engine = gpu ?? (await openCpu({ threads }));
   if ("positions" in file) {
-    return proxy(new CloudSession(await openCloud(engine, gpu, file.positions), file));
+    return proxy(new CloudSession(await openCloud(gpu, file.positions, threads), file));
   }
   const { levels, greys } = surveyLevels(file);
   const store =
     gpu && GpuStore.fits(gpu, file)
       ? await GpuStore.open(gpu, file, greys)
-      : new HostStore(engine, file, greys);
+      : new HostStore(gpu ?? (await openCpu({ threads })), file, greys);
   return proxy(new GridSession<unknown>(store, file, levels));
 }
 
