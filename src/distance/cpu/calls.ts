@@ -7,7 +7,8 @@ import { type CallOptions, resultArray } from "../../core/options.js";
 import { LARGE_GRID_CELLS } from "../../cpu/cells.js";
 import type { Cpu } from "../../cpu/runtime.js";
 import { kernels } from "../kernels.generated.js";
-import { checkSize, type DistanceJob, Output, type Sink, transform } from "./transform.js";
+import { Output } from "../kernels/output-kind.js";
+import { checkSize, type DistanceJob, type Sink, transform } from "./transform.js";
 
 function checkInput(input: Grid, name?: string): HostGrid {
   const grid = checkGrid(input, name);

@@ -9,19 +9,9 @@ import { slabRange, writeCells } from "../../cpu/cells.js";
 import { aligned } from "../../cpu/heap.js";
 import type { Job } from "../../cpu/job.js";
 import type { Kernel, Uniform } from "../kernels.generated.js";
+import { Output } from "../kernels/output-kind.js";
 
 export type DistanceJob = Job<Kernel, Uniform>;
-
-/** As in `kernels/output.ts`. */
-export const enum Output {
-  Distance,
-  Difference,
-  Squared,
-  Near,
-  NotNear,
-  Voronoi,
-  NearSite,
-}
 
 /** Where a transform's cells go. Each function gets a slot, and the cells that it stands for. */
 export interface Sink {

@@ -1,20 +1,7 @@
 // Turns a row of squared distances into the call's result.
 import { Line, setValue, valueAt } from "./line";
+import { Output } from "./output-kind";
 import { enough, nearestOffset, output, overflow, unit } from "./uniforms";
-
-/** As in `cpu/transform.ts`. */
-const enum Output {
-  Distance,
-  /** The distance minus the one that the slot holds. */
-  Difference,
-  Squared,
-  Near,
-  NotNear,
-  /** The distance and the nearest site. */
-  Voronoi,
-  /** The nearest site, if it is near. */
-  NearSite,
-}
 
 const FLOAT32_WHOLE_NUMBERS: f64 = 16777216;
 const NO_SQUARED_DISTANCE: f64 = 0xffffffff;

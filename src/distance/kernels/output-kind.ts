@@ -1,0 +1,13 @@
+/** What a transform writes for each cell. The host imports this file too. */
+export const enum Output {
+  Distance,
+  /** The distance minus the one that the slot holds. */
+  Difference,
+  Squared,
+  Near,
+  NotNear,
+  /** The distance and the nearest site. */
+  Voronoi,
+  /** The nearest site, if it is near. */
+  NearSite,
+}
