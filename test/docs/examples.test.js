@@ -14,8 +14,8 @@ import { PAGES, partsOf } from "./pages.js";
 
 const LOADERS = { js: "js", javascript: "js", ts: "ts", typescript: "ts" };
 
-/** `view` and `worker` run until they are stopped, and have tests of their own. */
-const COMMAND = /^(?:npx )?(vicinal (?!view|worker|doctor).*)/gm;
+/** Not those that name a server or run until they are stopped: they have tests of their own. */
+const COMMAND = /^(?:npx )?(vicinal (?!view|worker|.*--queue).*)/gm;
 
 /** What the recipes must find in the generated files. */
 const FINDINGS = { "docs/recipes.md": ["12 nuclei", "the thinnest wall is 3.05 mm", "3 objects"] };

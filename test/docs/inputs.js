@@ -35,10 +35,12 @@ function survey() {
 }
 
 export async function writeInputs(path) {
-  mkdirSync(path("labels"));
+  for (const folder of ["labels", "tiles"]) mkdirSync(path(folder));
   await writeGrid(path("cells.png"), cells());
   await writeGrid(path("nuclei.tif"), nuclei());
   for (const name of ["pipe", "scan", "tumour"]) await writeGrid(path(`${name}.nii.gz`), pipe());
+  for (const name of ["brain.ome", "vessels"]) await writeGrid(path(`${name}.zarr`), pipe());
+  await writeCloud(path("tiles/1.las"), survey());
   await writeCloud(path("orchard.ply"), orchard());
   // Nothing here writes LAZ, and the reader goes by the contents.
   await writeCloud(path("survey.las"), survey());
