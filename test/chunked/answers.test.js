@@ -221,9 +221,9 @@ test("empty grids give empty results", async (context) => {
 test("a GPU gives the same labels", async (context) => {
   const fresh = paths(context);
   const [grid, output] = [multiValued([6, 9, 11], 0.4), fresh()];
-  const options = { output, chunks: [4, 5, 11], backend: "gpu", workers: 1 };
+  const options = { output, chunks: [4, 5, 11], backend: "gpu", workers: 1, minSize: 3 };
   await chunked.label(writeStore(fresh(), grid, [6, 9, 11]), options);
-  assertSame((await readGrid(output)).data, (await memory.label(grid)).labels.data);
+  assertSame((await readGrid(output)).data, (await memory.label(grid, { minSize: 3 })).labels.data);
 });
 
 test("labels take 64 bits from 2³² components on", () => {

@@ -1,11 +1,9 @@
 // Labels each block, joins the pieces across the seams, numbers them, and paints each block.
 // Painting labels the block again, which costs less than storing its pieces and reading them back.
-import { allocate, type TypedArray } from "../../core/dtype.js";
+import { allocate, isFloat, type TypedArray } from "../../core/dtype.js";
 import type { Grid } from "../../core/grid.js";
 import { type LabelOptions, planLabel } from "../../core/label-calls.js";
 import type { RegionTable } from "../../core/table.js";
-import { Cpu } from "../../cpu/runtime.js";
-import * as onCpu from "../../label/cpu/calls.js";
 import { Blocks, type Box, cellsIn, indexIn, packedView, positionIn } from "../../node/boxes.js";
 import type { ZarrArray } from "../../node/zarr/array.js";
 import type { ZarrWriter } from "../../node/zarr/write.js";
@@ -19,13 +17,13 @@ import {
   type Source,
 } from "../grid-request.js";
 import { labelTypeFor, Numbering, renumber } from "../numbering.js";
-import type { Rename } from "../../label/cpu/components.js";
 import type { Bench, Pipeline } from "../pipeline.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
+import { Labeller } from "./labeller.js";
 import { labellingBytes } from "./plan.js";
 import { type Faces, facesOf, findContacts } from "./seams.js";
-import { mergeTables, type PieceRows, ROW_BYTES, toPieceRows } from "./table.js";
+import { leaveOutNan, mergeTables, type PieceRows, ROW_BYTES, toPieceRows } from "./table.js";
 
 export interface LabelRequest extends GridRequest<LabelOptions<never>> {
   readonly intensity?: Source;
@@ -45,21 +43,6 @@ function blockReader(array: ZarrArray, cells: number): (box: Box) => Promise<Gri
   });
 }
 
-/** Pieces are numbered as a scan meets them, so each one's first cell follows the last one's. */
-function firstCells(pieces: Uint32Array, count: number): Float64Array {
-  const cells = new Float64Array(count);
-  for (let piece = 0, cell = 0; piece < count; piece++) {
-    cells[piece] = cell = pieces.indexOf(piece + 1, cell);
-  }
-  return cells;
-}
-
-function sizesOf(pieces: Uint32Array, count: number): Uint32Array {
-  const sizes = new Uint32Array(count);
-  for (let cell = 0; cell < pieces.length; cell++) if (pieces[cell] > 0) sizes[pieces[cell] - 1]++;
-  return sizes;
-}
-
 export async function labelPipeline(
   { call, request, layout: { block } }: State<LabelRequest, BlockLayout>,
   scratch: Scratch,
@@ -76,55 +59,52 @@ export async function labelPipeline(
   const numbering = new Numbering(scratch, blocks.count, tier, plan.minSize);
   const [faces, rows] = [scratch.shelf<Faces>("faces"), scratch.shelf<PieceRows>("rows")];
   const [readBlock, readIntensity] = arrays.map((array) => blockReader(array, cellsIn(block)));
-  let room: Uint32Array | undefined;
+  const labeller = new Labeller(inBlock, cellsIn(block));
   let writer: ZarrWriter | undefined;
   const result = (): ZarrWriter =>
     (writer ??= resultWriter(request, scratch, whole.shape, block, labelTypeFor(numbering.count)));
 
-  async function findPieces(
-    box: Box,
-    bench: Bench,
-    rename?: Rename,
-  ): Promise<{ grid: Grid; pieces: Uint32Array; count: number }> {
+  async function load(box: Box, bench: Bench): Promise<Grid> {
     await bench.reserve("a block", taskBytes, "use smaller chunks");
-    const grid = await readBlock(box);
-    const data = (room ??= allocate("uint32", cellsIn(block))).subarray(0, grid.data.length);
-    const out = { labels: { data, shape: grid.shape }, count: 0 };
-    const engine = await bench.engine();
-    const isCpu = engine.info.backend === "cpu";
-    const { labels, count } = await (isCpu
-      ? onCpu.label(new Cpu(1), grid, { ...inBlock, out }, rename)
-      : engine.label(grid, { ...inBlock, out }));
-    if (!isCpu) rename?.(labels.data);
-    return { grid, pieces: labels.data, count };
+    return readBlock(box);
+  }
+
+  async function measure(grid: Grid, box: Box, count: number, bench: Bench): Promise<PieceRows> {
+    // The engine holds each row as sums, as a row in its own memory, and as the result.
+    const bytes = taskBytes + 3 * ROW_BYTES * count;
+    await bench.reserve(`a block of ${count} regions`, bytes, "use smaller chunks");
+    const [engine, intensity] = [await bench.engine(), await readIntensity?.(box)];
+    const table = await engine.regions(grid, { ...inBlock, intensity });
+    const summed = table.size.slice();
+    if (intensity && isFloat(arrays[1].dtype)) {
+      leaveOutNan(summed, (await labeller.paint(engine, grid)).labels.data, intensity.data);
+    }
+    return toPieceRows(table, box.start.slice(-whole.shape.length), summed);
   }
 
   async function scan(index: number, bench: Bench): Promise<void> {
     const box = blocks.boxAt(blocks.placeOf(index));
-    const { grid, pieces, count } = await findPieces(box, bench);
-    const cells = firstCells(pieces, count);
-    const values = plan.rule.byValue ? allocate(whole.dtype, count) : undefined;
-    for (let piece = 0; values && piece < count; piece++) values[piece] = grid.data[cells[piece]];
+    const grid = await load(box, bench);
+    const wanted = facesOf(box.size, blocks, plan);
+    const { firsts, sizes, sections } = await labeller.outline(
+      await bench.engine(),
+      grid,
+      wanted,
+      plan.minSize > 1,
+    );
     const corner = indexIn(whole.size, box.start);
-    const firsts = cells.map((cell) => corner + indexIn(whole.size, positionIn(box.size, cell)));
-    numbering.pieces.write(index, {
-      firsts,
-      sizes: plan.minSize > 1 ? sizesOf(pieces, count) : undefined,
+    const inWhole = new Float64Array(firsts).map(
+      (cell) => corner + indexIn(whole.size, positionIn(box.size, cell)),
+    );
+    numbering.pieces.write(index, { firsts: inWhole, sizes });
+    const values = plan.rule.byValue ? allocate(whole.dtype, firsts.length) : undefined;
+    for (let piece = 0; values && piece < firsts.length; piece++)
+      values[piece] = grid.data[firsts[piece]];
+    faces.write(index, {
+      ...Object.fromEntries(wanted.map(({ name }, at) => [name, sections[at]])),
+      values,
     });
-    faces.write(index, { ...facesOf(pieces, box.size, blocks, plan), values });
-    if (call !== "regions") return;
-    // The engine holds each row as sums, as a row in its own memory, and as the result.
-    await bench.reserve(
-      `a block of ${count} regions`,
-      taskBytes + 3 * ROW_BYTES * count,
-      "use smaller chunks",
-    );
-    const intensity = await readIntensity?.(box);
-    const table = await (await bench.engine()).regions(grid, { ...inBlock, intensity });
-    rows.write(
-      index,
-      toPieceRows(table, box.start.slice(-whole.shape.length), pieces, intensity?.data),
-    );
+    if (call === "regions") rows.write(index, await measure(grid, box, firsts.length, bench));
   }
 
   async function join(index: number): Promise<void> {
@@ -138,8 +118,12 @@ export async function labelPipeline(
     const box = blocks.boxAt(place);
     const rename = (pieces: Uint32Array): TypedArray => renumber(pieces, numbers, numbering.count);
     const isWide = labelTypeFor(numbering.count) === "uint64";
-    const { pieces } = await findPieces(box, bench, isWide ? undefined : rename);
-    const labels = isWide ? rename(pieces) : pieces;
+    const painted = await labeller.paint(
+      await bench.engine(),
+      await load(box, bench),
+      isWide ? undefined : rename,
+    );
+    const labels = isWide ? rename(painted.labels.data) : painted.labels.data;
     await result().writeChunk(place, packedView(labels, box.size), box.size);
   }
 
@@ -149,7 +133,7 @@ export async function labelPipeline(
     taskBytes,
     isSmall: whole.cells <= SMALL_GRID_CELLS,
     stages: [
-      { name: "scan", tasks, weight: 4, run: scan },
+      { name: "scan", tasks, weight: 3, run: scan },
       { name: "join", tasks, weight: 0.5, run: join },
       numbering.stage(["faces"]),
       ...(request.output ? [{ name: "paint", tasks, weight: paintWeight, run: paint }] : []),

@@ -5,40 +5,25 @@
 import type { TypedArray } from "../../core/dtype.js";
 import type { Triple } from "../../core/grid.js";
 import type { LabelPlan } from "../../core/label-calls.js";
-import {
-  type Blocks,
-  cellsIn,
-  copyCells,
-  indexIn,
-  ORIGIN,
-  packedView,
-  withAxis,
-} from "../../node/boxes.js";
+import type { Section } from "../../label/cpu/outline.js";
+import { type Blocks, indexIn, withAxis } from "../../node/boxes.js";
 import { Contacts } from "../numbering.js";
 import type { Shelf } from "../scratch.js";
 
 /** The pieces on each face, and each piece's value where values keep pieces apart. */
 export type Faces = Record<`${"low" | "high"}${number}`, Uint32Array> & { values?: TypedArray };
 
+/** The faces of a block that may lie at a seam. */
 export function facesOf(
-  pieces: Uint32Array,
   size: Triple,
   blocks: Blocks,
   { periodic }: LabelPlan,
-): Faces {
-  const faces: Faces = {};
-  for (const axis of [0, 1, 2]) {
-    if (blocks.counts[axis] === 1 && !periodic[axis]) continue;
-    const flat = withAxis(size, axis, 1);
-    for (const [side, at] of [
-      ["low", 0],
-      ["high", size[axis] - 1],
-    ] as const) {
-      const face = (faces[`${side}${axis}`] = new Uint32Array(cellsIn(flat)));
-      copyCells(packedView(face, flat), packedView(pieces, size, withAxis(ORIGIN, axis, at)), flat);
-    }
-  }
-  return faces;
+): (Section & { name: string })[] {
+  const axes = [0, 1, 2].filter((axis) => blocks.counts[axis] > 1 || periodic[axis]);
+  return axes.flatMap((axis) => [
+    { name: `low${axis}`, axis, at: 0 },
+    { name: `high${axis}`, axis, at: size[axis] - 1 },
+  ]);
 }
 
 /** Along one axis of a face: `count` cells from `own` on meet those from `other` on in `block`. */

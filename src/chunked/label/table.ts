@@ -1,5 +1,5 @@
 // The table of a chunked grid: each block measures its pieces, and the submitter merges their rows.
-import { isFloat, dtypeOf, type TypedArray } from "../../core/dtype.js";
+import type { TypedArray } from "../../core/dtype.js";
 import type { GridLayout } from "../../core/grid.js";
 import { allocateTable, type IntensityColumns, type RegionTable } from "../../core/table.js";
 import { emptyTable, finishTable, mergeRow, type Rows } from "../../label/cpu/table.js";
@@ -16,29 +16,36 @@ const INTENSITY_COLUMNS = ["sum", "mean", "min", "max"] as const;
 /** A row of a volume's table, with intensities. */
 export const ROW_BYTES = 180;
 
-/** Moves a block's table to its place in the grid, which starts at `corner`. */
-export function toPieceRows(
-  table: RegionTable,
-  corner: number[],
+/** Takes the cells whose intensity is NaN off each piece's count. */
+export function leaveOutNan(
+  counts: Float64Array,
   pieces: Uint32Array,
-  intensities?: TypedArray,
-): PieceRows {
+  intensities: TypedArray,
+): void {
+  for (let cell = 0; cell < pieces.length; cell++) {
+    if (pieces[cell] > 0 && Number.isNaN(intensities[cell])) counts[pieces[cell] - 1]--;
+  }
+}
+
+/** Moves a block's table to its place in the grid, which starts at `corner`. */
+export function toPieceRows(table: RegionTable, corner: number[], summed: Float64Array): PieceRows {
   const { label, value, size, boxMin, boxMax, centroid, covariance, intensity } = table;
   for (const column of [boxMin, boxMax, centroid]) {
     for (let at = 0; at < column.length; at++) column[at] += corner[at % corner.length];
   }
-  if (intensity && intensities) {
-    const summed = intensity.mean;
-    summed.set(size);
-    const mayLack = isFloat(dtypeOf(intensities));
-    for (let cell = 0; mayLack && cell < pieces.length; cell++) {
-      if (pieces[cell] > 0 && Number.isNaN(intensities[cell])) summed[pieces[cell] - 1]--;
-    }
-    summed.forEach((cells, row) => {
-      if (cells === 0) [intensity.min[row], intensity.max[row]] = [Infinity, -Infinity];
-    });
+  for (let row = 0; intensity && row < summed.length; row++) {
+    if (summed[row] === 0) [intensity.min[row], intensity.max[row]] = [Infinity, -Infinity];
   }
-  return { label, value, size, boxMin, boxMax, centroid, covariance, ...intensity };
+  return {
+    label,
+    value,
+    size,
+    boxMin,
+    boxMax,
+    centroid,
+    covariance,
+    ...(intensity && { ...intensity, mean: summed }),
+  };
 }
 
 export async function mergeTables(

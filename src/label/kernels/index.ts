@@ -12,3 +12,4 @@ export {
 } from "./number";
 export { eraseSlab, fillSlab, paintSlab, preparePaint } from "./paint";
 export { tabulateBand } from "./table";
+export { listFirsts, sampleLabels } from "./outline";

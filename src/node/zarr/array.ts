@@ -66,7 +66,7 @@ export class ZarrArray {
     return { data: new ARRAY_TYPES[this.dtype](buffer as ArrayBuffer, byteOffset, length), stride };
   }
 
-  /** The box in C order, in `room` if that is given. */
+  /** The box in C order, in `room` if that is given. Reads must not overlap in time. */
   async read({ start, size }: Box, room?: TypedArray): Promise<TypedArray> {
     const cells = room?.subarray(0, cellsIn(size)) ?? allocate(this.dtype, cellsIn(size));
     if (cells.length === 0) return cells;

@@ -24,7 +24,11 @@ export function fillFrom(file: number, target: Uint8Array, offset: number): void
   }
 }
 
-function readPart(path: string, range?: Range): Uint8Array | undefined {
+function readPart(
+  path: string,
+  roomFor: (length: number) => Uint8Array,
+  range?: Range,
+): Uint8Array | undefined {
   let file: number | undefined;
   try {
     file = openSync(path, "r");
@@ -34,7 +38,7 @@ function readPart(path: string, range?: Range): Uint8Array | undefined {
         ? { offset: size - range.suffixLength, length: range.suffixLength }
         : (range ?? { offset: 0, length: size });
     if (offset < 0 || offset + length > size) throw cutShort(Math.max(offset, 0) + length, size);
-    const bytes = new Uint8Array(Buffer.allocUnsafeSlow(length).buffer);
+    const bytes = roomFor(length);
     fillFrom(file, bytes, offset);
     return bytes;
   } catch (error) {
@@ -77,15 +81,21 @@ function guardBlosc(name: string): void {
 
 let isGuarded = false;
 
+/** What `get` gives is valid until it is called again. */
 export function folderStore(folder: string, gate: Gate): zarr.AsyncReadable {
   if (!isGuarded) ["blosc", "numcodecs.blosc"].forEach(guardBlosc);
   isGuarded = true;
+  // New memory costs a page fault every 4 KiB, which is as much as reading it.
+  let room = new Uint8Array(0);
+  const reused = (length: number): Uint8Array =>
+    (room = room.length < length ? new Uint8Array(length) : room).subarray(0, length);
   return {
     async get(key) {
-      const bytes = readPart(gate(join(folder, key)));
+      const bytes = readPart(gate(join(folder, key)), reused);
       return bytes && key.endsWith("/.zarray") ? withFillValue(bytes) : bytes;
     },
-    getRange: async (key, range) => readPart(gate(join(folder, key)), range),
+    getRange: async (key, range) =>
+      readPart(gate(join(folder, key)), (length) => new Uint8Array(length), range),
   };
 }
 

@@ -1,0 +1,62 @@
+// Labels one block at a time. The CPU has short cuts; any other engine goes through its label image.
+import { allocate } from "../../core/dtype.js";
+import type { Engine } from "../../core/engine.js";
+import { type Grid, toTriple } from "../../core/grid.js";
+import type { LabelOptions, Labels } from "../../core/label-calls.js";
+import { Cpu } from "../../cpu/runtime.js";
+import { label } from "../../label/cpu/calls.js";
+import type { Rename } from "../../label/cpu/components.js";
+import { outline, type Outline, type Section } from "../../label/cpu/outline.js";
+import { cellsIn, copyCells, ORIGIN, packedView, withAxis } from "../../node/boxes.js";
+
+function outlineOf(
+  { labels: { data, shape }, count }: Labels,
+  sections: readonly Section[],
+  withSizes: boolean,
+): Outline {
+  const size = toTriple(shape, 1);
+  const firsts = new Uint32Array(count);
+  for (let piece = 0, cell = 0; piece < count; piece++)
+    firsts[piece] = cell = data.indexOf(piece + 1, cell);
+  const sizes = withSizes ? new Uint32Array(count) : undefined;
+  for (let cell = 0; sizes && cell < data.length; cell++)
+    if (data[cell] > 0) sizes[data[cell] - 1]++;
+  const sample = ({ axis, at }: Section): Uint32Array => {
+    const flat = withAxis(size, axis, 1);
+    const pieces = new Uint32Array(cellsIn(flat));
+    copyCells(packedView(pieces, flat), packedView(data, size, withAxis(ORIGIN, axis, at)), flat);
+    return pieces;
+  };
+  return { firsts, sizes, sections: sections.map(sample) };
+}
+
+export class Labeller {
+  private readonly cpu = new Cpu(1);
+  private room?: Uint32Array;
+
+  constructor(
+    private readonly options: LabelOptions,
+    private readonly blockCells: number,
+  ) {}
+
+  /** The labels are valid until the next call. */
+  async paint(engine: Engine, grid: Grid, rename?: Rename): Promise<Labels> {
+    const data = (this.room ??= allocate("uint32", this.blockCells)).subarray(0, grid.data.length);
+    const options = { ...this.options, out: { labels: { data, shape: grid.shape }, count: 0 } };
+    if (engine.info.backend === "cpu") return label(this.cpu, grid, options, rename);
+    const result = await engine.label(grid, options);
+    rename?.(result.labels.data);
+    return result;
+  }
+
+  async outline(
+    engine: Engine,
+    grid: Grid,
+    sections: readonly Section[],
+    withSizes: boolean,
+  ): Promise<Outline> {
+    return engine.info.backend === "cpu"
+      ? outline(this.cpu, grid, this.options, sections, withSizes)
+      : outlineOf(await this.paint(engine, grid), sections, withSizes);
+  }
+}
