@@ -317,6 +317,14 @@ forEachEngine((open, traits) => {
     });
   });
 
+  test("short and long lists, full of near ties, are in order", async () => {
+    const cloud = latticeCloud(700).map((value) => 0.1 * value);
+    const queries = cloud.slice(0, 180);
+    const options = { radius: Array.from({ length: 60 }, (_, row) => 0.025 * row) };
+    const found = await withTree(await open(), cloud, (tree) => tree.within(queries, options));
+    assertNeighbors(found, oracle.within(pointsOf(cloud), pointsOf(queries), options));
+  });
+
   test("epsilon keeps its promise", async () => {
     const cloud = scanCloud(600);
     const points = pointsOf(cloud);

@@ -34,6 +34,14 @@ export interface Neighborhoods {
   readonly shift?: number;
 }
 
+interface Pass {
+  readonly args: Arguments;
+  readonly constants?: Constants;
+  /** A query's work beyond the walk, in neighbours found. */
+  readonly k?: number;
+  readonly queriesAGroup?: number;
+}
+
 /** A walk costs about as much as finding this many neighbours. */
 const WALK_COST = 8;
 
@@ -50,7 +58,7 @@ export async function forEachQuery(
   job: GpuJob,
   shader: Shader,
   search: Search,
-  { args, constants, k = 0 }: { args: Arguments; constants?: Constants; k?: number },
+  { args, constants, k = 0, queriesAGroup = TUNING.lanes }: Pass,
   slots = slotsOf(search),
 ): Promise<void> {
   const { tree, queries, firstIndex, radius, excludeSelf = false } = search;
@@ -79,7 +87,7 @@ export async function forEachQuery(
       search: { ...uniforms, first, end: first + part.count },
       squaredRadii: hasRadii ? radius : tree.points,
     };
-    job.dispatch(shader, Math.ceil(part.count / TUNING.lanes), { ...allArgs, ...ofPart }, variant);
+    job.dispatch(shader, Math.ceil(part.count / queriesAGroup), { ...allArgs, ...ofPart }, variant);
   }
 }
 

@@ -5,6 +5,8 @@ export const TUNING = {
   lanes: 64,
   /** The list lengths that are compiled. A longer list would leave the registers. */
   listLengths: [1, 4, 8, 16, 32, 64],
+  /** Where some list is longer than this, a workgroup sorts each: one invocation would hold up the rest. */
+  longestHeap: 128,
   /** Coordinates of this many bits or fewer are a lattice, on which equal distances are common. */
   latticeBits: 20,
   /** Neighbours a submission: well under a second on a laptop, whose driver resets after two. */

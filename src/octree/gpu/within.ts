@@ -5,7 +5,7 @@ import { LARGEST_WORD } from "../../gpu/flags.js";
 import type { GpuJob } from "../../gpu/job.js";
 import { ifFits, Output } from "../../gpu/output.js";
 import { scan } from "../../gpu/scan.js";
-import { clipCounts, listWithin } from "../shaders.generated.js";
+import { clipCounts, listWithin, sortLists } from "../shaders.generated.js";
 import { ROW_BYTES, searchOf } from "./neighbors.js";
 import { batchesOf, type QueryInput, type Rows } from "./queries.js";
 import {
@@ -76,28 +76,27 @@ async function fillLists(
 ): Promise<void> {
   const windows = outputs.map((output) => output.open(firstPair, pairs));
   const mean = pairs / count;
+  const isCut = batch.highestCount > plan.limit;
   const to = {
-    k: Math.ceil(mean),
+    // Places for all but the few longest lists.
+    k: Math.min(Math.ceil(mean + 3 * Math.sqrt(mean)), batch.highestCount, plan.limit),
     indices: windows[0].slice,
-    distances: windows.at(1)?.slice,
+    distances: windows.at(1)?.slice ?? (plan.sorted || isCut ? job.scratch(4 * pairs) : undefined),
     lists: { offsets: batch.offsets, firstOffset: 1 + first - batch.first, firstPair },
   };
-  if (plan.sorted || batch.highestCount > plan.limit) {
-    // Registers for all but the few longest lists, as long as they hold the usual one.
-    const room = Math.max(TUNING.listLengths.at(-1)!, to.k);
-    const k = Math.min(Math.ceil(mean + 3 * Math.sqrt(mean)), batch.highestCount, plan.limit, room);
+  const longest = TUNING.listLengths.at(-1)!;
+  const areShort = to.k <= longest && batch.highestCount <= TUNING.longestHeap;
+  if (isCut || (plan.sorted && areShort)) {
     await findNeighbors(job, search, {
       ...to,
-      k,
-      distances: to.distances ?? job.scratch(4 * pairs),
+      k: mean <= longest ? Math.min(to.k, longest) : to.k,
     });
   } else {
-    const constants = { DISTANCES: plan.distances };
-    await forEachQuery(job, listWithin, search, {
-      args: rowArguments(search, to),
-      constants,
-      k: to.k / 4,
-    });
+    const args = rowArguments(search, to);
+    const constants = { DISTANCES: to.distances !== undefined, ENTRIES: plan.sorted };
+    await forEachQuery(job, listWithin, search, { args, constants, k: mean / 4 });
+    if (plan.sorted)
+      await forEachQuery(job, sortLists, search, { args, k: mean, queriesAGroup: 1 });
   }
   for (const window of windows) await window.commit();
 }

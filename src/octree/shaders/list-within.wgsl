@@ -1,4 +1,5 @@
-// Lists the points within each query's radius as the walk meets them, with DISTANCES or without.
+// Lists the points within each query's radius as the walk meets them, with DISTANCES or without,
+// or as ENTRIES for `sort-lists`.
 #include "shared/hits.wgsl"
 #include "shared/rows.wgsl"
 
@@ -23,9 +24,13 @@ fn main(invocation: Invocation) {
       let position = takeHit();
       let index = indexAt(position);
       if !isLeftOut(index) {
-        indices[place] = index;
+        indices[place] = select(index, position, ENTRIES);
+#if ENTRIES
+        distances[place] = bitcast<u32>(fineKey(position));
+#else
 #if DISTANCES
         distances[place] = distanceTo(position, fineKey(position));
+#endif
 #endif
         place++;
       }

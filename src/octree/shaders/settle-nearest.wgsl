@@ -1,44 +1,15 @@
 // Finds any number of nearest points, exactly: for all queries, or for the `unsure` ones. The row
-// itself serves as a heap of fine keys and positions, with the worst on top, and is sorted at last.
-#include "shared/rows.wgsl"
+// itself serves as a heap, with the worst on top, and is sorted at last.
+#include "shared/entries.wgsl"
 
-var<storage, read_write> indices: array<u32>;
-var<storage, read_write> distances: array<u32>;
 // The count, and then the slots; or NONE for all.
 var<storage> unsure: array<u32>;
 
 const WINDOWED = false;
 
-// A key's bits and a position, or NONE twice.
-alias Entry = vec2u;
-
-var<private> heap: u32;
 var<private> worst: Entry;
 var<private> bound: f32;
 var<private> boxBound: f32;
-
-fn entryAt(place: u32) -> Entry {
-  return Entry(distances[heap + place], indices[heap + place]);
-}
-
-fn setEntry(place: u32, entry: Entry) {
-  distances[heap + place] = entry.x;
-  indices[heap + place] = entry.y;
-}
-
-fn isBefore(a: Entry, b: Entry) -> bool {
-  let higher = max(a.x, b.x);
-  if higher == NONE || isSurelyBelow(bitcast<f32>(min(a.x, b.x)), bitcast<f32>(higher)) {
-    return a.x < b.x;
-  }
-  var keys = vec4u(a.x, 0u, b.x, 0u);
-  if bitcast<f32>(higher) >= search.exactBelow {
-    for (var side = 0u; side < 2u; side++) {
-      keys = vec4u(keys.zw, exactKey(select(a.y, b.y, side == 1u)));
-    }
-  }
-  return select(wideLess(keys.xy, keys.zw), indexAt(a.y) < indexAt(b.y), all(keys.xy == keys.zw));
-}
 
 // Puts an entry in the top's stead, and lets it sink.
 fn replaceTop(entry: Entry, size: u32) {
@@ -122,7 +93,7 @@ fn main(invocation: Invocation) {
   openQuery(select(unsure[1u + slotOf(invocation)], slotOf(invocation), unsure[0] == NONE));
   let places = placesOfRow();
   let k = places.y;
-  heap = places.x;
+  firstPlace = places.x;
   for (var place = 0u; place < k; place++) {
     setEntry(place, Entry(NONE));
   }
@@ -146,10 +117,6 @@ fn main(invocation: Invocation) {
   for (var size = k; size > 0u; size--) {
     let top = entryAt(0u);
     replaceTop(entryAt(size - 1u), size - 1u);
-    var neighbor = vec2u(SINGLE_INFINITY, NONE);
-    if top.x != NONE {
-      neighbor = vec2u(distanceTo(top.y, bitcast<f32>(top.x)), indexAt(top.y));
-    }
-    setEntry(size - 1u, neighbor);
+    finishEntry(size - 1u, top);
   }
 }
