@@ -13,6 +13,13 @@ import { checkViteApp } from "./vite.js";
 const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
 const STRICT = "--strict --target es2022 --module nodenext --skipDefaultLibCheck".split(" ");
 
+const IN_CHUNKS = `
+import { label } from "vicinal/chunked";
+import { readGrid, writeGrid } from "vicinal/node";
+await writeGrid("cells.zarr", await readGrid("cells.png"));
+await label("cells.zarr", { output: "labels.zarr", chunks: [2, 3], workers: 2 });
+console.log((await readGrid("labels.zarr")).data.join(""));`;
+
 /** What `npm test` sets would point the inner npm at the checkout. */
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(package|config_local_prefix)/.test(name)),
@@ -55,10 +62,12 @@ test("the installed package", async (context) => {
     assert.equal(JSON.parse(vicinal("cluster points.xyz --radius 1 --json")).count, 2);
   });
 
-  await context.test("has a doctor that says what to add", () => {
+  await context.test("says which package to add for what", () => {
     const report = vicinal("doctor");
     assert.equal(report.match(/self-test: \w+ +ok/g).length, 3);
     assert.match(report, /GPU: not available.*npm install webgpu/);
+    const worker = "worker --queue redis://127.0.0.1:1 --root .";
+    assert.throws(() => vicinal(worker), /npm install bullmq ioredis/);
   });
 
   await context.test("has types that need no set-up, in a page or in Node", () => {
@@ -81,6 +90,11 @@ test("the installed package", async (context) => {
       large: 1,
       refusal: "invalid-input",
     });
+  });
+
+  await context.test("labels in chunks, on worker processes", () => {
+    writeFileSync(path("chunks.js"), IN_CHUNKS);
+    assert.equal(run(process.execPath, "chunks.js"), "10221002");
   });
 
   await context.test("works in a fresh Vite app", (context) => checkViteApp(context, path));
