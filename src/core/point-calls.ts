@@ -120,6 +120,8 @@ export interface OutliersOptions<Out = Uint8Array> extends CallOptions<Out> {
 export interface Downsampled<P = Coordinates, V = Int32Array> {
   /** One centroid a voxel, in order of first point, in the input's type and dimensions. */
   positions: P;
+  /** The input's, which makes the result a cloud that other calls take. */
+  dimensions: 2 | 3;
   /** Each point's row in `positions`, or -1 for a non-finite point. */
   voxelOf: V;
 }

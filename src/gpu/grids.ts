@@ -94,7 +94,7 @@ export function splitBlocks(size: Triple, fits: (size: Triple) => boolean): Bloc
 }
 
 /** Copies a view into consecutive pages, a block at a time. */
-export function packView(job: GpuJob, from: Paged, view: Box, elementBytes: number): Paged {
+function packView(job: GpuJob, from: Paged, view: Box, elementBytes: number): Paged {
   const packed = allocatePaged(job, cellsOf(view) * elementBytes);
   const fits = (size: Triple): boolean =>
     cellsOf({ size }) * elementBytes <= job.context.bindingBytes;

@@ -258,7 +258,8 @@ forEachEngine((open, traits) => {
     await forAll(
       scenes(optionsOf),
       async ({ cloud, options }) => {
-        const { positions, voxelOf } = await engine.downsample(cloud, options);
+        const { positions, dimensions, voxelOf } = await engine.downsample(cloud, options);
+        assert.equal(dimensions, cloud.dimensions ?? 3);
         const expected = oracle.downsample(pointsOf(cloud), options);
         assertSame(voxelOf, expected.voxelOf, "voxelOf");
         assert.equal(positions.constructor, (cloud.positions ?? cloud).constructor);

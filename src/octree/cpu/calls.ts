@@ -132,7 +132,7 @@ export async function downsample(
     const firstPoints = await assignVoxels(job, cloud, voxelSize, voxelOf);
     const positions = allocate(cloud.dtype, firstPoints.length * cloud.dimensions);
     centroidsOf(cloud, voxelOf, firstPoints, positions);
-    return { positions, voxelOf };
+    return { positions, dimensions: cloud.dimensions, voxelOf };
   });
 }
 

@@ -67,5 +67,5 @@ export async function downsampleCloud(
   const positions = isOnGpu(source)
     ? job.handOver([centroids], createHandle<GpuCloud>(job.context, facts))
     : await job.download(centroids, allocate(dtype, count * dimensions));
-  return { positions, voxelOf: await voxelOf.deliver() };
+  return { positions, dimensions, voxelOf: await voxelOf.deliver() };
 }
