@@ -1,37 +1,18 @@
 // What the calls on Zarr share: their options, their input, and their output.
 import { bytesOf, type DType } from "../core/dtype.js";
 import { invalid, show } from "../core/errors.js";
-import { type GridLayout, showShape, toTriple, type Triple } from "../core/grid.js";
+import { checkSpacing, type GridLayout, showShape, toTriple, type Triple } from "../core/grid.js";
 import { listOf } from "../core/options.js";
-import { checkSpacing } from "../core/grid.js";
 import { checkGridOptions } from "../io/grid-file.js";
-import type { GridMeta, ReadGridOptions } from "../io/types.js";
 import { cellsIn, ORIGIN, triple } from "../node/boxes.js";
 import { checkPath } from "../node/file-source.js";
 import { type Selection, ZarrArray } from "../node/zarr/array.js";
 import type { Placement } from "../node/zarr/ome.js";
 import { openZarr } from "../node/zarr/read.js";
 import { type Compression, namesOme, ZarrWriter } from "../node/zarr/write.js";
-import { pick, type RunOptions, type Settings } from "./options.js";
+import { pick, type Settings } from "./options.js";
 import type { Scratch } from "./scratch.js";
-
-export type ZarrChoice = Pick<ReadGridOptions, "channel" | "frame" | "axes">;
-
-export interface GridRunOptions extends RunOptions, ZarrChoice {
-  /** The output's chunks, and the unit of work. By default they follow from the input's and from `memory`. */
-  chunks?: readonly number[];
-  /** Of the output; "zstd" by default. */
-  compression?: Compression;
-  /** Overrides the input's spacing. */
-  spacing?: readonly number[];
-}
-
-/** The geometry of the input, as `readGrid` gives it, with the spacing in force. */
-export interface GridFacts {
-  shape: number[];
-  spacing?: number[];
-  meta: GridMeta;
-}
+import type { GridFacts, GridRunOptions, ZarrChoice } from "./types.js";
 
 export interface Source {
   readonly input: string;

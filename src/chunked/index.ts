@@ -1,7 +1,7 @@
 // vicinal/chunked: volumes and surveys beyond memory, with the answers that memory would give.
 export { type ChunkedClusterOptions, cluster } from "./cluster/calls.js";
-export type { ChunkedClusters } from "./cluster/pipeline.js";
 export * from "./distance/calls.js";
 export * from "./label/calls.js";
 export { type MachineOptions, memoryBudget, type RunOptions } from "./options.js";
 export { runWorker, type WorkerOptions } from "./queue/worker.js";
+export type { ChunkedClusters } from "./types.js";

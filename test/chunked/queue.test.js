@@ -127,7 +127,10 @@ describe("a queue", { concurrency: true }, () => {
     await assertRefused(() => chunked.runWorker({ root }), "invalid-input", /queue must be/);
     await assertRefused(() => chunked.runWorker({ queue }), "invalid-input", /needs root/);
     await startServer(context, root, "--port", port);
-    await assertRefused(label, "device-lost", /no worker serves the queue/);
+    // A worker on another database of the server is of no use.
+    await whileServed(`${queue}/1`, root, () =>
+      assertRefused(label, "device-lost", /no worker serves the queue/),
+    );
   });
 
   test("runs the other calls, and fails a run with its task's cause", async (context) => {

@@ -6,8 +6,9 @@ import { checkPath } from "../../node/file-source.js";
 import { checkRoom, taskRoom } from "../budget.js";
 import { checkRun, pick, type RunOptions } from "../options.js";
 import { type Submission, submit } from "../submit.js";
-import type { ChunkedClusters, ClusterRequest } from "./pipeline.js";
+import type { ClusterRequest } from "./pipeline.js";
 import { listTiles, measureTiles } from "./tiles.js";
+import type { ChunkedClusters } from "../types.js";
 
 export interface ChunkedClusterOptions extends Omit<ClusterOptions, "out">, RunOptions {
   /** 2 measures in x and y alone. */

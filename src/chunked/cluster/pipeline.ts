@@ -13,8 +13,9 @@ import type { Bench, Pipeline, Stage } from "../pipeline.js";
 import type { Scratch } from "../scratch.js";
 import { type State, VERSION } from "../state.js";
 import { type Sample, sampleOf, Survey } from "./survey.js";
-import { type ClusterTable, Tally } from "./tally.js";
+import { Tally } from "./tally.js";
 import { BYTES_A_POINT, outputName, type TileLayout } from "./tiles.js";
+import type { ChunkedClusters } from "../types.js";
 
 export interface ClusterRequest {
   readonly input: string;
@@ -23,17 +24,6 @@ export interface ClusterRequest {
   readonly output: boolean;
   readonly table: boolean;
   readonly options: ClusterOptions<never>;
-}
-
-export interface ChunkedClusters {
-  count: number;
-  points: number;
-  /** The number of points in no cluster. */
-  noise: number;
-  /** The tiles' names. The result is that of their points joined in this order. */
-  tiles: string[];
-  /** With `table: true`: the columns of `clusterColumns`. */
-  table?: ClusterTable;
 }
 
 const SMALL_SURVEY_POINTS = 100_000;

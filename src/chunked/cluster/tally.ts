@@ -5,8 +5,7 @@ import type { Cloud } from "../../core/cloud.js";
 import { type Bench, breathe } from "../pipeline.js";
 import type { Scratch, Shelf } from "../scratch.js";
 import { distinct, placeOf } from "../sorted.js";
-
-export type ClusterTable = Record<string, Float64Array>;
+import type { ClusterTable } from "../types.js";
 
 export class Tally {
   /** A tile's clusters by their numbers before the size filter, and each point's row from 1. */

@@ -1,18 +1,12 @@
 import type { DistanceOptions } from "../../core/distance-calls.js";
 import { invalid } from "../../core/errors.js";
 import { MASK_OPTIONS } from "../../core/mask.js";
-import {
-  GRID_RUN_OPTIONS,
-  type GridFacts,
-  type GridRunOptions,
-  layoutOf,
-  openGrid,
-} from "../grid-request.js";
+import { GRID_RUN_OPTIONS, layoutOf, openGrid } from "../grid-request.js";
 import { checkRun, pick } from "../options.js";
 import type { Call } from "../state.js";
 import { type Submission, submit } from "../submit.js";
-import type { Extremes } from "./pipeline.js";
 import { planBlocks, planPencils } from "./plan.js";
+import type { Extremes, GridFacts, GridRunOptions } from "../types.js";
 
 export interface ChunkedDistanceOptions extends Omit<DistanceOptions, "out">, GridRunOptions {
   output: string;

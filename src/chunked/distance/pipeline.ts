@@ -28,14 +28,9 @@ import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import * as cells from "./cells.js";
 import { pencilBytes, planPencils } from "./plan.js";
+import type { Extremes } from "../types.js";
 
 export type DistanceRequest = GridRequest<DistanceOptions<never>>;
-
-export interface Extremes {
-  /** The least and the greatest value of the result; 0 for an empty grid. */
-  min: number;
-  max: number;
-}
 
 export async function distancePipeline(
   { call, request, layout: { block } }: State<DistanceRequest, BlockLayout>,

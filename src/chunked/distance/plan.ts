@@ -10,7 +10,7 @@ import { tooLarge } from "../../core/errors.js";
 import { type GridLayout, showShape, type Triple } from "../../core/grid.js";
 import { LINES_IN_SCRATCH } from "../../distance/cpu/pencil.js";
 import { MAX_AXIS, needsFloat64 } from "../../distance/cpu/transform.js";
-import { Blocks, cellsIn, growBlock, withAxis } from "../../node/boxes.js";
+import { Blocks, cellsIn, growBlock, triple, withAxis } from "../../node/boxes.js";
 import type { ZarrArray } from "../../node/zarr/array.js";
 import { checkRoom, taskRoom } from "../budget.js";
 import { readingBytes } from "../grid-request.js";
@@ -79,7 +79,13 @@ export function planBlocks(
     throw tooLarge(`a ${showShape(shape)} grid has an axis of more than 2²⁴ cells: split it`);
   }
   const room = Math.min(taskRoom(machine, 1), MAX_PENCIL_BYTES);
-  let block = chunks ?? growBlock(size, [1, 1, 1], BLOCK_CELLS);
+  const cube = growBlock(size, [1, 1, 1], BLOCK_CELLS);
+  // Where it can, a block ends where stored chunks do, so that they are unpacked only once.
+  const inWholeChunks = (axis: number): number =>
+    cube[axis] === size[axis]
+      ? cube[axis]
+      : cube[axis] - (cube[axis] % array.chunk[axis]) || cube[axis];
+  let block = chunks ?? triple(inWholeChunks);
   const cellsAlong = (): number => pencilCells(size, block, longestPencil(array, plan, block));
   while (!chunks) {
     const isLong =

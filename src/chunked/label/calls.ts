@@ -3,21 +3,13 @@ import { MASK_OPTIONS } from "../../core/mask.js";
 import { checkKeys } from "../../core/options.js";
 import type { RegionTable } from "../../core/table.js";
 import type { ZarrArray } from "../../node/zarr/array.js";
-import {
-  GRID_RUN_OPTIONS,
-  type GridFacts,
-  type GridRunOptions,
-  layoutOf,
-  openGrid,
-  openInput,
-  ZARR_CHOICE,
-  type ZarrChoice,
-} from "../grid-request.js";
+import { GRID_RUN_OPTIONS, layoutOf, openGrid, openInput, ZARR_CHOICE } from "../grid-request.js";
 import { labelTypeFor } from "../numbering.js";
 import { checkRun, pick } from "../options.js";
 import { type Submission, submit } from "../submit.js";
 import type { LabelOutcome, LabelRequest } from "./pipeline.js";
 import { planBlocks } from "./plan.js";
+import type { GridFacts, GridRunOptions, ZarrChoice } from "../types.js";
 
 export interface ChunkedLabelOptions extends Omit<LabelOptions, "out">, GridRunOptions {}
 

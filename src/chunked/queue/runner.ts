@@ -45,7 +45,11 @@ export async function queueRunner(address: Address, { signal, notify }: Machine)
       if (workers > 0) [servedAt, wasServed, isTold] = [answeredAt, true, false];
     };
     // A server that will not list its clients gets the benefit of the doubt.
-    queue.getWorkersCount().then(heard, () => heard(Number(client.status === "ready")));
+    queue.getWorkers().then(
+      (workers) =>
+        heard(workers.filter(({ db }) => Number(db ?? address.db) === address.db).length),
+      () => heard(Number(client.status === "ready")),
+    );
   }
 
   function checkService(): void {
