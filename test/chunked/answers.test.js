@@ -8,7 +8,6 @@ import * as chunked from "vicinal/chunked";
 import { clusterColumns } from "vicinal/io";
 import { readCloud, readGrid } from "vicinal/node";
 import { mask, multiValued, siteMask } from "../../bench/workloads.js";
-import { labelTypeFor, renumber } from "../../dist/chunked/numbering.js";
 import { assertClose, assertSame, forAll } from "../support/checks.js";
 import { scratchFolder } from "../support/files.js";
 import { grids, intensities, maskOptions, oneOf, optional } from "../support/grids.js";
@@ -224,14 +223,4 @@ test("a GPU gives the same labels", async (context) => {
   const options = { output, chunks: [4, 5, 11], backend: "gpu", workers: 1, minSize: 3 };
   await chunked.label(writeStore(fresh(), grid, [6, 9, 11]), options);
   assertSame((await readGrid(output)).data, (await memory.label(grid, { minSize: 3 })).labels.data);
-});
-
-test("labels take 64 bits from 2³² components on", () => {
-  assert.deepEqual([2 ** 32 - 1, 2 ** 32].map(labelTypeFor), ["uint32", "uint64"]);
-  const labels = renumber(
-    Uint32Array.of(2, 0, 1, 3),
-    Float64Array.of(7, 2 ** 32, 2 ** 40 + 5),
-    2 ** 41,
-  );
-  assert.deepEqual(labels, BigUint64Array.of(2n ** 32n, 0n, 7n, 2n ** 40n + 5n));
 });

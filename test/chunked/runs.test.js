@@ -175,6 +175,30 @@ test("a run that version 1 left unfinished resumes", async (context) => {
   await assertLabelled(output, grid, { minSize: 2 });
 });
 
+test("labels are written as uint64 once the count needs it", async (context) => {
+  const { input, output, partial } = setUp(context);
+  const run = (options) => chunked.label(input, { output, chunks, ...options });
+  const home = () => join(partial, JSON.parse(fs.readFileSync(join(partial, "state.json"))).run);
+  const controller = new AbortController();
+  const onProgress = () => fs.existsSync(join(home(), "total/0")) && controller.abort();
+  await assert.rejects(run({ signal: controller.signal, onProgress }), { name: "AbortError" });
+  // As if 2³² components had come before these. A record's values follow its header.
+  for (const name of [
+    "total/0",
+    ...fs.readdirSync(join(home(), "numbers")).map((n) => `numbers/${n}`),
+  ]) {
+    const record = fs.readFileSync(join(home(), name));
+    for (let at = 4 + record.readUInt32LE(); at < record.length; at += 8) {
+      record.writeDoubleLE(record.readDoubleLE(at) + 2 ** 32, at);
+    }
+    fs.writeFileSync(join(home(), name), record);
+  }
+  assert.equal((await run()).dtype, "uint64");
+  const { data } = (await memory.label(GRID)).labels;
+  const expected = BigUint64Array.from(data, (label) => BigInt(label && label + 2 ** 32));
+  assertSame((await readGrid(output)).data, expected);
+});
+
 test("nothing but an earlier result is replaced", async (context) => {
   const { folder, input, output, partial } = setUp(context);
   const run = (options) => () => chunked.label(input, options);
