@@ -6,7 +6,7 @@ import type { Scratch, Shelf } from "./scratch.js";
 import { distinct, placeOf, visitInOrder } from "./sorted.js";
 
 /** A piece's id is its part times this, plus its number in the part, and stays below 2⁵³. */
-export const MAX_PIECES = 2 ** 29;
+const MAX_PIECES = 2 ** 29;
 export const MAX_PARTS = 2 ** 24;
 
 /** A part's pieces count from 1, in order of `firsts`: their first cell's place in the whole. */

@@ -35,7 +35,7 @@ function survey() {
 }
 
 export async function writeInputs(path) {
-  for (const folder of ["labels", "tiles"]) mkdirSync(path(folder));
+  mkdirSync(path("tiles"));
   await writeGrid(path("cells.png"), cells());
   await writeGrid(path("nuclei.tif"), nuclei());
   for (const name of ["pipe", "scan", "tumour"]) await writeGrid(path(`${name}.nii.gz`), pipe());

@@ -66,6 +66,7 @@ test("the installed package", async (context) => {
     const report = vicinal("doctor");
     assert.equal(report.match(/self-test: \w+ +ok/g).length, 3);
     assert.match(report, /GPU: not available.*npm install webgpu/);
+    assert.match(report, /Queue: not available.*npm install bullmq ioredis/);
     const worker = "worker --queue redis://127.0.0.1:1 --root .";
     assert.throws(() => vicinal(worker), /npm install bullmq ioredis/);
   });

@@ -71,6 +71,15 @@ function linesOf({ backend, info, selfTest = {}, error, advice }: Finding): stri
   ];
 }
 
+async function queueLine(): Promise<string> {
+  try {
+    await Promise.all([import("bullmq"), import("ioredis")]);
+    return "Queue: bullmq and ioredis are installed";
+  } catch {
+    return "Queue: not available. Only --queue and worker need it: npm install bullmq ioredis";
+  }
+}
+
 async function examineAll(flags: RunFlags, version: string | undefined): Promise<void> {
   const engines = { cpu: () => openCpu({ threads: flags.threads }), gpu: openGpu };
   const { platform, arch } = process;
@@ -83,6 +92,7 @@ async function examineAll(flags: RunFlags, version: string | undefined): Promise
     const isWrong = Object.values(finding.selfTest ?? {}).some((result) => result !== "ok");
     if (isWrong || (finding.error && isNeeded)) process.exitCode = EXIT.failed;
   }
+  if (!flags.json) console.log(await queueLine());
 }
 
 export function define(command: Command): void {

@@ -107,7 +107,7 @@ export class ZarrWriter {
   }
 }
 
-export function putInto(folder: string): Put {
+function putInto(folder: string): Put {
   return (name, bytes) => {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), bytes);
