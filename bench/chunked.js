@@ -18,7 +18,7 @@ const USAGE = `node bench/chunked.js [--only size|memory|workers] [--folder DIR]
 
   size     labels 2048 × 2048 × 1024 cells under 2GB, and a tenth of that (minutes)
   memory   label and distance on 512³ cells, uncompressed, against one thread in memory
-  workers  8 workers against 1, on --depth × 1024 × 1024 cells (default 768)`;
+  workers  8 workers against 1, on --depth × 1024 × 1024 cells (default 4096)`;
 
 /** The mask of the other benchmarks with this density and grain. */
 const [DENSITY, GRAIN] = [0.1, 4];
@@ -186,7 +186,7 @@ async function besideMemory(folder) {
   return { rows };
 }
 
-async function byWorkers(folder, { depth = 768 }) {
+async function byWorkers(folder, { depth = 4096 }) {
   const shape = [Number(depth), 1024, 1024];
   const input = await generate(join(folder, "shared.zarr"), shape, true);
   const rows = [];

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { type Engine, openCpu } from "vicinal";
 import { isRefusal } from "./failure.js";
 
-// The figures are the benchmark's, rounded. A GPU's own work hardly counts beside its transfers.
+// Measured figures, rounded. A GPU's own work hardly counts beside its transfers.
 const GPU_BYTES_A_SECOND = 6.5e9;
 /** Opening a GPU, and compiling the shaders for a grid or a cloud. */
 const [GRID_START, CLOUD_START] = [0.7, 1.7];
@@ -17,7 +17,7 @@ const COSTS = {
   distance: { nanoseconds: 6, serial: 0.35, bytes: 5, start: GRID_START },
   nearest: { nanoseconds: 750, serial: 30, bytes: 170, start: CLOUD_START },
   cluster: { nanoseconds: 260, serial: 30, bytes: 24, start: CLOUD_START },
-  downsample: { nanoseconds: 100, serial: 100, bytes: 28, start: GRID_START },
+  downsample: { nanoseconds: 400, serial: 400, bytes: 28, start: GRID_START },
 };
 
 /** A cloud, unlike a grid, must fit one binding: at most this much a point. */
