@@ -1,5 +1,5 @@
 // The files that a run will write: their names, checked before any work is done.
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { VicinalError } from "vicinal";
 import { type FileKind, formatOf } from "vicinal/io";
@@ -55,11 +55,23 @@ function identityOf(path: string): string {
   }
 }
 
+/** Every folder that one of these paths lies in, however deep. */
+function foldersAbove(paths: readonly string[]): string[] {
+  const folders = new Set(paths.filter(existsSync).map((path) => dirname(realpathSync(path))));
+  for (const folder of folders) folders.add(dirname(folder));
+  return [...folders];
+}
+
+/** An output that is a folder is replaced whole, so it must not hold an input either. */
 export function refuseOverwriting(inputs: readonly string[], outputs: readonly string[]): void {
-  const identities = new Set(inputs.map(identityOf));
-  const clash = outputs.find((output) => identities.has(identityOf(output)));
-  if (clash) {
-    throw new UsageError(`${clash} is an input, which is never overwritten: choose another name`);
+  for (const [verb, paths] of Object.entries({ is: inputs, holds: foldersAbove(inputs) })) {
+    const identities = new Set(paths.map(identityOf));
+    const clash = outputs.find((output) => identities.has(identityOf(output)));
+    if (clash) {
+      throw new UsageError(
+        `${clash} ${verb} an input, which is never overwritten: choose another name`,
+      );
+    }
   }
 }
 

@@ -34,6 +34,7 @@ test("label and distance give the same in memory and in chunks", async (context)
     1,
     /--fill-holes needs the whole grid.*--memory 2MB/,
   );
+  fails("label in.ome.zarr/0 -o in.ome.zarr", 2, /in.ome.zarr holds an input/);
   fails("label in.ome.zarr --memory much", 2, /--memory must be a size/);
   fails("label in.npy --chunks 8,8,8", 1, /--chunks is for Zarr/);
   fails("worker --root .", 2, /--queue/);
