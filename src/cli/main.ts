@@ -34,9 +34,11 @@ async function createProgram(asked: string): Promise<Command> {
 }
 
 // A reader that has seen enough, as `head` has, must not stop the files from being written.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
 
 try {
   await (await createProgram(process.argv[2])).parseAsync();

@@ -1,11 +1,12 @@
 // What all commands share: many inputs, refusals, exit codes and back ends.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { writeGrid } from "vicinal/node";
-import { drawn, workspace } from "../support/command.js";
+import { drawn, MAIN, workspace } from "../support/command.js";
 
 const IMAGE = drawn("1.1");
 const linesOf = (stdout) =>
@@ -134,4 +135,15 @@ test("npm start takes paths from where the user stands", async (context) => {
   const options = { env: { ...process.env, INIT_CWD: path(".") }, encoding: "utf8" };
   const { stdout } = spawnSync(process.execPath, [start, "label", "a.png", "--json"], options);
   assert.equal(JSON.parse(stdout).count, 2);
+});
+
+test("files are written although nobody reads the summary or the hints", async (context) => {
+  const { path, files } = workspace(context);
+  for (const name of ["a.png", "b.png"]) await writeGrid(path(name), drawn("..."));
+  const args = [MAIN, "label", "a.png", "b.png", "--table", "all.csv"];
+  const child = spawn(process.execPath, args, { cwd: path(".") });
+  child.stdout.destroy();
+  child.stderr.destroy();
+  assert.deepEqual(await once(child, "exit"), [0, null]);
+  assert.deepEqual(files(), ["a.png", "all.csv", "b.png"]);
 });
