@@ -51,6 +51,17 @@ test("further columns are attributes, with NaN for what is missing", async () =>
   assert.deepEqual(scan.attributes.blue, Uint8Array.of(64));
 });
 
+test("a guess and a loss of digits are noted", async () => {
+  const notesOf = async (text, options) => (await read(text, options)).meta.notes?.join();
+  assert.match(await notesOf("id,lon,lat\n1,8.5,50.5\n"), /"id", "lon", "lat" were taken/);
+  assert.doesNotMatch(
+    await notesOf("id,lon,lat\n1,8.5,50.5\n", { columns: ["id", "x", "y"] }),
+    /taken/,
+  );
+  assert.match(await notesOf("id,x,y,z\n9007199254740993,1,2,3\n"), /rounded .* "id"/);
+  assert.equal(await notesOf("id,x,y,z\n9007199254740991,1,2,3\n"), undefined);
+});
+
 test("what is ambiguous is refused, and an option settles it", async () => {
   const commas = "1,234\t5,678\t9\n";
   await assertRefused(read(commas), "invalid-input", /"1,234".*--decimal/);

@@ -28,6 +28,8 @@ interface Layout extends Dialect {
   names: string[];
   /** Columns of words, which are left out. */
   isText: boolean[];
+  /** The header's names for the coordinates, where it calls none of them x and y. */
+  guessed: string[];
 }
 
 /** A spreadsheet's error, such as #DIV/0!, opens no comment. */
@@ -123,7 +125,9 @@ function findLayout(head: string[], options: ReadCloudOptions, isPts: boolean): 
     : nameFields(header, isText, isPts);
   // A coordinate is never left out: its first word is reported with its line.
   findCoordinates(names)?.forEach((column) => column >= 0 && (isText[column] = false));
-  return { ...dialect, start, names: isText.map((_, i) => names[i] ?? ""), isText };
+  const isGuess = header && !options.columns && names !== header;
+  const guessed = isGuess ? header!.filter((_, i) => !isText[i]) : [];
+  return { ...dialect, start, names: isText.map((_, i) => names[i] ?? ""), isText, guessed };
 }
 
 function isValue(field: string | undefined, { mark }: Dialect): boolean {
@@ -175,6 +179,14 @@ function narrowColour(name: string, values: Float64Array): TypedArray {
   return isBytes ? Uint8Array.from(values) : values;
 }
 
+/** Such as 64-bit ids and times in nanoseconds. */
+function mayBeRounded(values: TypedArray): boolean {
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] >= 2 ** 53 && values[i] <= 2 ** 64) return true;
+  }
+  return false;
+}
+
 /** A quote counts only where it opens a cell: 12" pipe is plain text. */
 function endsInQuote(row: string): boolean {
   return /(^|[,;\t|])"/.test(row.replace(/(?<=^|[,;\t|])"(""|[^"])*"(?!")/g, "_"));
@@ -218,7 +230,7 @@ export async function readCloud(
   const head = await readHead(source);
   const isPts = format.name === "pts" || POINT_COUNT.test(head[0] ?? "");
   const layout = findLayout(head, options, isPts);
-  const { start, names, isText } = layout;
+  const { start, names, isText, guessed } = layout;
   const [delimiter, mark] = [layout.delimiter.charCodeAt(0), layout.mark.charCodeAt(0)];
   const row = new Float64Array(names.length);
   const batches: Float64Array[] = [];
@@ -250,9 +262,17 @@ export async function readCloud(
   });
   const words = names.filter((name, i) => name && isText[i]);
   const title = head.slice(0, start).find((line) => /^\s*-?\d[\d.]*[\s,;]+-?\d/.test(line));
+  const rounded = columns.filter(([, values]) => mayBeRounded(values)).map(([name]) => name);
+  const listed = (list: string[]): string => list.map(show).join(", ");
   const notes = [
     ...(title ? [`the line ${show(title)} was taken for a title, and left out`] : []),
-    ...(words.length > 0 ? [`columns of text were left out: ${words.map(show).join(", ")}`] : []),
+    ...(words.length > 0 ? [`columns of text were left out: ${listed(words)}`] : []),
+    ...(guessed.length > 0
+      ? [`${listed(guessed)} were taken for the coordinates: if they are not, give --columns`]
+      : []),
+    ...(rounded.length > 0
+      ? [`numbers above 2⁵³ were rounded to float64 in ${listed(rounded)}`]
+      : []),
     ...(findCoordinates(names)?.[2] === -1 ? ["there is no z column, so z is 0"] : []),
   ];
   const meta = { format: format.name, ...(notes.length > 0 && { notes }) };
