@@ -2,6 +2,8 @@
 import { availableParallelism, totalmem } from "node:os";
 import { invalid, show } from "../core/errors.js";
 import { checkKeys, checkOptions, checkWhole } from "../core/options.js";
+import { unsupported } from "../io/faults.js";
+import { formatOf } from "../io/formats.js";
 import { checkPath } from "../node/file-source.js";
 import { type Address, parseAddress } from "./queue/address.js";
 
@@ -98,6 +100,11 @@ export function checkRun(
   const { output, scratch, queue, onProgress } = options;
   checkOptions(call, { onProgress }, []);
   for (const path of [output, scratch]) if (path !== undefined) checkPath(path);
+  if (output !== undefined && formatOf(output)) {
+    throw unsupported(
+      `${output} names a file, but a chunked result is a folder: use .zarr, or for tiles a plain name`,
+    );
+  }
   if (output !== undefined && scratch !== undefined) {
     throw invalid("a run with an output keeps its state beside it: leave out scratch");
   }

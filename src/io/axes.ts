@@ -29,6 +29,12 @@ export function isSpatial({ kind }: Axis): boolean {
   return kind !== "c" && kind !== "t";
 }
 
+/** Whether three axes without names are more likely an RGB or RGBA picture than a volume. */
+export function isShapedLikeColour(shape: readonly number[]): boolean {
+  const [height, width, last] = shape;
+  return shape.length === 3 && (last === 3 || last === 4) && height >= 16 && width >= 16;
+}
+
 function renameAxes(axes: Axis[], letters: string): Axis[] {
   const named =
     letters.length === axes.length

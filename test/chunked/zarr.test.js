@@ -9,6 +9,7 @@ import { describeZarr, readGrid, writeGrid } from "vicinal/node";
 import { assertRefused } from "../support/checks.js";
 import { pattern, scratchFolder } from "../support/files.js";
 import { ARRAY_TYPES } from "../support/grids.js";
+import { writeStore } from "./stores.js";
 
 const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 const SHAPE = [3, 4, 6];
@@ -47,6 +48,16 @@ test("OME-Zarr gives its spacing, its levels and its channels", async () => {
     [[2000, 250, 250], [1000, 0, 500], "nm", 2],
   );
   assert.equal(await describeZarr(fixture("make.py")), undefined);
+});
+
+test("colour is not taken for the x of a volume", async (context) => {
+  const [data, shape] = [pattern(Uint8Array, 16 * 20 * 3), [16, 20, 3]];
+  const path = writeStore(join(scratchFolder(context), "rgb.zarr"), { data, shape }, shape);
+  await assertRefused(() => readGrid(path), "invalid-input", /--axes yxc/);
+  await assertRefused(() => chunked.label(path, { channel: 0 }), "invalid-input", /--axes yxc/);
+  assert.deepEqual((await readGrid(path, { axes: "zyx" })).shape, shape);
+  const green = await readGrid(path, { axes: "yxc", channel: 1 });
+  assert.deepEqual([green.shape, green.data], [[16, 20], data.filter((_, at) => at % 3 === 1)]);
 });
 
 test("a chunked result lies on top of its input", async (context) => {
@@ -97,6 +108,12 @@ test("every type is written and read back, over an earlier result", async (conte
 
 test("what cannot be read is refused by name", async (context) => {
   await assertRefused(() => readGrid(fixture("half.zarr")), "unsupported-format", /float16/);
+  const output = join(scratchFolder(context), "labels.tif");
+  await assertRefused(
+    () => chunked.label(fixture("xyz.zarr"), { output }),
+    "unsupported-format",
+    /labels.tif/,
+  );
   await assertRefused(() => readGrid(fixture("none.zarr")), "invalid-input", /cannot read/);
   for (const [name, file] of [
     ["sharded.zarr", "c/0/0/0"],

@@ -2,7 +2,15 @@
 import { ARRAY_TYPES, bytesOf, type DType, dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
 import { showShape } from "../../core/grid.js";
-import { type Axis, type AxisKind, axesMeta, readCells, readValues, settleAxes } from "../axes.js";
+import {
+  type Axis,
+  type AxisKind,
+  axesMeta,
+  isShapedLikeColour,
+  readCells,
+  readValues,
+  settleAxes,
+} from "../axes.js";
 import { byteViews, textOf, utf8, viewOf, widenHalves } from "../bytes.js";
 import {
   checkPointCount,
@@ -78,14 +86,14 @@ function elementOf(descr: string): Element {
 
 /** Nothing in the file says what its axes are, so this goes by custom and by the options. */
 function guessAxes(shape: number[], mayBeColour: boolean, options: ReadGridOptions): string {
-  const [first, second, last] = [shape[0], shape[1], shape.at(-1)!];
+  const [first, last] = [shape[0], shape.at(-1)!];
   const channelLast = last <= 4 && (first > 4 || shape.length > 3);
   const { channel, frame } = options;
   if (shape.length === 2) return "yx";
   if (shape.length === 3) {
     if (frame !== undefined) return "tyx";
     if (channel !== undefined) return channelLast ? "yxc" : "cyx";
-    return mayBeColour && (last === 3 || last === 4) && first >= 16 && second >= 16 ? "yxc" : "zyx";
+    return mayBeColour && isShapedLikeColour(shape) ? "yxc" : "zyx";
   }
   if (shape.length === 4) {
     if (channel !== undefined && frame !== undefined) return channelLast ? "tyxc" : "tcyx";

@@ -9,6 +9,7 @@ import {
   type AxisKind,
   axesMeta,
   indexAlong,
+  isShapedLikeColour,
   isSpatial,
   nameAxes,
 } from "../../io/axes.js";
@@ -83,6 +84,12 @@ function axesOf(shape: number[], facts: AxisFacts[], options: ReadGridOptions): 
   }
   const named = facts.map(({ kind }) => kind ?? "?");
   const isNamed = /^c?t?xyz?$/.test([...named].sort().join(""));
+  if (!isNamed && !options.axes && isShapedLikeColour(shape)) {
+    throw invalid(
+      `an array of ${showShape(shape)} may be a picture in colour or a volume: ` +
+        "name its axes (--axes yxc with a --channel, or --axes zyx)",
+    );
+  }
   // Without names, the axes before the last three count as channels, and then as time.
   const kinds = (isNamed ? named : [..."tczyx".padStart(shape.length, "t")]).slice(-shape.length);
   const axes = nameAxes(
