@@ -82,6 +82,14 @@ test("each flag of label changes the components as it says", async (context) => 
       flags,
     );
   }
+  assert.equal(table("out.csv")[0].value, 5, "a region keeps its value when it is expanded");
+});
+
+test("--raw holds for an input that is its own intensity", async (context) => {
+  const stored = { ...SHAPES, meta: { raw: true, scale: 10, intercept: 0 } };
+  const { json, table } = await withShapes(context, stored, "in.nii");
+  json("label in.nii --raw --intensity in.nii --table out.csv");
+  assert.equal(table("out.csv")[0].intensity_max, 9);
 });
 
 test("tables are in physical units, and results lie on top of their input", async (context) => {

@@ -58,10 +58,9 @@ export class GridSession<G> extends Session {
   protected async measure(signal?: AbortSignal): Promise<TableColumns> {
     const { engine, grid } = this.store;
     const { view, field, options } = this.shown!;
-    const table = await (view === "voronoi"
-      ? engine.measure(field!, { signal })
-      : engine.regions(grid, { ...options, signal }));
-    return regionColumns(table, this.file);
+    const cells = view === "voronoi" ? await engine.measure(field!, { signal }) : undefined;
+    const table = await engine.regions(grid, { ...options, signal });
+    return regionColumns(cells ? { ...cells, value: table.value } : table, this.file);
   }
 
   protected async encode(format: string): Promise<Uint8Array<ArrayBuffer>> {

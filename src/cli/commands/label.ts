@@ -83,7 +83,11 @@ function intensityChoice(job: Job, flags: Flags): (ReadGridOptions & { path: str
 
 async function readIntensity(job: Job, flags: Flags): Promise<Grid | undefined> {
   const { path, ...choice } = intensityChoice(job, flags) ?? {};
-  return path === undefined ? undefined : job.opened(await readGrid(path, choice));
+  if (path === undefined) return undefined;
+  const { raw, format } = flags;
+  return job.opened(
+    await readGrid(path, { ...choice, ...(path === job.input && { raw, format }) }),
+  );
 }
 
 const IN_MEMORY_ONLY = [
@@ -139,11 +143,9 @@ async function labelFile(job: Job<"output" | "table" | "preview">, flags: Flags)
   const settings = { ...options, minSize: flags.minSize, onProgress: job.onProgress };
 
   let table: RegionTable | undefined;
-  if (flags.table && flags.expand === undefined) {
-    table = await engine.regions(grid, { ...settings, intensity });
-  }
+  if (flags.table) table = await engine.regions(grid, { ...settings, intensity });
   let count = table?.count ?? 0;
-  if (!table || flags.output || flags.preview) {
+  if (!table || flags.output || flags.preview || flags.expand !== undefined) {
     let labels: Grid<Uint32Array>;
     ({ labels, count } = await engine.label(grid, settings));
     if (flags.expand !== undefined) {
@@ -151,7 +153,7 @@ async function labelFile(job: Job<"output" | "table" | "preview">, flags: Flags)
         distance: flags.expand,
         periodic: input.periodic,
       });
-      if (flags.table) table = await engine.measure(labels, { intensity });
+      if (table) table = { ...(await engine.measure(labels, { intensity })), value: table.value };
     }
     await job.write("output", (path) => writeGrid(path, input.placed(labels)));
     await job.write("preview", (path) => writeImage(path, previewLabels(labels)));
