@@ -119,7 +119,7 @@ export function planSquaredDistance(
 }
 
 export function squaredDistanceOverflow(): VicinalError {
-  return tooLarge("a squared distance in this grid does not fit 32 bits: use distanceTransform");
+  return tooLarge("a squared distance in this grid does not fit 32 bits: ask for plain distances");
 }
 
 export function planVoronoi(grid: GridLayout, options?: VoronoiOptions<unknown>): DistancePlan {
