@@ -3,7 +3,7 @@
 // held all at once; the rest stream through, a tier at a time.
 import { type Bench, breathe, type Stage } from "./pipeline.js";
 import type { Scratch, Shelf } from "./scratch.js";
-import { distinct, placeOf, visitInOrder } from "./sorted.js";
+import { distinct, placeOf, visitInOrder } from "../core/sorted.js";
 
 /** A piece's id is its part times this, plus its number in the part, and stays below 2⁵³. */
 const MAX_PIECES = 2 ** 29;

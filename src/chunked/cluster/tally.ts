@@ -4,7 +4,7 @@ import { clusterColumns } from "../../io/result-columns.js";
 import type { Cloud } from "../../core/cloud.js";
 import { type Bench, breathe } from "../pipeline.js";
 import type { Scratch, Shelf } from "../scratch.js";
-import { distinct, placeOf } from "../sorted.js";
+import { distinct, placeOf } from "../../core/sorted.js";
 import type { ClusterTable } from "../types.js";
 
 export class Tally {

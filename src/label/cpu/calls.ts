@@ -3,6 +3,7 @@ import { allocate, bytesOf, type TypedArray } from "../../core/dtype.js";
 import { checkGrid, type Grid, gridLike, type HostGrid } from "../../core/grid.js";
 import * as calls from "../../core/label-calls.js";
 import { type CallOptions, resultArray } from "../../core/options.js";
+import { distinct, placeOf } from "../../core/sorted.js";
 import { type RegionTable, tableFor } from "../../core/table.js";
 import { cellBytes, LARGE_GRID_CELLS, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
 import { slabRange, writeCells } from "../../cpu/cells.js";
@@ -93,24 +94,6 @@ export async function regions(
   return (table ?? tableOf(0)) as RegionTable<Uint32Array>;
 }
 
-function distinct(values: TypedArray): TypedArray {
-  let count = 0;
-  for (const value of values.sort()) {
-    if (count === 0 || value !== values[count - 1]) values[count++] = value;
-  }
-  return values.subarray(0, count);
-}
-
-function placeOf(sorted: TypedArray, value: number | bigint): number {
-  let [low, high] = [0, sorted.length - 1];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Measures connected pieces as `regions` does, and merges those of one value. */
 export async function measure<T extends TypedArray>(
   cpu: Cpu,
@@ -140,7 +123,7 @@ export async function measure<T extends TypedArray>(
     emptyTable(table);
     await measurePieces(job, grid, pieces, intensity, ({ rows, roots, strays }) => {
       const merge = (piece: number): void =>
-        mergeRow(table, placeOf(ids, rows.value[piece]), rows, piece);
+        mergeRow(table, onlyValue ? 0 : placeOf(ids, rows.value[piece]), rows, piece);
       for (let piece = 0; piece < roots; piece++) merge(piece);
       for (let piece = strays; piece < rows.size.length; piece++) merge(piece);
     });

@@ -1,7 +1,8 @@
 // Region tables, reduced on the GPU from runs: no label image is painted.
 import { allocate, bytesOf, isBigInt, isFloat } from "../../core/dtype.js";
 import type { LabelPlan } from "../../core/label-calls.js";
-import type { MaskRule, Value } from "../../core/mask.js";
+import type { MaskRule } from "../../core/mask.js";
+import { distinct, placeOf } from "../../core/sorted.js";
 import { cellVolume, type RegionTable, tableFor } from "../../core/table.js";
 import type { Slice } from "../../gpu/buffers.js";
 import { type Block, cellConstants, type DeviceGrid, wordsOf } from "../../gpu/grids.js";
@@ -165,19 +166,11 @@ export async function tabulateValues(
     parts.reduce((sum, { count }) => sum + count, 0),
   );
   values.reduce((at, part) => (all.set(part as never, at), at + part.length), 0);
-  all.sort();
-  const ids = all.filter((id: Value, at: number) => at === 0 || id !== all[at - 1]);
-  const labelOf = (id: Value): number => {
-    let [low, high] = [0, ids.length - 1];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (ids[middle] < id) low = middle + 1;
-      else high = middle;
-    }
-    return low + 1;
-  };
+  const ids = distinct(all).slice();
 
   const builder = new TableBuilder(grid, ids.length, intensity?.dtype);
-  parts.forEach((records, part) => builder.add(records, (record) => labelOf(values[part][record])));
+  parts.forEach((records, part) =>
+    builder.add(records, (record) => placeOf(ids, values[part][record]) + 1),
+  );
   return { ...builder.finish(), label: ids };
 }

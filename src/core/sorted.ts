@@ -1,17 +1,18 @@
-// Sorted lists of whole numbers, in place of maps, which end at 2²⁴ entries.
+// Sorted lists of numbers, in place of maps, which end at 2²⁴ entries.
+import type { TypedArray } from "./dtype.js";
 
 /** Sorts in place. */
-export function distinct(values: Float64Array): Float64Array {
+export function distinct<T extends TypedArray>(values: T): T {
   values.sort();
   let count = 0;
   for (let at = 0; at < values.length; at++) {
     if (count === 0 || values[at] !== values[count - 1]) values[count++] = values[at];
   }
-  return values.subarray(0, count);
+  return values.subarray(0, count) as T;
 }
 
 /** The first place whose value is not below `value`. */
-export function placeOf(sorted: Float64Array, value: number): number {
+export function placeOf(sorted: TypedArray, value: number | bigint): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
