@@ -141,6 +141,11 @@ export function wordsOf(dtype: DType, value: Value): [number, number] {
   return [VALUE_VIEWS.uint32[0], VALUE_VIEWS.uint32[1]];
 }
 
+/** The signed 64-bit integer in the two words from `at` on, low first. */
+export function signedWide(words: Uint32Array, at: number): number {
+  return (words[at + 1] | 0) * 2 ** 32 + words[at];
+}
+
 /** The uniforms of `mask-rule.wgsl`. */
 export function ruleUniforms(dtype: DType, { low, high, inside, nan }: MaskRule): Uniforms {
   const bits = BigInt(8 * bytesOf(dtype));

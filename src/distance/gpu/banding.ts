@@ -8,8 +8,6 @@ export const TUNING = {
   lanes: 256,
   /** Lines across x that a staircase takes side by side, so that they fill their memory sectors. */
   linesAcross: 8,
-  /** Whether lines that fit workgroup memory go there, which beats bands on every shape tried. */
-  staircase: true,
   /** With fewer lines a workgroup than this, many lanes of a subgroup would claim one word at once. */
   turnsBelow: 4,
   /** Lanes that keep a large GPU busy: lines are cut into segments of bands until there are as many. */
@@ -65,7 +63,7 @@ export function stairsFor(
   const blocks = Math.ceil(length / BLOCK_CELLS);
   const wanted = powerAbove(Math.max(TUNING.lanes, blocks * (inner > 1 ? TUNING.linesAcross : 1)));
   const lanes = Math.min(wanted, 2 ** Math.floor(Math.log2(room)));
-  if (blocks > lanes || !TUNING.staircase) return undefined;
+  if (blocks > lanes) return undefined;
   const lines = Math.floor(lanes / roundUp(blocks, BLOCK_CELLS));
   const levels = Math.max(Math.ceil((32 - Math.clz32(blocks - 1)) / 3), 1);
   return { lanes, groups: Math.ceil(count / lines), uniforms: { lines, blocks, levels } };

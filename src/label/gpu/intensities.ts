@@ -1,10 +1,10 @@
 // Reads the records that `sum-intensities.wgsl` writes into the intensity columns of a table.
 import { allocate, ARRAY_TYPES, bytesOf, type DType, isFloat } from "../../core/dtype.js";
 import type { IntensityColumns } from "../../core/table.js";
+import { signedWide } from "../../gpu/grids.js";
 
 export const INTENSITY_WORDS = 8;
 
-const WORD = 2 ** 32;
 const SIGN = 0x80000000;
 
 /** Undoes the mapping of values to unsigned order. */
@@ -48,7 +48,7 @@ export class IntensityBuilder {
     const { columns, dtype, decode } = this;
     const min = decode(~words[at + 1], ~words[at + 3]);
     const max = decode(words[at + 2], words[at + 4]);
-    let sum = ((words[at + 7] | 0) * WORD + words[at + 6]) * WORD + words[at + 5];
+    let sum = signedWide(words, at + 6) * 2 ** 32 + words[at + 5];
     if (isFloat(dtype)) {
       const largest = Math.max(-min, max);
       sum = largest === Infinity ? min + max : sum * 2 ** -62 * 2 ** binadeOf(largest, dtype);

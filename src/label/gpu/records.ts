@@ -2,10 +2,8 @@
 import { allocate, asBytes, bytesOf, type DType, type TypedArray } from "../../core/dtype.js";
 import type { GridLayout } from "../../core/grid.js";
 import { allocateTable, cellVolume, type RegionTable } from "../../core/table.js";
-import type { Block } from "../../gpu/grids.js";
+import { type Block, signedWide } from "../../gpu/grids.js";
 import { IntensityBuilder } from "./intensities.js";
-
-const WORD = 2 ** 32;
 
 /** The records of consecutive components of one block. */
 export interface Records {
@@ -22,10 +20,6 @@ function axesOf({ size }: Block): number {
 export function momentWords(block: Block): number {
   const axes = axesOf(block);
   return 4 + 4 * axes + axes * (axes + 1);
-}
-
-function signedWide(words: Uint32Array, at: number): number {
-  return (words[at + 1] | 0) * WORD + words[at];
 }
 
 /** The value of each component's cells. */

@@ -1,5 +1,5 @@
 // Region tables, reduced on the GPU from runs: no label image is painted.
-import { allocate, bytesOf, isBigInt, isFloat } from "../../core/dtype.js";
+import { allocate, bytesOf, type DType, isBigInt, isFloat } from "../../core/dtype.js";
 import type { LabelPlan } from "../../core/label-calls.js";
 import type { MaskRule } from "../../core/mask.js";
 import { distinct, placeOf } from "../../core/sorted.js";
@@ -16,19 +16,29 @@ import { momentWords, type Records, TableBuilder, valuesOf } from "./records.js"
 /** A row of a volume with 64-bit values, rounded up. */
 const LONGEST_ROW_BYTES = 160;
 
+interface BlockIntensity {
+  readonly dtype: DType;
+  readonly cells: Slice;
+}
+
+function intensityIn(job: GpuJob, block: Block, grid?: DeviceGrid): BlockIntensity | undefined {
+  if (!grid) return undefined;
+  const { dtype, array } = grid;
+  return { dtype, cells: partOfBlock(job, grid, block).read(array, bytesOf(dtype)) };
+}
+
 /** Sums the records of some components, and returns where they are. */
 function sumRecords(
   job: GpuJob,
   block: Block,
   components: Components,
-  intensity: DeviceGrid | undefined,
+  intensity: BlockIntensity | undefined,
   records: { firstLabel: number; count: number },
 ): { moments: Slice; intensities?: Slice } {
   const moments = job.zeros(4 * records.count * momentWords(block));
   forEachTile(job, sumMoments, components, { totals: moments, records });
   if (!intensity) return { moments };
-  const { dtype, array } = intensity;
-  const cells = partOfBlock(job, intensity, block).read(array, bytesOf(dtype));
+  const { dtype, cells } = intensity;
   const totals = job.zeros(4 * records.count * INTENSITY_WORDS);
   const constants = { ...cellConstants(dtype), SIGNED: !isFloat(dtype) && dtype[0] !== "u" };
   for (const SECOND of [false, true]) {
@@ -46,11 +56,12 @@ async function readRecords(
   intensity: DeviceGrid | undefined,
   visit: (records: Records, first: number) => void,
 ): Promise<void> {
+  const inBlock = intensityIn(job, block, intensity);
   const step = Math.floor(job.context.bindingBytes / (4 * momentWords(block)));
   for (let first = 0; first < components.count; first += step) {
     const count = Math.min(step, components.count - first);
     await job.scoped(async () => {
-      const sums = sumRecords(job, block, components, intensity, { firstLabel: first + 1, count });
+      const sums = sumRecords(job, block, components, inBlock, { firstLabel: first + 1, count });
       const moments = await job.readWords(sums.moments, count * momentWords(block));
       const intensities =
         sums.intensities && (await job.readWords(sums.intensities, count * INTENSITY_WORDS));
@@ -70,7 +81,8 @@ async function readColumns(
 ): Promise<RegionTable> {
   const { count, size, volume, centroid, covariance, boxMin, boxMax, label, value } = table;
   if (count === 0) return table;
-  const sums = sumRecords(job, block, components, intensity, { firstLabel: 1, count });
+  const inBlock = intensityIn(job, block, intensity);
+  const sums = sumRecords(job, block, components, inBlock, { firstLabel: 1, count });
   const others = [volume, centroid, covariance, boxMin, boxMax, label, value];
   const columns = job.allocate(others.reduce((sum, part) => sum + part.byteLength, 8 * count));
   const facts = { size: grid.size, rows: count, cellVolume: wordsOf("float64", cellVolume(grid)) };

@@ -1,5 +1,6 @@
 // Chooses the origin and the scale under which float32 says the most about a cloud.
 import type { Uniforms } from "../../gpu/encoder.js";
+import { wordsOf } from "../../gpu/grids.js";
 import type { GpuJob } from "../../gpu/job.js";
 import { survey } from "../shaders.generated.js";
 import type { DeviceCloud } from "./cloud.js";
@@ -84,7 +85,7 @@ export function frameFor(surveyed: Survey): Frame {
 
 /** The words of float64 numbers, for a uniform. */
 export function doubleWords(...values: number[]): number[] {
-  return [...new Uint32Array(Float64Array.from(values).buffer)];
+  return values.flatMap((value) => wordsOf("float64", value));
 }
 
 export function frameUniforms({ origin: [x, y, z], exponent }: Frame): Uniforms {

@@ -3,7 +3,7 @@
 import type { Slice } from "../../gpu/buffers.js";
 import type { Arguments } from "../../gpu/encoder.js";
 import { listPlaces } from "../../gpu/flags.js";
-import type { GpuJob } from "../../gpu/job.js";
+import { type GpuJob, GROUP_SIZE } from "../../gpu/job.js";
 import { scan } from "../../gpu/scan.js";
 import { sortPairs } from "../../gpu/sort.js";
 import * as shaders from "../shaders.generated.js";
@@ -34,7 +34,12 @@ function sortCrowds(
   const constants = { FIRST: round === 0, ITEMS_EACH, LEAF_POINTS: TUNING.leafPoints };
   const bounds = job.zeros(24 * crowds);
   const bounding = { ...args, totals: bounds, items: { count } };
-  job.dispatch(shaders.boundCrowds, Math.ceil(count / ITEMS_EACH / 256), bounding, constants);
+  job.dispatch(
+    shaders.boundCrowds,
+    Math.ceil(count / ITEMS_EACH / GROUP_SIZE),
+    bounding,
+    constants,
+  );
   const cellBits = KEY_BITS - Math.max(Math.ceil(Math.log2(crowds)), 1);
   const keyed = { ...args, bounds, round: { cellBits, firstLevel: 1 + round * KEY_BITS } };
   const unsorted = job.scratch(8 * count);
