@@ -29,15 +29,13 @@ async function run(
   const { array, facts, chunks, request } = await openGrid(name, path, given, settings);
   const options = pick(given, DISTANCE_OPTIONS);
   const plan = planPencils(call, layoutOf(array, facts.spacing), options);
-  if (settings.backend === "gpu") settings.notify("chunked distances are computed on the CPU");
-  const machine = { ...settings, backend: "cpu" } as const;
   const submission: Submission = {
     call,
     inputs: [array.folder],
     request: (pathTo) => request(pathTo, options),
-    layout: () => ({ block: planBlocks(array, plan, chunks, machine) }),
+    layout: () => ({ block: planBlocks(array, plan, chunks, settings) }),
   };
-  return { ...(await submit<Extremes>(submission, machine)), ...facts };
+  return { ...(await submit<Extremes>(submission, settings)), ...facts };
 }
 
 /** Writes the exact distance from each cell of a Zarr grid to its nearest site, as float32. */

@@ -2,6 +2,7 @@
 // A signed distance is that to the nearest cell of the other kind, as with several labels.
 import type { DistanceOptions } from "../../core/distance-calls.js";
 import { allocate, type TypedArray } from "../../core/dtype.js";
+import type { Engine } from "../../core/engine.js";
 import { checkGrid, type HostGrid, type Triple } from "../../core/grid.js";
 import { Cpu } from "../../cpu/runtime.js";
 import { Pencil, type Squares } from "../../distance/cpu/pencil.js";
@@ -26,9 +27,10 @@ import {
 import type { Pipeline, Stage } from "../pipeline.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
+import type { Extremes } from "../types.js";
 import * as cells from "./cells.js";
 import { pencilBytes, planPencils } from "./plan.js";
-import type { Extremes } from "../types.js";
+import { sweep } from "./sweep.js";
 
 export type DistanceRequest = GridRequest<DistanceOptions<never>>;
 
@@ -87,7 +89,7 @@ export async function distancePipeline(
     const length = whole.size[axis];
     const pencils = new Blocks(whole.size, withAxis(block, axis, Math.max(length, 1)));
 
-    async function transform(index: number, pencil: Pencil): Promise<void> {
+    async function transform(index: number, pencil: Pencil, engine: Engine): Promise<void> {
       const box = pencils.boxAt(pencils.placeOf(index));
       const places = Array.from({ length: pencil.blocks }, (_, at) =>
         withAxis(pencils.placeOf(index), axis, at),
@@ -100,11 +102,8 @@ export async function distancePipeline(
         if (!isFirst) before.read(indexIn(blocks.counts, place), "squares", pencil.squaresOf(at));
         else if (isSigned) pencil.squaresOf(at).fill(Infinity);
       }
-      const padded = withAxis(block, axis, length);
-      const changes = marksChanges
-        ? cells.changesAlong(mask ?? grid!.data, box.size, padded, axis)
-        : undefined;
-      await pencil.transform(metric.steps[axis], plan.periodic[axis], changes);
+      const values = marksChanges ? (mask ?? grid!.data) : undefined;
+      await sweep(engine, pencil, { plan, whole: whole.size, size: box.size, values });
 
       const range = Float64Array.of(Infinity, -Infinity);
       for (const [at, place] of places.entries()) {
@@ -126,8 +125,9 @@ export async function distancePipeline(
       frees: [`squares-${pass - 1}`],
       async run(index, bench) {
         await bench.reserve("a row of blocks", taskBytes, "use smaller chunks");
+        const engine = await bench.engine();
         await Pencil.lend(cpu, { dtype, block, axis, length }, (pencil) =>
-          transform(index, pencil),
+          transform(index, pencil, engine),
         );
       },
     };

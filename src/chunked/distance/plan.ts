@@ -19,6 +19,7 @@ import type { Machine } from "../options.js";
 import type { Call } from "../state.js";
 
 export interface PencilPlan extends DistancePlan {
+  readonly kind: "distance" | "squared";
   /** The axes that get a pass, x first, since stored chunks are most often longest along it. */
   readonly axes: readonly number[];
   /** The type of the squared distances between passes. */
@@ -35,9 +36,10 @@ export function planPencils(
     "squared-distance": planSquaredDistance,
   };
   const plan = (planOf[call as keyof typeof planOf] ?? planDistance)(grid, options);
-  const isPrecise = call === "squared-distance" || needsFloat64(grid, plan, Infinity);
+  const kind = call === "squared-distance" ? "squared" : "distance";
+  const isPrecise = kind === "squared" || needsFloat64(grid, plan, Infinity);
   const axes = [2, 1, 0].filter((axis) => axis === 2 || grid.size[axis] > 1);
-  return { ...plan, axes, dtype: isPrecise ? "float64" : "float32" };
+  return { ...plan, kind, axes, dtype: isPrecise ? "float64" : "float32" };
 }
 
 const BLOCK_CELLS = 2 ** 21;

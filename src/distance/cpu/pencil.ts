@@ -28,7 +28,7 @@ export class Pencil {
 
   private constructor(
     private readonly job: DistanceJob,
-    private readonly layout: PencilLayout,
+    readonly layout: PencilLayout,
   ) {
     const { dtype, block, axis, length } = layout;
     const blockCells = product(block);

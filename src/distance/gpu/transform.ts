@@ -1,201 +1,21 @@
 // The exact distance transform: marks along the first axis, then an envelope along each of the others.
 import { type DistancePlan, squaredDistanceOverflow } from "../../core/distance-calls.js";
-import { bytesOf } from "../../core/dtype.js";
-import { tooLarge } from "../../core/errors.js";
-import { showShape } from "../../core/grid.js";
-import type { Slice } from "../../gpu/buffers.js";
 import type { Arguments } from "../../gpu/encoder.js";
-import { cellConstants, type DeviceGrid, ruleUniforms } from "../../gpu/grids.js";
+import type { DeviceGrid } from "../../gpu/grids.js";
 import type { GpuJob } from "../../gpu/job.js";
-import { type Paged, Part, scratchPaged } from "../../gpu/paged.js";
-import type { Constants } from "../../gpu/shader.js";
-import { envelope, firstHeights, markLines, measureGaps, staircase } from "../shaders.generated.js";
-import { type Arithmetic, arithmeticFor, type Finish } from "./arithmetic.js";
-import { bandsFor, stairsFor, TUNING } from "./banding.js";
-
-/** One workgroup finishes a line of this length well before a driver's watchdog would reset it. */
-const LONGEST_AXIS = 2 ** 24;
-/** Up to here, both gaps of a word of marks fit 16 bits. */
-const SHORT_AXIS = 65_000;
-
-/** Heights or finished values, and each cell's nearest site where that is wanted. */
-export interface Fields {
-  readonly values: Paged;
-  readonly nearest?: Paged;
-}
-
-interface Transform {
-  readonly job: GpuJob;
-  readonly grid: DeviceGrid;
-  readonly plan: DistancePlan;
-  readonly finish: Finish;
-  readonly arithmetic: Arithmetic;
-  readonly constants: Constants;
-  readonly overflow: Slice | undefined;
-}
-
-/** The uniforms of `lines.wgsl`. */
-type Lines = {
-  readonly count: number;
-  readonly length: number;
-  readonly words: number;
-  readonly inner: number;
-  readonly periodic: boolean;
-  readonly border: boolean;
-  readonly siteStride: number;
-  readonly weight: readonly number[];
-};
-
-/** Whole lines along an axis, as many as fit a binding. */
-interface Pencils {
-  readonly lines: Lines;
-  readonly part: Part;
-}
-
-function hasLongAxis({ size }: DeviceGrid): boolean {
-  return Math.max(...size) > SHORT_AXIS;
-}
-
-function splitPencils(
-  { job, grid, plan, arithmetic }: Omit<Transform, "constants">,
-  axis: number,
-): Pencils[] {
-  const length = grid.size[axis];
-  const words = Math.ceil(length / 32);
-  const inner = grid.size.slice(axis + 1).reduce((cells, size) => cells * size, 1);
-  const outer = grid.cells / length / inner;
-  const cellBytes = Math.max(arithmetic.heightBytes, bytesOf(grid.dtype));
-  const lineBytes = Math.max(length * cellBytes, words * (hasLongAxis(grid) ? 16 : 8));
-  const most = Math.floor(job.context.bindingBytes / lineBytes);
-  if (most === 0 || length > LONGEST_AXIS) {
-    throw tooLarge(
-      `a line of a ${showShape(grid.shape)} grid is too long for this GPU: use the CPU`,
-    );
-  }
-
-  const [outerStep, innerStep] = [Math.max(Math.floor(most / inner), 1), Math.min(most, inner)];
-  const along = { length, words, periodic: plan.periodic[axis], border: plan.border[axis] };
-  const pencils: Pencils[] = [];
-  for (let slab = 0; slab < outer; slab += outerStep) {
-    for (let column = 0; column < inner; column += innerStep) {
-      const size = [
-        Math.min(outerStep, outer - slab),
-        length,
-        Math.min(innerStep, inner - column),
-      ] as const;
-      const box = {
-        size,
-        stride: [length * inner, inner, 1] as const,
-        offset: slab * length * inner + column,
-      };
-      const count = size[0] * size[2];
-      pencils.push({
-        lines: {
-          ...along,
-          count,
-          inner: size[2],
-          siteStride: inner,
-          weight: arithmetic.weights[axis],
-        },
-        part: new Part(job, box, count === outer * inner),
-      });
-    }
-  }
-  return pencils;
-}
-
-function mark(
-  { job, grid, plan, constants }: Transform,
-  lines: Lines,
-  cells: Slice,
-  CHANGES: boolean,
-): Slice {
-  const marks = job.scratch(lines.count * lines.words * (constants.LONG ? 16 : 8));
-  const rule = ruleUniforms(grid.dtype, plan.rule);
-  job.forEach(
-    markLines,
-    lines.count * lines.words,
-    { lines, cells, marks, rule },
-    { ...constants, CHANGES },
-  );
-  job.startIfLong(lines.count * lines.length);
-  const { groups, uniforms: sharing } = bandsFor(lines, lines.count >= 256 ? 32 : undefined);
-  job.dispatch(measureGaps, groups, { lines, marks, sharing }, constants);
-  return marks;
-}
-
-function cellsIn({ grid }: Transform, part: Part): Slice {
-  return part.read(grid.array, bytesOf(grid.dtype));
-}
-
-function sweepFirstAxis(transform: Transform, { lines, part }: Pencils, to: Fields): void {
-  const { job, plan, arithmetic, constants } = transform;
-  const cells = cellsIn(transform, part);
-  const args = {
-    lines,
-    marks: mark(transform, lines, cells, false),
-    changes: plan.multiLabel ? mark(transform, lines, cells, true) : undefined,
-    results: part.write(to.values, arithmetic.heightBytes),
-    nearest: to.nearest && part.write(to.nearest, 4),
-  };
-  job.forEach(firstHeights, lines.count * lines.length, args, constants);
-}
-
-function sweepEnvelopes(
-  transform: Transform,
-  { lines, part }: Pencils,
-  input: Arguments,
-  to: Fields,
-  isLast: boolean,
-): void {
-  const { job, plan, finish, arithmetic, overflow } = transform;
-  const mayStep = arithmetic.hasHeadroom && !lines.periodic;
-  const stairs = mayStep ? stairsFor(job.context, lines) : undefined;
-  const { groups, lanes, uniforms } = stairs ?? bandsFor(lines);
-  const SUBTRACT = isLast && finish.kind === "distance" && finish.subtract === true;
-  const args = {
-    ...input,
-    lines,
-    [stairs ? "stairs" : "banding"]: uniforms,
-    finishing: arithmetic.finishing,
-    overflow,
-    changes: plan.multiLabel ? mark(transform, lines, cellsIn(transform, part), true) : undefined,
-    stacks: stairs ? undefined : job.scratch(4 * lines.count * lines.words),
-    results: SUBTRACT
-      ? part.update(to.values, 4)
-      : part.write(to.values, isLast ? 4 : arithmetic.heightBytes),
-    nearest: to.nearest && part.write(to.nearest, 4),
-  };
-  job.dispatch(stairs ? staircase : envelope, groups, args, {
-    ...transform.constants,
-    FROM_MARKS: "marks" in input,
-    LANES: lanes,
-    TURNS: stairs !== undefined && stairs.uniforms.lines < TUNING.turnsBelow,
-    ACROSS: !isLast,
-    PERIODIC: lines.periodic,
-    BORDER: lines.border,
-    KEEP_NEAREST: to.nearest !== undefined,
-    LAST: isLast,
-    QUADS: isLast && lines.length % 4 === 0,
-    SQUARED: isLast && finish.kind === "squared",
-    REACH: isLast && finish.kind === "reach",
-    SUBTRACT,
-  });
-}
-
-async function forEachPencils(
-  job: GpuJob,
-  all: Pencils[],
-  sweep: (pencils: Pencils) => void,
-): Promise<void> {
-  for (const pencils of all) {
-    await job.scoped(() => {
-      sweep(pencils);
-      pencils.part.commit();
-    });
-    if (all.length > 1) await job.flush();
-  }
-}
+import { scratchPaged } from "../../gpu/paged.js";
+import { arithmeticFor, type Finish } from "./arithmetic.js";
+import {
+  cellsIn,
+  constantsFor,
+  type Fields,
+  forEachPencils,
+  mark,
+  splitPencils,
+  sweepEnvelopes,
+  sweepFirstAxis,
+  type Transform,
+} from "./sweeps.js";
 
 async function sweepAxes(transform: Transform, target: Fields): Promise<void> {
   const { job, grid, plan, arithmetic, constants } = transform;
@@ -242,13 +62,7 @@ export async function transformDistances(
 ): Promise<void> {
   if (grid.cells === 0) return;
   const arithmetic = arithmeticFor(grid.size, plan, finish, needsNearest);
-  const constants = {
-    ...arithmetic.constants,
-    ...cellConstants(grid.dtype),
-    LONG: hasLongAxis(grid),
-    CHANGES: plan.multiLabel,
-    NEAREST: needsNearest,
-  };
+  const constants = constantsFor(grid, plan, arithmetic, needsNearest);
   await job.scoped(async () => {
     const overflow = finish.kind === "squared" ? job.zeros(4) : undefined;
     await sweepAxes({ job, grid, plan, finish, arithmetic, constants, overflow }, target);
