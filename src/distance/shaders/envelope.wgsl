@@ -18,8 +18,8 @@ fn colour(first: u32, end: u32) {
       cursors[2] = cursorAt(i32(first) + period, start);
     }
   }
-  for (var store = first; store < end; store += STORE_CELLS) {
-    for (var cell = 0u; cell < STORE_CELLS; cell++) {
+  for (var store = first; store < end; store += STORE_WORDS) {
+    for (var cell = 0u; cell < STORE_WORDS; cell++) {
       let x = i32(store + cell);
       var site = NO_SITE;
       if start.position >= 0 {
@@ -28,7 +28,7 @@ fn colour(first: u32, end: u32) {
           site = better(better(site, advance(&cursors[1], x - period)), advance(&cursors[2], x + period));
         }
       }
-      emit(store + cell, site, cell == STORE_CELLS - 1u);
+      emit(store + cell, site, cell == STORE_WORDS - 1u);
     }
   }
 }

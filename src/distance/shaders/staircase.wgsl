@@ -235,7 +235,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let position = 8u * number + 4u * half + at;
     let isNone = pending[0][at] >= CEILING;
     if position < lines.length {
-      emit(position, Site(select(i32(positions[0][at]), -1, isNone), select(pending[0][at], NO_HEIGHT, isNone)), (at + 1u) % STORE_CELLS == 0u);
+      emit(position, Site(select(i32(positions[0][at]), -1, isNone), select(pending[0][at], NO_HEIGHT, isNone)), (at + 1u) % STORE_WORDS == 0u);
     }
 #endrepeat
     pending[0] = pending[1];

@@ -42,12 +42,18 @@ function packBoxes({ frame, dimensions }: Tree, corners: Float64Array, rows: Row
   return exact;
 }
 
+interface Counted {
+  readonly shares: number;
+  readonly counts: Slice;
+  readonly args: Arguments;
+}
+
 async function countShares(
   job: GpuJob,
   tree: Tree,
   corners: Float64Array,
   rows: Rows,
-): Promise<{ shares: number; counts: Slice; args: Arguments }> {
+): Promise<Counted> {
   const length = Math.max(Math.ceil((tree.finite * rows.count) / BUSY_LANES), SHORTEST_SHARE);
   const shares = Math.max(Math.ceil(tree.finite / length), 1);
   const counts = job.scratch(4 * shares * rows.count);
@@ -71,10 +77,13 @@ export async function inBox(
   const mostBoxes = Math.min(Math.floor(job.context.bindingBytes / (8 * BOX_NUMBERS)), 2 ** 20);
   const batches = cutRows(boxCount, mostBoxes);
   const offsets = allocate("uint32", boxCount + 1);
+  const only = batches.length === 1 ? await countShares(job, tree, corners, batches[0]) : undefined;
+  const counted = async (rows: Rows): Promise<Counted> =>
+    rows.count === boxCount ? only! : countShares(job, tree, corners, rows);
   let total = 0;
   for (const rows of batches) {
     await job.scoped(async () => {
-      const { shares, counts } = await countShares(job, tree, corners, rows);
+      const { shares, counts } = await counted(rows);
       (await job.readWords(counts, shares * rows.count)).forEach((count, item) => {
         offsets[rows.first + Math.floor(item / shares) + 1] = total += count;
       });
@@ -89,7 +98,7 @@ export async function inBox(
   );
   for (const part of parts.filter(({ pairs }) => pairs > 0)) {
     await job.scoped(async () => {
-      const { shares, counts, args } = await countShares(job, tree, corners, part);
+      const { shares, counts, args } = await counted(part);
       let pairs = job.scratch(8 * part.pairs);
       const constants = { FULL: tree.full, LISTS: true };
       scan(job, counts, shares * part.count);

@@ -59,11 +59,11 @@ async function orderPoints(
   const constants = { LEAF_POINTS: TUNING.leafPoints };
   if (size > 0) sortCrowds(job, args, { count: size, crowds: 2, round: 0 });
   for (let round = 1; finite > TUNING.leafPoints; round++) {
-    const [flags, summary] = [job.scratch(4 * finite + 4), job.zeros(8)];
-    job.forEach(shaders.flagCrowds, finite, { ...args, flags, summary }, constants);
-    const [, crowds] = await job.readWords(summary, 2);
+    const [flags, crowdCount] = [job.scratch(4 * finite + 4), job.zeros(4)];
+    job.forEach(shaders.flagCrowds, finite, { ...args, flags, crowdCount }, constants);
+    const [crowds] = await job.readWords(crowdCount, 1);
     if (crowds === 0) {
-      job.release(flags, summary);
+      job.release(flags, crowdCount);
       break;
     }
     scan(job, flags, finite + 1);
@@ -72,7 +72,7 @@ async function orderPoints(
     job.forEach(shaders.flagCrowdStarts, count, { ...args, places, flags }, constants);
     scan(job, flags, count + 1);
     sortCrowds(job, { ...args, places, crowdRanks: flags }, { count, crowds, round });
-    job.release(flags, summary, places);
+    job.release(flags, crowdCount, places);
   }
   return args;
 }

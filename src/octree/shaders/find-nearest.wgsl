@@ -1,19 +1,14 @@
 // Finds up to PLACES nearest points in registers, by fine keys alone. One invocation a query. A query
 // whose order the keys leave open, or that would take too long, is put on the `unsure` list instead.
 // With TIES, keys may be exact, and equal ones are ordered by index. With QUADS, k is a multiple of 4.
+#include "../../gpu/shaders/shared/quads.wgsl"
 #include "shared/rows.wgsl"
 
-#if QUADS
-alias Words = vec4u;
-#else
-alias Words = u32;
-#endif
 var<storage, read_write> indices: array<Words>;
 var<storage, read_write> distances: array<Words>;
 // The count, and then the slots.
 var<storage, read_write> unsure: array<atomic<u32>>;
 
-const STORE_WORDS = select(1u, 4u, QUADS);
 const WINDOWED = false;
 // Seen from far enough, all keys are equal and nothing is ever pruned.
 const MOST_CHUNKS = 256u;
@@ -97,14 +92,6 @@ fn takeLowest() -> vec2u {
   return carried;
 }
 
-fn shiftedInWord(pending: Words, word: u32) -> Words {
-#if QUADS
-  return Words(pending.yzw, word);
-#else
-  return word;
-#endif
-}
-
 // Returns whether the row is sure.
 fn writeRow(first: u32, k: u32) -> bool {
   var isSettled = true;
@@ -115,8 +102,8 @@ fn writeRow(first: u32, k: u32) -> bool {
     if place < k {
       isSettled &= isSure(entry.x, keys[0]);
       let distance = select(distanceOfKey(bitcast<f32>(entry.x)), SINGLE_INFINITY, entry.x == NONE);
-      pendingIndices = shiftedInWord(pendingIndices, entry.y);
-      pendingDistances = shiftedInWord(pendingDistances, distance);
+      pendingIndices = withWord(pendingIndices, entry.y);
+      pendingDistances = withWord(pendingDistances, distance);
       if (place + 1u) % STORE_WORDS == 0u {
         indices[(first + place) / STORE_WORDS] = pendingIndices;
         distances[(first + place) / STORE_WORDS] = pendingDistances;

@@ -4,7 +4,7 @@
 
 var<storage> levels: array<u32>;
 var<storage, read_write> flags: array<u32>;
-var<storage, read_write> summary: array<atomic<u32>>;
+var<storage, read_write> crowdCount: atomic<u32>;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(invocation: Invocation) {
@@ -15,6 +15,6 @@ fn main(invocation: Invocation) {
   let isInCrowd = isCrowded(position, position + 1u, items.count, SAME);
   flags[position] = u32(isInCrowd);
   if isInCrowd && levels[position] != UNSPLIT {
-    atomicAdd(&summary[1], 1u);
+    atomicAdd(&crowdCount, 1u);
   }
 }

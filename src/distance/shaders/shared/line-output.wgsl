@@ -2,6 +2,7 @@
 // distance, the nearest site if it is in REACH, or else a height for the next pass.
 // With QUADS, lines are rows of a multiple of four cells, and each store writes four.
 #include "line-input.wgsl"
+#include "../../../gpu/shaders/shared/quads.wgsl"
 #include "../../../gpu/shaders/shared/roots.wgsl"
 
 struct Finishing {
@@ -11,12 +12,6 @@ struct Finishing {
   squaredUnit: u32,
 }
 var<uniform> finishing: Finishing;
-
-#if QUADS
-alias Words = vec4u;
-#else
-alias Words = u32;
-#endif
 
 #if LAST
 var<storage, read_write> results: array<Words>;
@@ -34,7 +29,6 @@ var<storage> changes: array<Marks>;
 #endif
 
 const INFINITY = 0x7f800000u;
-const STORE_CELLS = select(1u, 4u, QUADS);
 
 var<private> pendingResults: Words;
 var<private> pendingNearest: Words;
@@ -54,14 +48,6 @@ fn finished(height: Height, site: u32) -> u32 {
 #endif
 }
 
-fn shiftedIn(pending: Words, word: u32) -> Words {
-#if QUADS
-  return Words(pending.yzw, word);
-#else
-  return word;
-#endif
-}
-
 // Takes a line's cells in order, and stores them when `isLastOfStore`.
 fn emit(position: u32, site: Site, isLastOfStore: bool) {
   var steps = stepsToBorder(lines, position);
@@ -77,15 +63,15 @@ fn emit(position: u32, site: Site, isLastOfStore: bool) {
 #if NEAREST
   index = select(inputNearest(u32(max(site.position, 0))) + u32(site.position) * lines.siteStride, NONE, site.position < 0);
 #endif
-  let store = (firstCell + position * lines.inner) / STORE_CELLS;
+  let store = (firstCell + position * lines.inner) / STORE_WORDS;
 #if KEEP_NEAREST
-  pendingNearest = shiftedIn(pendingNearest, index);
+  pendingNearest = withWord(pendingNearest, index);
   if isLastOfStore {
     nearest[store] = pendingNearest;
   }
 #endif
 #if LAST
-  pendingResults = shiftedIn(pendingResults, finished(height, index));
+  pendingResults = withWord(pendingResults, finished(height, index));
   if isLastOfStore && SUBTRACT {
     results[store] = select(pendingResults | Words(0x80000000u), results[store], pendingResults == Words());
   } else if isLastOfStore {

@@ -2,8 +2,7 @@
 // In the FIRST round, all finite points are crowd 0 and the others crowd 1.
 #include "../../../gpu/shaders/shared/items.wgsl"
 #include "order.wgsl"
-
-const SKIPPED = 0x80000000u;
+#include "skipped.wgsl"
 
 var<storage> records: array<vec4u>;
 #if !FIRST

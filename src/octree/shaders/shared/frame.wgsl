@@ -2,6 +2,7 @@
 // Where that loses nothing, the origin is 0 and there is no more. Otherwise the records are FULL:
 // after all of them come the float64 points, in two vectors each.
 #include "exact.wgsl"
+#include "skipped.wgsl"
 
 struct Frame {
   originXy: vec4u,
@@ -9,9 +10,6 @@ struct Frame {
   exponent: i32,
 }
 var<uniform> frame: Frame;
-
-// Marks the index of a point that is not finite. Such records come last.
-const SKIPPED = 0x80000000u;
 
 fn originAlong(axis: u32) -> Double {
   return axisOf(Exact(frame.originXy, frame.originZ), axis);
