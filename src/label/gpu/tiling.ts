@@ -14,6 +14,8 @@ export const TUNING = {
   /** Log₂ of a tile's width in words: whole memory lines, unless that leaves too few rows. */
   wideBits: 3,
   narrowBits: 2,
+  /** Runs of any value are short, so a tile one word wide has the fewest of them on its faces. */
+  bitsByValue: 0,
 };
 
 /** Workgroup memory a lane, beside its runs' slots. */
@@ -37,9 +39,10 @@ function bitsFor(count: number): number {
 }
 
 /** Grows a tile along y and z in turn while the grid has room; what is left over goes to x, then y. */
-function tileBitsFor(words: Triple, laneBits: number): Triple {
+function tileBitsFor(words: Triple, laneBits: number, byValue: boolean): Triple {
   const room = words.map(bitsFor);
-  const widest = words[0] > 1 || laneBits < 7 ? TUNING.narrowBits : TUNING.wideBits;
+  const ofMask = words[0] > 1 || laneBits < 7 ? TUNING.narrowBits : TUNING.wideBits;
+  const widest = byValue ? TUNING.bitsByValue : ofMask;
   const bits: [number, number, number] = [0, 0, Math.min(widest, room[2])];
   for (let left = laneBits - bits[2]; left > 0; left--) {
     const inTurn = bits[1] <= bits[0] ? [1, 0] : [0, 1];
@@ -85,7 +88,7 @@ function chooseTiling(
   );
 
   const words = size.map((cells, axis) => Math.ceil(cells / wordSize[axis])) as unknown as Triple;
-  const tileBits = tileBitsFor(words, laneBits);
+  const tileBits = tileBitsFor(words, laneBits, byValue);
   const tiles = words.map((count, axis) =>
     Math.ceil(count / 2 ** tileBits[axis]),
   ) as unknown as Triple;
