@@ -14,15 +14,20 @@ import * as chunked from "vicinal/chunked";
 import { readGrid } from "vicinal/node";
 import { hash } from "./workloads.js";
 
-const USAGE = `node bench/chunked.js [--only size|memory|workers] [--folder DIR] [--json FILE] [--depth N]
+const USAGE = `node bench/chunked.js [--only size|memory|workers|engines] [--folder DIR] [--json FILE] [--depth N]
 
   size     labels 2048 × 2048 × 1024 cells under 2GB, and a tenth of that (minutes)
   memory   label and distance on 512³ cells, uncompressed, against one thread in memory
-  workers  8 workers against 1, on --depth × 1024 × 1024 cells (default 4096)`;
+  workers  8 workers against 1, on --depth × 1024 × 1024 cells (default 4096)
+  engines  label and distance on 1024³ cells with 4 workers, on the CPU and on a GPU (only if named)`;
 
 /** The mask of the other benchmarks with this density and grain. */
 const [DENSITY, GRAIN] = [0.1, 4];
 const SIDE = 128;
+const CALLS = [
+  ["label", {}],
+  ["distanceTransform", { invert: true }],
+];
 
 /** Writes the mask a chunk at a time, so that it may be of any size. */
 async function generate(path, shape, compressed) {
@@ -88,9 +93,9 @@ function cpuSeconds() {
 /** In a process of its own, so that nothing else counts towards its memory. */
 async function serveCall({ call, input, options }) {
   const [start, cpuBefore] = [performance.now(), cpuSeconds()];
-  const { count } = await chunked[call](input, options);
+  const { count, max } = await chunked[call](input, options);
   const [seconds, cpu] = [(performance.now() - start) / 1000, cpuSeconds() - cpuBefore];
-  process.send({ count, seconds, cpuSeconds: cpu }, () => process.disconnect());
+  process.send({ count, max, seconds, cpuSeconds: cpu }, () => process.disconnect());
 }
 
 /** The peak is the greatest sum of the living processes' own peaks, so it errs on the high side. */
@@ -147,10 +152,7 @@ async function besideMemory(folder) {
   const engine = await openCpu({ threads: 1 });
   const output = join(folder, "result.zarr");
   const rows = [];
-  for (const [call, options] of [
-    ["label", {}],
-    ["distanceTransform", { invert: true }],
-  ]) {
+  for (const [call, options] of CALLS) {
     const row = { call, chunked: Infinity, fileToFile: Infinity, callAlone: Infinity };
     for (let turn = 0; turn < 3; turn++) {
       fs.rmSync(output, { recursive: true, force: true });
@@ -198,18 +200,34 @@ async function byWorkers(folder, { depth = 4096 }) {
   return { shape, rows, speedUp: rows[1].seconds / rows[0].seconds };
 }
 
-const MEASUREMENTS = { workers: byWorkers, memory: besideMemory, size: bySize };
+async function byEngines(folder) {
+  const input = await generate(join(folder, "cube.zarr"), [1024, 1024, 1024], true);
+  const rows = [];
+  for (const [call, options] of CALLS) {
+    const run = { ...options, output: join(folder, "result.zarr"), workers: 4, memory: "4GB" };
+    const [cpu, gpu] = [
+      await measure(call, input, run),
+      await measure(call, input, { ...run, backend: "gpu" }),
+    ];
+    assert.deepEqual([gpu.count, gpu.max], [cpu.count, cpu.max]);
+    rows.push({ call, backend: "cpu", ...cpu }, { call, backend: "gpu", ...gpu });
+  }
+  return { rows };
+}
+
+const MEASUREMENTS = { workers: byWorkers, engines: byEngines, memory: besideMemory, size: bySize };
 
 async function main(flags) {
   const report = { cpu: cpus()[0]?.model, cores: availableParallelism(), node: process.version };
   console.log(report);
   await zstd.init();
-  for (const name of flags.only ? [flags.only] : Object.keys(MEASUREMENTS)) {
+  for (const name of flags.only ? [flags.only] : ["workers", "memory", "size"]) {
     const folder = fs.mkdtempSync(join(flags.folder ?? tmpdir(), "vicinal-bench-"));
     try {
       const { rows, ...summary } = (report[name] = await MEASUREMENTS[name](folder, flags));
       const rounded = (_, value) => (value % 1 ? Number(value.toPrecision(3)) : value);
-      for (const line of [...rows, summary]) console.log(name, JSON.stringify(line, rounded));
+      const lines = Object.keys(summary).length > 0 ? [...rows, summary] : rows;
+      for (const line of lines) console.log(name, JSON.stringify(line, rounded));
     } finally {
       fs.rmSync(folder, { recursive: true });
     }
