@@ -76,7 +76,7 @@ export function watchErrors<T>(
   return [value, failure];
 }
 
-export function refusal(message: string): VicinalError {
+function refusal(message: string): VicinalError {
   return new VicinalError(
     "invalid-input",
     `WebGPU refused the work; check that each buffer is alive and on this device: ${message}`,

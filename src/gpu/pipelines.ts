@@ -1,4 +1,4 @@
-import { refusal } from "./device.js";
+import { VicinalError } from "../core/errors.js";
 import { type Binding, type Constants, type Shader, specialise } from "./shader.js";
 
 const COMPUTE_STAGE = 4;
@@ -18,6 +18,16 @@ interface Variants {
   /** The constants that the shader mentions. Any others make no new variant. */
   readonly names: readonly string[];
   readonly pipelines: Map<string, Pipeline>;
+}
+
+async function failureOf(module: GPUShaderModule, cause: Error): Promise<VicinalError> {
+  const { messages } = await module.getCompilationInfo();
+  const { message } = messages.find(({ type }) => type === "error") ?? cause;
+  return new VicinalError(
+    "no-gpu",
+    `this WebGPU cannot compile the pass ${module.label}, so use the CPU: ${message}`,
+    { cause },
+  );
 }
 
 /** Compiles each variant of a pass when it is first asked for, all of a call's side by side. */
@@ -55,10 +65,11 @@ export class Pipelines {
         buffer: { type },
       })),
     });
+    const module = device.createShaderModule({ label: shader.name, code });
     const compiling = device.createComputePipelineAsync({
       label: shader.name,
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-      compute: { module: device.createShaderModule({ label: shader.name, code }) },
+      compute: { module },
     });
     const pipeline: Pipeline = {
       id: this.count++,
@@ -67,7 +78,7 @@ export class Pipelines {
       layout,
       ready: compiling.then(
         (compiled) => void (pipeline.compiled = compiled),
-        (error: Error) => void (pipeline.failure = refusal(`${shader.name}: ${error.message}`)),
+        async (error: Error) => void (pipeline.failure = await failureOf(module, error)),
       ),
     };
     return pipeline;

@@ -5,7 +5,7 @@
 
 #if DOUBLES
 alias Square = Double;
-const NO_SQUARE = Double(0u, 0x7ff00000u);
+const NO_SQUARE = DOUBLE_INFINITY;
 
 // Whole heights this large serve only squared distances, for which all from 2³² on overflow alike.
 fn heightOf(square: Square) -> Height {
@@ -20,7 +20,7 @@ fn squareOf(height: Height) -> Square {
   if ROUNDED {
     return doubleOf(lowWord(height), 0);
   }
-  return roundDouble(false, 1085, Wide(height) & Wide(NONE, select(0u, NONE, WIDE)));
+  return doubleOfWide(Wide(height) & Wide(NONE, select(0u, NONE, WIDE)));
 }
 #else
 alias Square = u32;

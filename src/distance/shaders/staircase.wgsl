@@ -22,8 +22,8 @@ var<workgroup> winners: array<atomic<u32>, LANES * 3u / 2u>;
 
 var<private> ownLine: u32;
 
-// Stands for no site: above every real height, with room to add a parabola.
-const CEILING = select(0x40000000u, bitcast<u32>(0x1p126f), ROUNDED);
+// Stands for no site: above every real height, with room to add a parabola. As a float it is 2¹²⁶.
+const CEILING = select(0x40000000u, 0x7e800000u, ROUNDED);
 
 alias Quad = vec4<Number>;
 const FRONT = Quad(0, 1, 2, 3);

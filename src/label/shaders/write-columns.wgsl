@@ -18,10 +18,6 @@ var<storage, read_write> columns: array<u32>;
 const NUMBERS = SHOWN_AXES + SHOWN_AXES * SHOWN_AXES;
 const FIRST_SHOWN = 3u - SHOWN_AXES;
 
-fn doubleOfWide(value: Wide) -> Double {
-  return roundDouble(value.y >= SIGN_BIT, 1085, select(value, wideSubtract(Wide(), value), value.y >= SIGN_BIT));
-}
-
 fn wordsAt(address: u32, axis: u32) -> Wide {
   return select(Wide(totals[address], totals[address + 1u]), Wide(), axis < FIRST_AXIS);
 }

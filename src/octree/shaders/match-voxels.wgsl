@@ -31,7 +31,7 @@ fn placeOf(point: u32) -> u32 {
     let holder = atomicLoad(&table[place]);
     if holder == 0u {
       if atomicCompareExchangeWeak(&table[place], 0u, ~point).exchanged {
-        return place;
+        break;
       }
       continue;
     }
@@ -40,10 +40,11 @@ fn placeOf(point: u32) -> u32 {
       if point < ~holder {
         atomicMax(&table[place], ~point);
       }
-      return place;
+      break;
     }
     place++;
   }
+  return place;
 }
 
 @compute @workgroup_size(GROUP_SIZE)

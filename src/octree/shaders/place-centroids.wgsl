@@ -20,7 +20,7 @@ fn main(invocation: Invocation) {
   }
   let voxel = number / cloud.dimensions;
   let axis = number % cloud.dimensions;
-  let members = roundDouble(false, 1085, Wide(atomicLoad(&totals[VOXEL_WORDS * voxel + 1u]) + 1u, 0u));
+  let members = doubleOfWide(Wide(atomicLoad(&totals[VOXEL_WORDS * voxel + 1u]) + 1u, 0u));
   let first = coordinateAt(atomicLoad(&totals[VOXEL_WORDS * voxel]), axis);
   let centroid = doubleAdd(first, doubleDivide(sumOfOffsets(sumAddress(voxel, axis)), members));
   if DOUBLES {

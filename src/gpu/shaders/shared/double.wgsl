@@ -6,6 +6,7 @@ alias Double = Wide;
 
 const SIGN_BIT = 0x80000000u;
 const SINGLE_INFINITY = 0x7f800000u;
+const DOUBLE_INFINITY = Double(0u, 0x7ff00000u);
 
 fn fieldOf(value: Double) -> u32 {
   return (value.y >> 20u) & 0x7ffu;
@@ -40,8 +41,13 @@ fn roundDouble(negative: bool, exponent: i32, digits: Wide) -> Double {
   let kept = wideShiftRight(aligned, 11u);
   let roundsUp = (aligned.x & 0x7ffu) + (kept.x & 1u) > 0x400u;
   let finite = wideAdd(kept, Wide(u32(roundsUp), u32(max(field, 1) - 1) << 20u));
-  let magnitude = select(finite, Double(0u, 0x7ff00000u), field > 2046);
+  let magnitude = select(finite, DOUBLE_INFINITY, field > 2046);
   return select(magnitude | Wide(0u, u32(negative) << 31u), Double(), zeros == 64u || all(magnitude == Wide()));
+}
+
+// The float64 nearest to a signed integer.
+fn doubleOfWide(value: Wide) -> Double {
+  return roundDouble(value.y >= SIGN_BIT, 1085, select(value, wideSubtract(Wide(), value), value.y >= SIGN_BIT));
 }
 
 fn doubleAdd(a: Double, b: Double) -> Double {

@@ -26,18 +26,17 @@ struct Union {
 }
 
 fn unite(first: u32, second: u32) -> Union {
-  var a = first;
-  var b = second;
+  var joined = Union(first, second);
   loop {
-    a = findRoot(a);
-    b = findRoot(b);
-    let joined = Union(min(a, b), max(a, b));
+    let a = findRoot(joined.root);
+    let b = findRoot(joined.former);
+    joined = Union(min(a, b), max(a, b));
     if a == b {
-      return joined;
+      break;
     }
-    let swap = atomicCompareExchangeWeak(&parents[addressOf(joined.former)], joined.former, joined.root);
-    if swap.exchanged {
-      return joined;
+    if atomicCompareExchangeWeak(&parents[addressOf(joined.former)], joined.former, joined.root).exchanged {
+      break;
     }
   }
+  return joined;
 }

@@ -23,7 +23,7 @@ fn coordinateAt(point: u32, axis: u32) -> Double {
   }
   let field = bits & SINGLE_INFINITY;
   let subnormal = doubleOf(bitcast<u32>(f32(bits & 0x7fffffu)) | (bits & SIGN_BIT), -149);
-  return select(select(doubleOf(bits, 0), subnormal, field == 0u), Double(0u, 0x7ff00000u), field == SINGLE_INFINITY);
+  return select(select(doubleOf(bits, 0), subnormal, field == 0u), DOUBLE_INFINITY, field == SINGLE_INFINITY);
 }
 
 fn givenPoint(point: u32) -> Exact {

@@ -87,7 +87,7 @@ fn nextSpan() -> bool {
       let child = select(words[0].w, words[2].w, isRight);
       if child >= LEAF || isWhole(Box(select(left.low, right.low, isRight), select(left.high, right.high, isRight))) {
         span = spanOf(child, isRight, split);
-        return true;
+        break;
       }
       lostTrail |= trail & 0x80000000u;
       trail <<= 1u;
@@ -95,4 +95,5 @@ fn nextSpan() -> bool {
       cameFrom = FROM_ABOVE;
     }
   }
+  return true;
 }
