@@ -124,6 +124,17 @@ async function checkCloud(viewer, path) {
   assert.equal(await viewer.count(), 51);
 }
 
+/** Runs in the worker: as in Firefox, a WebGPU canvas loses its configuration with each frame. */
+function forgetConfigurations() {
+  const { prototype } = OffscreenCanvas;
+  const transfer = prototype.transferToImageBitmap;
+  prototype.transferToImageBitmap = function () {
+    const frame = transfer.call(this);
+    this.getContext("webgpu")?.unconfigure();
+    return frame;
+  };
+}
+
 for (const webgpu of [true, false]) {
   describe(webgpu ? "with WebGPU" : "without WebGPU", () => {
     let browser;
@@ -140,6 +151,7 @@ for (const webgpu of [true, false]) {
             : serveStatically(context));
           const viewer = await Viewer.open(context, browser, url);
           assert.equal(await viewer.page.evaluate(() => crossOriginIsolated), isolated);
+          if (webgpu) viewer.page.on("worker", (worker) => worker.evaluate(forgetConfigurations));
           const engine = webgpu ? /^GPU/ : isolated ? /^CPU, 2 threads$/ : /^CPU, 1 thread$/;
 
           const labelled = await checkLabels(viewer, path);

@@ -5,6 +5,7 @@ import { ExternalTexture, InstancedBufferAttribute, InstancedBufferGeometry } fr
 import { Mesh, PlaneGeometry, PointsNodeMaterial, WebGPURenderer } from "three/webgpu";
 import { CloudScene } from "../cloud-scene.js";
 import type { Highlight, Shot } from "../protocol.js";
+import { takeFrame } from "./frame.js";
 
 function squaresAt(positions: Float32Array): InstancedBufferGeometry {
   const { index, attributes } = new PlaneGeometry();
@@ -65,7 +66,7 @@ export class CloudSprites {
   /** Waits for the GPU, so that a drag cannot queue frames faster than they are drawn. */
   async draw(shot: Shot): Promise<ImageBitmap> {
     this.scene.draw(shot);
-    const bitmap = this.canvas.transferToImageBitmap();
+    const bitmap = takeFrame(this.canvas);
     await this.device.queue.onSubmittedWorkDone();
     return bitmap;
   }

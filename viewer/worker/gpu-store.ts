@@ -2,6 +2,7 @@ import type { Grid } from "vicinal";
 import type { GpuEngine, GpuGrid } from "vicinal/gpu";
 import { LABEL_COLORS, SCALE_COLORS } from "../palettes.js";
 import type { Patch } from "../protocol.js";
+import { takeFrame } from "./frame.js";
 import paintCode from "./paint.wgsl";
 import peakCode from "./peak.wgsl";
 import type { Layers, Store } from "./store.js";
@@ -83,7 +84,7 @@ export class GpuStore implements Store<GpuGrid> {
     pass.draw(3);
     pass.end();
     this.device.queue.submit([encoder.finish()]);
-    return canvas.transferToImageBitmap();
+    return takeFrame(canvas);
   }
 
   /** Submits the encoder's work, and reads one word that it leaves. */
