@@ -1,7 +1,7 @@
 // The flags that say how a grid is read and what its foreground is, and the reading itself.
 import { type Command, Option } from "commander";
 import { type MaskOptions, otsu, VicinalError } from "vicinal";
-import type { GridFile, ReadGridOptions } from "vicinal/io";
+import { formatOf, type GridFile, type ReadGridOptions } from "vicinal/io";
 import { readGrid } from "vicinal/node";
 import type { Job } from "./run.js";
 import { axisLetters, range, spacing, threshold, whole } from "./values.js";
@@ -92,6 +92,17 @@ export function geometryOf(
   return { spacing, periodic: axes.map((axis) => flags.periodic ?? periodicAxes.includes(axis)) };
 }
 
+/** The writer would refuse it too, but only after the work. */
+function refuseFlatOutput(paths: readonly (string | undefined)[], { shape }: Geometry): void {
+  const path = paths.find((name) => name && formatOf(name)?.name === "png");
+  if (!path || shape.length === 2 || shape[0] === 1) return;
+  throw new VicinalError(
+    "unsupported-format",
+    `${path} would hold one image, but this grid is ${shape.join(" × ")}: ` +
+      "use .tif, .nii.gz, .nrrd or .npy, or --preview for a picture",
+  );
+}
+
 export interface GridInput {
   /** With the spacing in force. */
   grid: GridFile;
@@ -107,11 +118,12 @@ export interface GridInput {
 /** `namesValues` says that a flag of the command's own tells what the foreground is. */
 export async function openGrid(
   job: Job,
-  flags: GridFlags,
+  flags: GridFlags & { output?: string; nearest?: string },
   namesValues: boolean,
 ): Promise<GridInput> {
   const file = job.opened(await readGrid(job.input, gridFileOptions(flags)));
   const { spacing, periodic } = geometryOf(flags, file);
+  refuseFlatOutput([flags.output, flags.nearest], file);
   const { range, invert } = flags;
   const threshold = flags.threshold === "otsu" ? otsu(file) : flags.threshold;
   if (threshold === undefined && !range && !namesValues && looksLikePhotograph(file)) {

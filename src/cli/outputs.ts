@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, realpathSync, statSync } from "node:
 import { basename, dirname, extname, resolve } from "node:path";
 import { VicinalError } from "vicinal";
 import { type FileKind, formatOf } from "vicinal/io";
+import { writeTogether } from "vicinal/node";
 import { EXIT, UsageError } from "./failure.js";
 
 const ZARR_ENDING = /(\.ome)?\.zarr[/\\]*$/i;
@@ -19,6 +20,10 @@ const KINDS = {
     ".tif, .nii.gz, .nii, .nrrd, .npy, .png or .zarr",
   ],
   cloud: [(path) => writes(path, "cloud"), ".ply, .las, .pcd, .csv, .xyz or .npy"],
+  annotated: [
+    (path) => writes(path, "cloud") && !/^(pts|kitti)$/.test(formatOf(path)!.name),
+    ".ply, .las, .pcd, .csv, .xyz or .npy, which hold new attributes",
+  ],
   tiles: [(path) => !formatOf(path) && !isZarrName(path), "a folder's name for a folder of tiles"],
   table: [(path) => formatOf(path)?.name === "csv", ".csv or .tsv"],
   pairs: [(path) => /^(csv|npy)$/.test(formatOf(path)?.name ?? ""), ".csv, .tsv or .npy"],
@@ -86,6 +91,22 @@ function checkFolder(path: string): void {
   }
 }
 
+/**
+ * The shell makes `-o *.tif` into `-o a.tif b.tif`, which names the first input as the output.
+ * Nothing but its place before the other inputs tells that file from an earlier result.
+ */
+function refuseForgottenName(flag: string, path: string, inputs: readonly string[]): void {
+  const next = process.argv.find(
+    (word, i) => process.argv[i - 1] === path && inputs.includes(word),
+  );
+  const ending = endingOf(path).toLowerCase();
+  if (next === undefined || endingOf(next).toLowerCase() !== ending || !existsSync(path)) return;
+  throw new UsageError(
+    `${path} exists, and may be an input, as in "--${flag} *${ending}": give --${flag} a name of ` +
+      `its own or, to replace ${path}, put the inputs first`,
+  );
+}
+
 /** All paths that the flags stand for. Only a table may take the rows of several inputs. */
 export function planOutputs<Flag extends string>(
   kinds: OutputKinds<Flag>,
@@ -95,6 +116,7 @@ export function planOutputs<Flag extends string>(
   const paths = (Object.keys(kinds) as Flag[]).flatMap((flag) => {
     const pattern = patterns[flag];
     if (pattern === undefined) return [];
+    refuseForgottenName(flag, pattern, inputs);
     const [accepts, extensions] = KINDS[kinds[flag]];
     if (!accepts(pattern)) {
       throw new UsageError(`--${flag} cannot write ${pattern}: use ${extensions}`);
@@ -121,15 +143,26 @@ export function planOutputs<Flag extends string>(
 
 export const SIGNALS = ["SIGINT", "SIGTERM"];
 
+export type Write = () => Promise<void>;
+
 /**
- * An orderly exit removes a half-written file, and a signal's default does not. At other times the
- * default is better, because it also stops a computation that never yields.
+ * Checks `paths`, runs `work`, and then makes the writes that it has listed: all of them or none.
+ * During those a signal leads to an orderly exit, which removes the drafts. Before them its default
+ * is better, because that also stops a computation that never yields.
  */
-export async function exitCleanlyDuring(write: () => Promise<void>): Promise<void> {
+export async function writeAfter<Result>(
+  paths: readonly string[],
+  work: (writes: Write[]) => Promise<Result>,
+): Promise<Result> {
   const exit = (): never => process.exit(EXIT.interrupted);
-  for (const signal of SIGNALS) process.on(signal, exit);
   try {
-    await write();
+    return await writeTogether(paths, async () => {
+      const writes: Write[] = [];
+      const result = await work(writes);
+      for (const signal of SIGNALS) process.on(signal, exit);
+      for (const write of writes) await write();
+      return result;
+    });
   } finally {
     for (const signal of SIGNALS) process.off(signal, exit);
   }

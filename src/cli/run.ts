@@ -7,11 +7,12 @@ import { writeTable } from "vicinal/node";
 import { type BackendFlags, Engines, type JobKind } from "./backend.js";
 import { EXIT, isRefusal, printable, printFailure } from "./failure.js";
 import {
-  exitCleanlyDuring,
   type OutputKinds,
   pathFor,
   planOutputs,
   refuseOverwriting,
+  type Write,
+  writeAfter,
 } from "./outputs.js";
 import { Progress } from "./progress.js";
 import { mergeTables } from "./tables.js";
@@ -50,9 +51,9 @@ export interface Job<Flag extends string = never> {
   /** Passes on a reader's notes, and protects the files that it read. */
   opened<File extends GridFile | CloudFile>(file: File): File;
   hint(text: string): void;
-  /** Calls `write` with the flag's path for this input, if the flag was given. */
-  write(flag: Flag, write: (path: string) => Promise<void>): Promise<void>;
-  /** Adds rows to the flag's table, which is written when all inputs are done. */
+  /** Once the work is done, calls `write` with the flag's path for this input, if it was given. */
+  write(flag: Flag, write: (path: string) => Promise<void>): void;
+  /** Adds rows to the flag's table. One that inputs share is written when all are done. */
   addRows(flag: Flag, rows: TableColumns): void;
 }
 
@@ -81,7 +82,16 @@ export function toJsonLine(facts: object): string {
   );
 }
 
+/** What a job has used and made so far. */
+interface Trace {
+  backend: string;
+  outputs: string[];
+  /** For shared tables, which take them only if the job succeeds. */
+  rows: Map<string, TableColumns>;
+}
+
 class Run<Flag extends string> {
+  /** The tables that several inputs share, with the rows so far. */
   private readonly tables = new Map<string, TableColumns[]>();
   private readonly progress: Progress;
 
@@ -91,6 +101,20 @@ class Run<Flag extends string> {
     private readonly engines: Engines,
   ) {
     this.progress = new Progress(plan.inputs.length, !plan.flags.quiet);
+    const seen = new Set<string>();
+    for (const path of plan.inputs.flatMap((input) => this.outputsOf(input))) {
+      if (seen.has(path)) this.tables.set(path, []);
+      seen.add(path);
+    }
+  }
+
+  /** A folder of tiles is left to the call that writes it. */
+  private outputsOf(input: string): string[] {
+    const { outputs, flags } = this.plan;
+    const patterns: Partial<Record<Flag, string>> = flags;
+    return (Object.keys(outputs) as Flag[])
+      .filter((flag) => patterns[flag] !== undefined && outputs[flag] !== "tiles")
+      .map((flag) => pathFor(patterns[flag]!, input));
   }
 
   private print(stream: NodeJS.WriteStream, line: string): void {
@@ -98,7 +122,7 @@ class Run<Flag extends string> {
     stream.write(`${printable(line)}\n`);
   }
 
-  private createJob(index: number, used: { backend: string; outputs: string[] }): Job<Flag> {
+  private createJob(index: number, used: Trace, writes: Write[]): Job<Flag> {
     const { inputs, flags } = this.plan;
     const input = inputs[index];
     const patterns: Partial<Record<Flag, string>> = flags;
@@ -128,13 +152,16 @@ class Run<Flag extends string> {
         notes.forEach(hint);
         return file;
       },
-      write: async (flag, write) => {
-        if (patterns[flag] !== undefined) await exitCleanlyDuring(() => write(claim(flag)));
+      write: (flag, write) => {
+        if (patterns[flag] === undefined) return;
+        const path = claim(flag);
+        writes.push(() => write(path));
       },
       addRows: (flag, rows) => {
         const path = claim(flag);
         const file = Array<string>(Object.values(rows)[0].length).fill(input);
-        this.tables.set(path, [...(this.tables.get(path) ?? []), { file, ...rows }]);
+        if (this.tables.has(path)) used.rows.set(path, { file, ...rows });
+        else writes.push(() => writeTable(path, { file, ...rows }));
       },
     };
   }
@@ -143,20 +170,24 @@ class Run<Flag extends string> {
     const { inputs, flags } = this.plan;
     const input = inputs[index];
     const start = performance.now();
-    const used = { backend: "cpu", outputs: [] as string[] };
+    const used: Trace = { backend: "cpu", outputs: [], rows: new Map() };
     const report = (facts: object): string => {
       const seconds = Math.round(performance.now() - start) / 1000;
       return toJsonLine({ input, backend: used.backend, seconds, ...facts, outputs: used.outputs });
     };
     this.progress.update(index, input, 0);
     try {
-      const { facts, summary, details = [] } = await work(this.createJob(index, used));
+      const own = this.outputsOf(input).filter((path) => !this.tables.has(path));
+      const outcome = await writeAfter(own, (writes) => work(this.createJob(index, used, writes)));
+      const { facts, summary, details = [] } = outcome;
+      for (const [path, rows] of used.rows) this.tables.get(path)!.push(rows);
       const written = used.outputs.length > 0 ? ` -> ${used.outputs.join(", ")}` : "";
       const lines = flags.quiet ? details : [`${input}: ${summary}${written}`, ...details];
       for (const line of flags.json ? [report(facts)] : lines) this.print(process.stdout, line);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       process.exitCode = EXIT.failed;
+      used.outputs = [];
       this.progress.clearLine();
       printFailure(error.message.includes(input) ? error.message : `${input}: ${error.message}`);
       if (flags.json)
@@ -166,10 +197,12 @@ class Run<Flag extends string> {
 
   async runAll(work: (job: Job<Flag>) => Promise<Outcome>): Promise<void> {
     try {
-      for (const index of this.plan.inputs.keys()) await this.runOne(index, work);
-      for (const [path, tables] of this.tables) {
-        await exitCleanlyDuring(() => writeTable(path, mergeTables(tables)));
-      }
+      await writeAfter([...this.tables.keys()], async (writes) => {
+        for (const index of this.plan.inputs.keys()) await this.runOne(index, work);
+        for (const [path, tables] of this.tables) {
+          if (tables.length > 0) writes.push(() => writeTable(path, mergeTables(tables)));
+        }
+      });
     } finally {
       this.progress.stop();
       await this.engines.dispose();

@@ -1,13 +1,33 @@
 import { type FileHandle, open, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { getSystemErrorMap } from "node:util";
 import { invalid, show, VicinalError } from "../core/errors.js";
 import { cutShort } from "../io/faults.js";
 import type { Source } from "../io/source.js";
 
 export function checkPath(path: unknown): string {
-  if (typeof path === "string" && path !== "" && !path.includes("\0")) return path;
-  throw invalid(`a path must be a file's name, but is ${show(path)}: for bytes, use vicinal/io`);
+  const isText = typeof path === "string" && path !== "" && !path.includes("\0");
+  // Only the scheme is shown, since the rest may hold a password.
+  const scheme = (isText || path instanceof URL) && /^[a-z][a-z\d]+:\/\//i.exec(String(path))?.[0];
+  if (scheme) {
+    const wayOut = scheme === "file://" ? "give its path" : "download the data first";
+    throw invalid(`a path must be a file's name, but is an address, ${scheme}…: ${wayOut}`);
+  }
+  if (isText) return path;
+  const wayOut = path instanceof Object ? ": for bytes, use vicinal/io" : "";
+  throw invalid(`a path must be a file's name, but is ${show(path)}${wayOut}`);
+}
+
+/** Takes a `file:` URL too, as Node's own calls do. */
+export function toPath(path: unknown): string {
+  if (!(path instanceof URL && path.protocol === "file:")) return checkPath(path);
+  try {
+    return checkPath(fileURLToPath(path));
+  } catch (cause) {
+    const message = `${path} names no file here (${(cause as Error).message}): give a path`;
+    throw new VicinalError("invalid-input", message, { cause });
+  }
 }
 
 /** Turns an error of the file system into a refusal, and lets any other through. */

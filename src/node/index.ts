@@ -20,9 +20,11 @@ import type {
   WriteCloudOptions,
   WriteGridOptions,
 } from "../io/types.js";
-import { checkPath, refuseOn, withFile } from "./file-source.js";
+import { refuseOn, toPath, withFile } from "./file-source.js";
 import { writeWhole } from "./whole-file.js";
 import { holdsZarr, namesZarr } from "./zarr/detect.js";
+
+export { writeTogether } from "./together.js";
 
 /** A Zarr grid without its values. */
 export interface ZarrFacts extends Pick<GridFile, "shape" | "spacing" | "meta"> {
@@ -35,14 +37,15 @@ function meansZarr(path: string, format: unknown, otherwise: (path: string) => b
 }
 
 function isZarrInput(path: string, { format }: ReadGridOptions): boolean {
-  return meansZarr(checkPath(path), format, () => holdsZarr(path) || namesZarr(path));
+  return meansZarr(path, format, () => holdsZarr(path) || namesZarr(path));
 }
 
 /** Reads only the metadata of a Zarr store, of any size. For any other path it gives `undefined`. */
 export async function describeZarr(
-  path: string,
+  place: string | URL,
   options?: ReadGridOptions,
 ): Promise<ZarrFacts | undefined> {
+  const path = toPath(place);
   const checked = checkGridOptions("describeZarr", options);
   if (!isZarrInput(path, checked)) return undefined;
   const { array, ...rest } = await (await import("./zarr/read.js")).openZarr(path, checked);
@@ -51,7 +54,8 @@ export async function describeZarr(
 }
 
 /** Reads an image, a volume, a Zarr store, or a folder with one slice a file. */
-export async function readGrid(path: string, options?: ReadGridOptions): Promise<GridFile> {
+export async function readGrid(place: string | URL, options?: ReadGridOptions): Promise<GridFile> {
+  const path = toPath(place);
   const checked = checkGridOptions("readGrid", options);
   if (isZarrInput(path, checked)) return (await import("./zarr/read.js")).readZarr(path, checked);
   const files: string[] = [];
@@ -63,46 +67,53 @@ export async function readGrid(path: string, options?: ReadGridOptions): Promise
     const slices = names.map((name) => join(path, name));
     return stackSlices(slices, (z) => readFile(slices[z]));
   };
-  const facts = await stat(checkPath(path)).catch(refuseOn("read", path));
+  const facts = await stat(path).catch(refuseOn("read", path));
   const grid = await (facts.isDirectory() ? readFolder() : readFile(path));
   return { ...grid, meta: { ...grid.meta, files } };
 }
 
-export async function readCloud(path: string, options?: ReadCloudOptions): Promise<CloudFile> {
+export async function readCloud(
+  place: string | URL,
+  options?: ReadCloudOptions,
+): Promise<CloudFile> {
+  const path = toPath(place);
   const checked = checkCloudOptions("readCloud", options);
   const files: string[] = [];
-  const cloud = await withFile(checkPath(path), files, (file) => cloudFromSource(file, checked));
+  const cloud = await withFile(path, files, (file) => cloudFromSource(file, checked));
   return { ...cloud, meta: { ...cloud.meta, files } };
 }
 
 /** The extension picks the format. */
 export async function writeGrid(
-  path: string,
+  place: string | URL,
   grid: Grid,
   options?: WriteGridOptions,
 ): Promise<void> {
+  const path = toPath(place);
   const { format, like } = checkKeys("writeGrid", options, ["format", "like"]);
-  if (meansZarr(checkPath(path), format, namesZarr)) {
+  if (meansZarr(path, format, namesZarr)) {
     const outgoing = outgoingGrid(grid, like);
     return (await import("./zarr/write.js")).writeZarr(path, outgoing, like?.meta?.files ?? []);
   }
-  const parts = await gridToParts("writeGrid", grid, options, checkPath(path));
+  const parts = await gridToParts("writeGrid", grid, options, path);
   await writeWhole(path, parts, options?.like?.meta?.files);
 }
 
 /** The extension picks the format. */
 export async function writeCloud(
-  path: string,
+  place: string | URL,
   cloud: Points,
   options?: WriteCloudOptions,
 ): Promise<void> {
-  const parts = await cloudToParts("writeCloud", cloud, options, checkPath(path));
+  const path = toPath(place);
+  const parts = await cloudToParts("writeCloud", cloud, options, path);
   await writeWhole(path, parts, options?.like?.meta?.files);
 }
 
 /** Writes a colour picture, such as `toImageData` makes, as PNG. */
-export async function writeImage(path: string, image: RgbaImage): Promise<void> {
-  if (formatOf(checkPath(path))?.name !== "png") {
+export async function writeImage(place: string | URL, image: RgbaImage): Promise<void> {
+  const path = toPath(place);
+  if (formatOf(path)?.name !== "png") {
     throw unsupported(`a picture cannot be written as ${path}: use .png`);
   }
   await writeWhole(path, (await import("../io/formats/png.js")).writeImage(image));
@@ -110,10 +121,11 @@ export async function writeImage(path: string, image: RgbaImage): Promise<void> 
 
 /** Writes columns as CSV, or as TSV for that extension. A long table may come in batches of rows. */
 export async function writeTable(
-  path: string,
+  place: string | URL,
   table: TableColumns | Iterable<TableColumns>,
 ): Promise<void> {
-  const format = formatOf(checkPath(path));
+  const path = toPath(place);
+  const format = formatOf(path);
   if (format?.name !== "csv") {
     throw unsupported(`a table cannot be written as ${path}: use .csv or .tsv`);
   }

@@ -1,49 +1,45 @@
-import { rmSync } from "node:fs";
-import { chmod, realpath, rename, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import type { BigIntStats } from "node:fs";
+import { chmod, stat, writeFile } from "node:fs/promises";
 import { invalid } from "../core/errors.js";
 import type { Parts } from "../io/types.js";
-import { refuseOn } from "./file-source.js";
+import { writeDraft } from "./drafts.js";
 
-const drafts = new Set<string>();
+const WRITE_BITS = 0o222n;
 
-function removeDrafts(): void {
-  for (const draft of drafts) rmSync(draft, { force: true });
+function factsOf(path: string): Promise<BigIntStats | undefined> {
+  return stat(path, { bigint: true }).catch(() => undefined);
 }
 
-/**
- * Writes beside `path` and then renames, so that the file is either whole or as it was before.
- * It refuses to replace any of `inputs`, under whatever name.
- */
+/** Gives the mode of the file that is to be replaced, which must be none of `inputs`. */
+export async function checkReplaceableFile(
+  path: string,
+  inputs: readonly string[],
+): Promise<number | undefined> {
+  const old = await factsOf(path);
+  if (!old) return undefined;
+  if (!old.isFile()) throw invalid(`${path} is not a plain file: choose another name`);
+  for (const input of inputs) {
+    const facts = await factsOf(input);
+    if (facts?.ino === old.ino && facts.dev === old.dev) {
+      throw invalid(`${path} is the input, which is never overwritten: choose another name`);
+    }
+  }
+  // A rename asks only the folder for leave.
+  if (!(old.mode & WRITE_BITS)) {
+    throw invalid(`${path} is read-only: choose another name, or remove the file`);
+  }
+  return Number(old.mode);
+}
+
+/** The file is either whole or as it was before. */
 export async function writeWhole(
   path: string,
   parts: Parts,
   inputs: readonly string[] = [],
 ): Promise<void> {
-  const old = await stat(path, { bigint: true }).catch(() => undefined);
-  if (old && !old.isFile()) throw invalid(`${path} is not a plain file: choose another name`);
-  for (const input of old ? inputs : []) {
-    const facts = await stat(input, { bigint: true }).catch(() => undefined);
-    if (facts?.ino === old!.ino && facts.dev === old!.dev) {
-      throw invalid(`${path} is the input, which is never overwritten: choose another name`);
-    }
-  }
-  const target = old ? await realpath(path) : path;
-  const draft = join(dirname(target), `.vicinal-${Math.random().toString(36).slice(2)}.part`);
-  if (drafts.size === 0) process.on("exit", removeDrafts);
-  drafts.add(draft);
-  try {
-    await writeFile(draft, parts, { flag: "wx" });
-    if (old) await chmod(draft, Number(old.mode));
-    await rename(draft, target);
-  } catch (error) {
-    await stat(draft).then(
-      () => rmSync(draft),
-      () => {},
-    );
-    refuseOn("write", path)(error);
-  } finally {
-    drafts.delete(draft);
-    if (drafts.size === 0) process.off("exit", removeDrafts);
-  }
+  const mode = await checkReplaceableFile(path, inputs);
+  await writeDraft(path, async (draft) => {
+    await writeFile(draft, parts);
+    if (mode !== undefined) await chmod(draft, mode);
+  });
 }

@@ -27,10 +27,9 @@ export function checkReplaceable(path: string, inputs: readonly string[]): void 
       `${path} overlaps the input ${input}, which is never changed: choose another name`,
     );
   }
-  const facts = statSync(path, { throwIfNoEntry: false });
-  if (!facts) return;
+  if (!existsSync(path)) return;
   const own = new Set([".DS_Store", ...ownEntries(path)]);
-  if (!facts.isDirectory() || readdirSync(path).some((name) => !own.has(name))) {
+  if (!statSync(path).isDirectory() || readdirSync(path).some((name) => !own.has(name))) {
     throw invalid(`${path} holds something other than an earlier result: choose another name`);
   }
 }

@@ -1,8 +1,29 @@
 import assert from "node:assert/strict";
-import { linkSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { readCloud, readGrid, writeCloud, writeGrid, writeTable } from "vicinal/node";
+import { pathToFileURL } from "node:url";
+import { toImageData } from "vicinal";
+import {
+  describeZarr,
+  readCloud,
+  readGrid,
+  writeCloud,
+  writeGrid,
+  writeImage,
+  writeTable,
+  writeTogether,
+} from "vicinal/node";
 import { assertRefused } from "../support/checks.js";
 import { FIXTURES, pattern, scratchFolder } from "../support/files.js";
 
@@ -99,4 +120,55 @@ test("paths that cannot be used are named", async (context) => {
     "unsupported-format",
     /a.bmp: use \.png/,
   );
+});
+
+test("a file: URL is a path, and other addresses are refused as such", async (context) => {
+  const folder = scratchFolder(context);
+  const names = ["a b.npy", "b#.zarr", "c%.ply", "d.png", "é.csv"];
+  const urls = names.map((name) => pathToFileURL(join(folder, name)));
+  const [grid, zarr, cloud, image, table] = urls;
+  await writeTogether(urls, async () => {
+    for (const url of [grid, zarr]) await writeGrid(url, GRID);
+    await writeCloud(cloud, Float32Array.of(1, 2, 3));
+    await writeImage(image, toImageData(GRID));
+    await writeTable(table, { size: [1] });
+  });
+  assert.deepEqual(readdirSync(folder).sort(), names);
+  for (const url of [grid, zarr]) assert.deepEqual((await readGrid(url)).data, GRID.data);
+  assert.deepEqual((await describeZarr(zarr)).shape, GRID.shape);
+  assert.deepEqual([...(await readCloud(cloud)).positions], [1, 2, 3]);
+  for (const [address, message] of [
+    [new URL("https://example.invalid/a.tif"), /https:.*download/],
+    ["s3://bucket/a.zarr", /s3:.*download/],
+    [grid.href, /file:.*give its path/],
+    [new URL("file:///a%2Fb.tif"), /names no file/],
+  ]) {
+    await assertRefused(readGrid(address), "invalid-input", message);
+  }
+});
+
+test("a replaced file keeps its mode and its links, and a read-only one stays", async (context) => {
+  const folder = scratchFolder(context);
+  const [path, link] = ["a.csv", "link.csv"].map((name) => join(folder, name));
+  writeFileSync(path, "old", { mode: 0o600 });
+  symlinkSync(path, link);
+  await writeTable(link, { size: [1] });
+  assert.equal(statSync(path).mode & 0o777, 0o600);
+  chmodSync(path, 0o444);
+  await assertRefused(writeTable(path, { size: [2] }), "invalid-input", /read-only/);
+  assert.equal(readFileSync(path, "utf8"), "size\n1\n");
+});
+
+test("files that are written together are put back if the last cannot be moved", async (context) => {
+  const folder = scratchFolder(context);
+  const paths = ["a.npy", "b.zarr", "new.npy", "sub/c.npy"].map((name) => join(folder, name));
+  mkdirSync(join(folder, "sub"));
+  for (const path of paths.slice(0, 2)) await writeGrid(path, GRID);
+  const work = async () => {
+    for (const path of paths) await writeGrid(path, { ...GRID, data: new Uint8Array(6) });
+    rmSync(join(folder, "sub"), { recursive: true });
+  };
+  await assertRefused(writeTogether(paths, work), "invalid-input", /cannot write .*c\.npy/);
+  assert.deepEqual(readdirSync(folder).sort(), ["a.npy", "b.zarr"]);
+  for (const path of paths.slice(0, 2)) assert.deepEqual((await readGrid(path)).data, GRID.data);
 });

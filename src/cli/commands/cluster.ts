@@ -94,8 +94,8 @@ async function clusterFile(
   const { labels, count } = await engine.cluster(points, options);
   const noise = labels.reduce((sum, label) => sum + Number(label === 0), 0);
 
-  await job.write("output", (path) => writeCloud(path, withAttributes(file, { cluster: labels })));
-  await job.write("preview", (path) => writeImage(path, previewClusters(file.positions, labels)));
+  job.write("output", (path) => writeCloud(path, withAttributes(file, { cluster: labels })));
+  job.write("preview", (path) => writeImage(path, previewClusters(file.positions, labels)));
   if (flags.table) job.addRows("table", clusterColumns({ labels, count }, file.positions));
   return outcomeOf(job, flags, size, count, noise);
 }
@@ -129,7 +129,7 @@ export function define(command: Command): void {
       }
       const areTiles = namesTiles(inputs, flags);
       const outputs = {
-        output: areTiles ? "tiles" : "cloud",
+        output: areTiles ? "tiles" : "annotated",
         table: "table",
         preview: "picture",
       } as const;

@@ -18,7 +18,7 @@ async function compareFiles(job: Job<"output">, other: string, flags: Flags): Pr
   const engine = await job.engine("cluster", a.size + b.size);
   const result = await engine.compareClouds(a.points, b.points, { onProgress: job.onProgress });
   const { chamfer, hausdorff } = result;
-  await job.write("output", (path) =>
+  job.write("output", (path) =>
     writeCloud(path, withAttributes(a.file, { distance: result.aToB })),
   );
   return {
@@ -41,7 +41,7 @@ export function define(command: Command): void {
     );
   addRunFlags(addCloudFlags(addDimensionsFlag(command))).action(
     (a: string, b: string, flags: Flags) =>
-      runEach({ inputs: [a], alsoRead: [b], outputs: { output: "cloud" }, flags }, (job) =>
+      runEach({ inputs: [a], alsoRead: [b], outputs: { output: "annotated" }, flags }, (job) =>
         compareFiles(job, b, flags),
       ),
   );

@@ -33,7 +33,7 @@ async function denoiseFile(job: Job<"output">, flags: Flags): Promise<Outcome> {
   const result = mark
     ? withAttributes(file, { outlier })
     : selectPoints(file, indices.subarray(0, kept));
-  await job.write("output", (path) => writeCloud(path, result));
+  job.write("output", (path) => writeCloud(path, result));
   return {
     facts: { points: size, kept, outliers: size - kept },
     summary: `${mark ? "marked" : "removed"} ${counted(size - kept, "outlier")} among ${counted(size, "point")}`,
@@ -63,9 +63,8 @@ export function define(command: Command): void {
       if (flags.minNeighbors !== undefined && flags.radius === undefined) {
         throw new UsageError("--min-neighbors counts within a distance: give --radius too");
       }
-      return runEach({ inputs, outputs: { output: "cloud" }, flags }, (job) =>
-        denoiseFile(job, flags),
-      );
+      const output = flags.mark ? "annotated" : "cloud";
+      return runEach({ inputs, outputs: { output }, flags }, (job) => denoiseFile(job, flags));
     },
   );
 }

@@ -91,9 +91,9 @@ async function measureFile(
 
   const { least, greatest } = findExtremes(result.data);
   const [min, max] = [result.data[least] ?? 0, result.data[greatest] ?? 0];
-  await job.write("output", (path) => writeGrid(path, input.placed(result)));
-  await job.write("nearest", (path) => writeGrid(path, input.placed(voronoi!.nearest)));
-  await job.write("preview", (path) =>
+  job.write("output", (path) => writeGrid(path, input.placed(result)));
+  job.write("nearest", (path) => writeGrid(path, input.placed(voronoi!.nearest)));
+  job.write("preview", (path) =>
     writeImage(path, previewDistances(result, signed ? least : greatest)),
   );
   return outcomeOf(job, flags, { ...input, ...grid }, min, max);

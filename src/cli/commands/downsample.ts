@@ -17,9 +17,7 @@ async function downsampleFile(job: Job<"output">, flags: Flags): Promise<Outcome
   // Voxels are numbered in order of their first point.
   const firsts = new Uint32Array(positions.length / 3);
   for (let i = 0, next = 0; i < size; i++) if (voxelOf[i] === next) firsts[next++] = i;
-  await job.write("output", (path) =>
-    writeCloud(path, { ...selectPoints(file, firsts), positions }),
-  );
+  job.write("output", (path) => writeCloud(path, { ...selectPoints(file, firsts), positions }));
   return {
     facts: { points: size, count: firsts.length },
     summary: `${counted(firsts.length, "voxel")} from ${counted(size, "point")}`,

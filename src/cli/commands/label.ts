@@ -155,8 +155,8 @@ async function labelFile(job: Job<"output" | "table" | "preview">, flags: Flags)
       });
       if (table) table = { ...(await engine.measure(labels, { intensity })), value: table.value };
     }
-    await job.write("output", (path) => writeGrid(path, input.placed(labels)));
-    await job.write("preview", (path) => writeImage(path, previewLabels(labels)));
+    job.write("output", (path) => writeGrid(path, input.placed(labels)));
+    job.write("preview", (path) => writeImage(path, previewLabels(labels)));
   }
   if (table) job.addRows("table", regionColumns(table, input.grid));
   return outcomeOf(job, count, input);

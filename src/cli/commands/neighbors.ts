@@ -87,7 +87,7 @@ async function searchFile(job: Job<"output">, flags: Flags): Promise<Outcome> {
     tree.dispose(),
   );
   const count = pairs.indices.reduce((found, index) => found + Number(index >= 0), 0);
-  await job.write("output", (path) => writePairs(path, pairs, count));
+  job.write("output", (path) => writePairs(path, pairs, count));
   return {
     facts: { points: cloud.size, queries, pairs: count },
     summary: `${counted(count, "neighbour")} of ${counted(queries, "point")}`,

@@ -36,7 +36,7 @@ async function estimateFile(job: Job<"output">, flags: Flags): Promise<Outcome> 
   const reach = radius === undefined ? { k } : { radius };
   const result = await engine.normals(points, { ...reach, viewpoint, onProgress: job.onProgress });
   const missing = result.curvature.filter(Number.isNaN).length;
-  await job.write("output", (path) => writeCloud(path, withNormals(file, result, path)));
+  job.write("output", (path) => writeCloud(path, withNormals(file, result, path)));
   if (missing > 0) job.hint(`${counted(missing, "point")} had too few neighbours, and got NaN`);
   return {
     facts: { points: size, count: size - missing },
@@ -59,6 +59,6 @@ export function define(command: Command): void {
     .option("--radius <r>", "fit to the points within this distance", length)
     .option("--viewpoint <x,y,z>", "normals face this point (default: they face +z)", point);
   addRunFlags(addCloudFlags(command)).action((inputs: string[], flags: Flags) =>
-    runEach({ inputs, outputs: { output: "cloud" }, flags }, (job) => estimateFile(job, flags)),
+    runEach({ inputs, outputs: { output: "annotated" }, flags }, (job) => estimateFile(job, flags)),
   );
 }

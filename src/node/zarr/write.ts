@@ -1,5 +1,5 @@
 // Writes Zarr version 3: a plain array, or an OME-Zarr image under a name that ends in .ome.zarr.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import {
   allocate,
@@ -13,9 +13,8 @@ import { toTriple, type Triple } from "../../core/grid.js";
 import { utf8 } from "../../io/bytes.js";
 import type { OutgoingGrid } from "../../io/types.js";
 import { Blocks, cellsIn, copyCells, growBlock, packedView, type View } from "../boxes.js";
-import { truePath } from "../confinement.js";
-import { refuseOn } from "../file-source.js";
-import { checkReplaceable, replaceFolder } from "../whole-folder.js";
+import { writeDraft } from "../drafts.js";
+import { checkReplaceable } from "../whole-folder.js";
 import { omeAttributes, type Placement } from "./ome.js";
 
 export type Compression = "zstd" | "none";
@@ -121,17 +120,12 @@ export async function writeZarr(
   { data, shape, spacing, meta }: OutgoingGrid,
   inputs: readonly string[],
 ): Promise<void> {
-  const [dtype, size, target] = [dtypeOf(data), toTriple(shape, 1), truePath(path)];
+  const [dtype, size] = [dtypeOf(data), toTriple(shape, 1)];
   const blocks = new Blocks(size, growBlock(size, [1, 1, 1], CHUNK_BYTES / bytesOf(dtype)));
   const origin = meta.origin?.length === shape.length ? meta.origin : undefined;
   const layout = { shape, chunk: blocks.block, dtype, spacing, origin, unit: meta.unit };
-  let holder: string | undefined;
-  const removeDraft = (): void => void (holder && rmSync(holder, { recursive: true, force: true }));
-  process.on("exit", removeDraft);
-  try {
-    checkReplaceable(path, inputs);
-    holder = mkdtempSync(join(dirname(target), ".vicinal-"));
-    const draft = join(holder, "new");
+  checkReplaceable(path, inputs);
+  await writeDraft(path, async (draft) => {
     const writer = new ZarrWriter(
       { ...layout, compression: "zstd", ome: namesOme(path) },
       putInto(draft),
@@ -143,11 +137,5 @@ export async function writeZarr(
       await new Promise(setImmediate);
     }
     await writer.writeMetadata();
-    replaceFolder(target, draft, join(holder, "old"));
-  } catch (error) {
-    refuseOn("write", path)(error);
-  } finally {
-    removeDraft();
-    process.off("exit", removeDraft);
-  }
+  });
 }

@@ -1,0 +1,90 @@
+// Results are made in a hidden folder beside their place and then renamed, so that they appear whole.
+import { existsSync, mkdtempSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { truePath } from "./confinement.js";
+import { refuseOn } from "./file-source.js";
+
+interface Draft {
+  /** As the caller named it. */
+  readonly path: string;
+  readonly target: string;
+  /** Holds the draft as `new`, and what it replaced as `old`. */
+  readonly holder: string;
+}
+
+const unfinished = new Set<Draft>();
+
+/** By target, the list in which its draft waits for others. */
+const waiting = new Map<string, Draft[]>();
+
+const WHOLLY = { recursive: true, force: true };
+
+/** What was moved aside and could not be put back is never removed. */
+function discard(draft: Draft): void {
+  if (!existsSync(join(draft.holder, "old"))) rmSync(draft.holder, WHOLLY);
+  unfinished.delete(draft);
+  if (unfinished.size === 0) process.off("exit", discardAll);
+}
+
+function discardAll(): void {
+  unfinished.forEach(discard);
+}
+
+/** Moves all drafts into place, or none. It never yields, so no signal's handler comes between. */
+function publish(drafts: readonly Draft[]): void {
+  const moves: [from: string, to: string][] = [];
+  const move = (from: string, to: string): void => {
+    renameSync(from, to);
+    moves.push([from, to]);
+  };
+  for (const draft of drafts) {
+    const { path, target, holder } = draft;
+    try {
+      // The last file is replaced at a stroke, since nothing can fail after it.
+      const keepsOld =
+        existsSync(target) && (draft !== drafts.at(-1) || statSync(target).isDirectory());
+      if (keepsOld) move(target, join(holder, "old"));
+      move(join(holder, "new"), target);
+    } catch (error) {
+      for (const [from, to] of moves.reverse()) renameSync(to, from);
+      refuseOn("write", path)(error);
+    }
+  }
+  for (const { holder } of drafts) rmSync(holder, WHOLLY);
+}
+
+/** Has `make` write a file or a folder under another name, which then takes the place of `path`. */
+export async function writeDraft(
+  path: string,
+  make: (draft: string) => Promise<void>,
+): Promise<void> {
+  const target = truePath(path);
+  let draft: Draft | undefined;
+  try {
+    draft = { path, target, holder: mkdtempSync(join(dirname(target), ".vicinal-")) };
+    if (unfinished.size === 0) process.on("exit", discardAll);
+    unfinished.add(draft);
+    await make(join(draft.holder, "new"));
+    if (waiting.has(target)) return void waiting.get(target)!.push(draft);
+    publish([draft]);
+  } catch (error) {
+    if (draft) discard(draft);
+    return refuseOn("write", path)(error);
+  }
+  discard(draft);
+}
+
+/** What `work` writes to `paths` stays a draft until it has succeeded. */
+export async function holdDrafts<T>(paths: readonly string[], work: () => Promise<T>): Promise<T> {
+  const drafts: Draft[] = [];
+  const targets = paths.map(truePath);
+  for (const target of targets) waiting.set(target, drafts);
+  try {
+    const result = await work();
+    publish(drafts);
+    return result;
+  } finally {
+    for (const target of targets) waiting.delete(target);
+    drafts.forEach(discard);
+  }
+}
