@@ -22,9 +22,15 @@ export function unitRatio(from: string | undefined, to: string | undefined): num
   return from === to ? 1 : metres(from) / metres(to);
 }
 
+/** 0.8 comes back from a float32 as 0.80000001, which a radius of 0.8 would not reach. */
+function asTyped(step: number): number {
+  const short = Number(step.toPrecision(6));
+  return Math.fround(short) === step ? short : step;
+}
+
 /** Headers often hold zeros where there is no spacing. */
 export function usableSpacing(steps: readonly number[]): { spacing?: number[] } {
-  const spacing = steps.map(Math.abs);
+  const spacing = steps.map(Math.abs).map(asTyped);
   return spacing.every((step) => step > 0 && step < Infinity) ? { spacing } : {};
 }
 

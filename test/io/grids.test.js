@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import fc from "fast-check";
+import { dilate } from "vicinal";
 import { decodeGrid, encodeGrid, formatOf } from "vicinal/io";
 import { assertRefused } from "../support/checks.js";
 import { assertNear, fixture, fixtureBytes, pattern, product } from "../support/files.js";
@@ -264,4 +265,20 @@ test("wrong formats and options are named", async () => {
   await assertRefused(encodeGrid(grid), "invalid-input", /format/);
   const expected = { name: "nifti", extension: "nii.gz", reads: ["grid"], writes: ["grid"] };
   assert.deepEqual(formatOf("Brain.NII.GZ"), expected);
+});
+
+test("a spacing is read as it was typed, so that a radius of one step reaches a neighbour", async () => {
+  const dot = { data: Uint8Array.of(0, 1, 0), shape: [1, 3] };
+  const stored = (step, format) => encodeGrid({ ...dot, spacing: [step, step] }, { format });
+  for (const [bytes, step] of [
+    [await stored(0.8, "nii"), 0.8],
+    [await stored(Math.fround(0.8), "nrrd"), 0.8],
+    [await stored(1e6 / 3076923, "tif"), 0.325],
+    [await stored(250 / 1024, "nii"), 250 / 1024],
+    [await stored(1 / 3, "tif"), 1 / 3],
+  ]) {
+    const grid = await decodeGrid(bytes);
+    assert.deepEqual(grid.spacing, [step, step]);
+    assert.deepEqual([...(await dilate(grid, { radius: step })).data], [1, 1, 1]);
+  }
 });

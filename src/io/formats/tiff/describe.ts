@@ -23,6 +23,13 @@ export interface Description {
   mayBeHeadless?: boolean;
 }
 
+/** ImageJ cuts a resolution off after six decimals, which turns a step of 0.325 into 0.32500001. */
+function stepAt(page: Page, tag: Tag): number {
+  const [pixels, length] = listAt(page, tag);
+  const short = Number((length / pixels).toPrecision(5));
+  return length === 1e6 && Math.floor(length / short) === pixels ? short : length / pixels;
+}
+
 function describeImageJ(page: Page, text: string): Description {
   const entries = text.split("\n").map((line) => line.trim().split("=", 2) as [string, string]);
   const values = new Map(entries);
@@ -42,11 +49,10 @@ function describeImageJ(page: Page, text: string): Description {
       ),
     );
   const unit = unitAt("unit");
-  const stepAt = (tag: Tag): number => listAt(page, tag)[1] / listAt(page, tag)[0];
   const steps = [
     Number(values.get("spacing") ?? 1) * unitRatio(unitAt("zunit"), unit),
-    stepAt("yResolution") * unitRatio(unitAt("yunit"), unit),
-    stepAt("xResolution"),
+    stepAt(page, "yResolution") * unitRatio(unitAt("yunit"), unit),
+    stepAt(page, "xResolution"),
   ];
   const isCalibrated = unit
     ? unit !== "inch"
