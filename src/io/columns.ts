@@ -29,16 +29,21 @@ const COORDINATE_NAMES = [
   [..."xyz"].map(
     (axis) => new RegExp(`^((pos|position|point|coord|centroid)${axis}|${axis}(pos|coord.*|m))$`),
   ),
-  [/^east(ing)?$/, /^north(ing)?$/, /^(z|elev(ation)?|height|alt(itude)?)$/],
+  [/^east(ing)?$/, /^north(ing)?$/, /^(z|height|rl)$/],
   [/^points0$/, /^points1$/, /^points2$/],
 ];
+
+/** Stands for z where that has no name to match those of x and y. */
+const ELEVATION = /^(z|elev(ation)?|alt(itude)?)$/;
 
 /** The indices of x, y and z, with -1 for a missing z; `undefined` without x and y. */
 export function findCoordinates(names: readonly string[]): number[] | undefined {
   const plain = names.map((name) => name.toLowerCase().replace(/[([].*|[^a-z0-9]/g, ""));
-  return COORDINATE_NAMES.map((patterns) =>
-    patterns.map((pattern) => plain.findIndex((name) => pattern.test(name))),
-  ).find(([x, y]) => x >= 0 && y >= 0);
+  const find = (pattern: RegExp): number => plain.findIndex((name) => pattern.test(name));
+  const found = COORDINATE_NAMES.map((patterns) => patterns.map(find)).find(
+    ([x, y]) => x >= 0 && y >= 0,
+  );
+  return found?.[2] === -1 ? found.with(2, find(ELEVATION)) : found;
 }
 
 function requireCoordinates(names: readonly string[]): number[] {

@@ -26,6 +26,8 @@ describe("the same two points", () => {
     exponents: "1.5005E+03, +2., -325e-2,\n4, 5.125, 6,\n",
     "units, in another order": "Z [m],Y (m),x\nm,m,m\n-3.25,2,1500.5\n6,5.125,4\n",
     "a surveyor's names": 'Northing,Easting,Elevation,Code\n2,1500.5,-3.25,oak\n5.125,4,6,"a, b"\n',
+    "an elevation beside x and y": "X,Y,Elevation\n1500.5,2,-3.25\n4,5.125,6\n",
+    "a reduced level": "Easting,Northing,RL\n1500.5,2,-3.25\n4,5.125,6\n",
     "names before the points": "P1 1500.5 2 -3.25\nP2 4 5.125 6\n",
     "pandas's index": ",x,y,z\n0,1500.5,2,-3.25\n1,4,5.125,6\n",
     "pandas's numbered columns": ",0,1,2\n0,1500.5,2,-3.25\n1,4,5.125,6\n",
@@ -60,6 +62,21 @@ test("a guess and a loss of digits are noted", async () => {
   );
   assert.match(await notesOf("id,x,y,z\n9007199254740993,1,2,3\n"), /rounded .* "id"/);
   assert.equal(await notesOf("id,x,y,z\n9007199254740991,1,2,3\n"), undefined);
+});
+
+test("a surveyor's point numbers are neither a fault nor taken for x in silence", async () => {
+  const named = await read("Point,x,y,z\n1,1,2,3\n2,4,5,6\nCP3,7,8,9\n");
+  assert.deepEqual([...named.positions], [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+  assert.deepEqual(named.attributes, { Point: Float64Array.of(1, 2, NaN) });
+  assert.match(named.meta.notes.join(), /NaN in "Point"/);
+  const bare = await read("100,5.5,6.5,1.5,oak\n101,4.5,7.5,1.5,ash\n");
+  assert.match(bare.meta.notes.join(), /--columns id,x,y,z/);
+  assert.equal((await read("1.5,2,3,40\n2.5,2,3,41\n")).meta.notes, undefined);
+});
+
+test("a raster is not taken for points", async () => {
+  const raster = "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n4 5 6\n";
+  await assertRefused(read(raster, {}, "ground.asc"), "unsupported-format", /Esri/);
 });
 
 test("what is ambiguous is refused, and an option settles it", async () => {

@@ -30,6 +30,8 @@ interface Layout extends Dialect {
   isText: boolean[];
   /** The header's names for the coordinates, where it calls none of them x and y. */
   guessed: string[];
+  /** Nothing names the columns, and the one that is taken for x counts upwards. */
+  mayBeNumbered: boolean;
 }
 
 /** A spreadsheet's error, such as #DIV/0!, opens no comment. */
@@ -86,6 +88,9 @@ function findLayout(head: string[], options: ReadCloudOptions, isPts: boolean): 
   if (head.some((line) => line.includes("\0"))) {
     throw unsupported("this is not UTF-8 text: save it as UTF-8, or name its format (--format)");
   }
+  if (/^\s*ncols\s+\d+\s*$/i.test(head[0] ?? "")) {
+    throw unsupported("this is an Esri ASCII raster, not a list of points: export it as XYZ");
+  }
   const sample = head.filter((line) => !isSkipped(line));
   const dialect = findDialect(sample, options.decimal);
   const rows = head.map((line) => (isSkipped(line) ? [] : splitLine(line, dialect.delimiter)));
@@ -127,7 +132,22 @@ function findLayout(head: string[], options: ReadCloudOptions, isPts: boolean): 
   findCoordinates(names)?.forEach((column) => column >= 0 && (isText[column] = false));
   const isGuess = header && !options.columns && names !== header;
   const guessed = isGuess ? header!.filter((_, i) => !isText[i]) : [];
-  return { ...dialect, start, names: isText.map((_, i) => names[i] ?? ""), isText, guessed };
+  const hasSpare = !header && !options.columns && isText.filter((text) => !text).length > 3;
+  const mayBeNumbered = hasSpare && countsUp(points.map((fields) => fields[names.indexOf("x")]));
+  return {
+    ...dialect,
+    start,
+    names: isText.map((_, i) => names[i] ?? ""),
+    isText,
+    guessed,
+    mayBeNumbered,
+  };
+}
+
+function countsUp(cells: string[]): boolean {
+  const rises = (cell: string, i: number): boolean =>
+    i === 0 || Number(cell) > Number(cells[i - 1]);
+  return cells.length > 1 && cells.every((cell, i) => /^\d+$/.test(cell) && rises(cell, i));
 }
 
 function isValue(field: string | undefined, { mark }: Dialect): boolean {
@@ -143,7 +163,14 @@ function badLine(index: number, fault: string): VicinalError {
   return new VicinalError("corrupt-file", `line ${index + 1} ${fault}: mend or remove that line`);
 }
 
-function parseRow(line: string, index: number, layout: Layout, row: Float64Array): void {
+/** A word in a column that is no coordinate, such as CP3 among point numbers, goes into `mixed`. */
+function parseRow(
+  line: string,
+  index: number,
+  layout: Layout,
+  row: Float64Array,
+  mixed: Set<string>,
+): void {
   const { delimiter, mark, names, isText } = layout;
   const fields = splitLine(line, delimiter);
   const needed = isText.lastIndexOf(false) + 1;
@@ -152,13 +179,14 @@ function parseRow(line: string, index: number, layout: Layout, row: Float64Array
   }
   for (let i = 0; i < needed; i++) {
     const value = isText[i] || isMissing(fields[i]) ? NaN : parseField(fields[i], mark);
-    if (value === undefined) {
-      const wanted = countNumbers([fields[i]])
-        ? `the decimal mark is "${mark}"`
-        : "a number belongs";
+    row[i] = value ?? NaN;
+    if (value !== undefined) continue;
+    const isWord = countNumbers([fields[i]]) === 0;
+    if (!isWord || findCoordinates(names)?.includes(i)) {
+      const wanted = isWord ? "a number belongs" : `the decimal mark is "${mark}"`;
       throw badLine(index, `has ${show(fields[i])} for ${names[i]}, where ${wanted}`);
     }
-    row[i] = value;
+    mixed.add(names[i]);
   }
 }
 
@@ -230,10 +258,11 @@ export async function readCloud(
   const head = await readHead(source);
   const isPts = format.name === "pts" || POINT_COUNT.test(head[0] ?? "");
   const layout = findLayout(head, options, isPts);
-  const { start, names, isText, guessed } = layout;
+  const { start, names, isText, guessed, mayBeNumbered } = layout;
   const [delimiter, mark] = [layout.delimiter.charCodeAt(0), layout.mark.charCodeAt(0)];
   const row = new Float64Array(names.length);
   const batches: Float64Array[] = [];
+  const mixed = new Set<string>();
   let [index, count, promised] = [-1, 0, 0];
   for await (const lines of readRows(source)) {
     for (const line of lines) {
@@ -243,7 +272,7 @@ export async function readCloud(
         if (index < start || announced || isSkipped(line)) continue;
         // Files that were joined repeat their header.
         if (start > 0 && line === head[start - 1]) continue;
-        parseRow(line, index, layout, row);
+        parseRow(line, index, layout, row, mixed);
       }
       if (count % ROWS_A_BATCH === 0) batches.push(allocate("float64", ROWS_A_BATCH * row.length));
       batches[batches.length - 1].set(row, (count++ % ROWS_A_BATCH) * row.length);
@@ -267,6 +296,12 @@ export async function readCloud(
   const notes = [
     ...(title ? [`the line ${show(title)} was taken for a title, and left out`] : []),
     ...(words.length > 0 ? [`columns of text were left out: ${listed(words)}`] : []),
+    ...(mixed.size > 0
+      ? [`words among the numbers were read as NaN in ${listed([...mixed])}`]
+      : []),
+    ...(mayBeNumbered
+      ? ["the first column was taken for x: if it numbers the points, give --columns id,x,y,z"]
+      : []),
     ...(guessed.length > 0
       ? [`${listed(guessed)} were taken for the coordinates: if they are not, give --columns`]
       : []),
