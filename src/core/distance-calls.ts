@@ -112,7 +112,7 @@ export function planSquaredDistance(
   if (plan.spacing && !plan.spacing.every(Number.isSafeInteger)) {
     throw invalid(
       `squared distances need a whole-number spacing, but it is ${show(plan.spacing)}: ` +
-        "pass another spacing, or use distanceTransform",
+        "pass another spacing, or ask for plain distances",
     );
   }
   return plan;

@@ -107,7 +107,8 @@ export function indexAlong(axis: Axis, axes: readonly Axis[], options: ReadGridO
   const range = axis.colour
     ? colours.slice(0, axis.size).map((colour, i) => `${i} for ${colour}`)
     : [`0 to ${axis.size - 1}`];
-  const couldBeDepth = !axis.colour && axes.filter(isSpatial).length === 2;
+  // tifffile saves a stack of three or four slices as planes of colour.
+  const couldBeDepth = (!axis.colour || axis === axes[0]) && axes.filter(isSpatial).length === 2;
   throw invalid(
     `the file has ${axis.size} ${what}${axis.colour ? " that differ" : ""}: ` +
       `choose a ${name} (--${name} ${range.join(", ")})` +

@@ -146,6 +146,20 @@ function listExtensions(kind: FileKind, pick: (entry: Entry) => string[]): strin
 
 const NOUNS = { grid: "an image or a volume", cloud: "a point cloud" };
 
+/** Formats that people bring and that are not read, each with its way out. */
+const NOT_READ: [ending: RegExp, refusal: string][] = [
+  [/\.(hdr|img)(\.gz)?$/i, "an .hdr and .img pair is not read: convert it to .nii"],
+  [/\.(dcm|ima)$/i, "DICOM is not read: convert the series to NIfTI"],
+  [/\.(raw|vol)$/i, "bare values say nothing of their shape: describe them in a .nhdr header"],
+  [/\.(czi|nd2|lif|oib|oir|vsi|ims)$/i, "a microscope's own format is not read: export OME-TIFF"],
+  [/\.(e57|rcp|fls)$/i, "a scanner's project is not read: export the points as LAS or PLY"],
+];
+
+export function refuseByName(names: readonly string[]): void {
+  const found = NOT_READ.find(([ending]) => names.some((name) => ending.test(name)));
+  if (found) throw unsupported(found[1]);
+}
+
 async function recognise(source: Source, kind: FileKind): Promise<FileFormat | undefined> {
   const head = String.fromCharCode(...(await readUpTo(source, 0, 348)));
   const signed = ENTRIES.find((entry) => entry.signature?.test(head));
@@ -162,6 +176,7 @@ export async function formatToRead(
 ): Promise<FileFormat> {
   const format = name === undefined ? await recognise(source, kind) : formatNamed(name);
   if (format?.reads.includes(kind)) return format;
+  if (!format) refuseByName([source.name ?? ""]);
   const fault = format
     ? `${format.name.toUpperCase()} holds ${NOUNS[format.reads[0]]}, not ${NOUNS[kind]}: use`
     : "the format is not recognised: name it (--format), or convert the file to";

@@ -2,7 +2,7 @@
 import { allocate, dtypeOf } from "../core/dtype.js";
 import { invalid, tooLarge } from "../core/errors.js";
 import { MAX_CELLS, showShape } from "../core/grid.js";
-import { formatOf } from "./formats.js";
+import { formatOf, refuseByName } from "./formats.js";
 import type { GridFile } from "./types.js";
 
 /** The images among `names`, in natural order: slice2 comes before slice10. */
@@ -11,6 +11,9 @@ export function sliceNames(names: readonly string[]): string[] {
     (name) => !name.startsWith(".") && formatOf(name)?.reads.includes("grid"),
   );
   if (slices.length === 0) {
+    const tile = names.find((name) => /\.la[sz]$/i.test(name));
+    if (tile) throw invalid(`these are point clouds, not slices: name one, such as ${tile}`);
+    refuseByName(names);
     throw invalid("there are no slices: give PNG, JPEG, TIFF or NPY files, one for each");
   }
   const stray = slices.find((name) => formatOf(name)!.name !== formatOf(slices[0])!.name);

@@ -172,3 +172,20 @@ test("files that are written together are put back if the last cannot be moved",
   assert.deepEqual(readdirSync(folder).sort(), ["a.npy", "b.zarr"]);
   for (const path of paths.slice(0, 2)) assert.deepEqual((await readGrid(path)).data, GRID.data);
 });
+
+test("a format that is not read is refused with its own way out", async (context) => {
+  for (const [name, message] of [
+    ["scan.hdr", /convert it to \.nii/],
+    ["0001.dcm", /DICOM.*NIfTI/],
+    ["part.raw", /\.nhdr/],
+    ["cells.czi", /OME-TIFF/],
+    ["hall.e57", /LAS or PLY/],
+  ]) {
+    const folder = scratchFolder(context);
+    writeFileSync(join(folder, name), new Uint8Array(400));
+    for (const path of [join(folder, name), folder]) {
+      await assertRefused(readGrid(path), "unsupported-format", message);
+    }
+  }
+  await assertRefused(readGrid(join(FIXTURES, "planar-tiles.tif")), "invalid-input", /--axes zyx/);
+});
