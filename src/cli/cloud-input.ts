@@ -40,7 +40,7 @@ export async function openCloud(
   path = job.input,
 ): Promise<CloudInput> {
   const { format, columns, decimal, dimensions } = flags;
-  const file = job.opened(await readCloud(path, { format, columns, decimal }));
+  const file = job.opened(await readCloud(path, { format, columns, decimal }), path);
   const { positions } = file;
   return { file, size: positions.length / 3, points: { positions, stride: 3, dimensions } };
 }

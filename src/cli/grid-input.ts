@@ -36,7 +36,11 @@ export function addGridFlags(command: Command): Command {
     .optionsGroup("Geometry:")
     .option("--spacing <z,y,x>", "the size of a cell, in place of the file's", spacing)
     .option("--periodic", "wrap all edges")
-    .option("--periodic-axes <letters>", "wrap only these axes, such as xy", axisLetters);
+    .addOption(
+      new Option("--periodic-axes <letters>", "wrap only these axes, such as xy")
+        .argParser(axisLetters)
+        .conflicts("periodic"),
+    );
   return addGridFileFlags(command);
 }
 
@@ -100,6 +104,15 @@ function refuseFlatOutput(paths: readonly (string | undefined)[], { shape }: Geo
     "unsupported-format",
     `${path} would hold one image, but this grid is ${shape.join(" × ")}: ` +
       "use .tif, .nii.gz, .nrrd or .npy, or --preview for a picture",
+  );
+}
+
+/** For flags that go by the grid's edge. */
+export function hintIfFlat(job: Job, { shape }: Geometry): void {
+  if (shape.length === 2 || !shape.includes(1)) return;
+  const letters = shape[0] === 1 ? "yx" : shape[1] === 1 ? "ycx" : "yxc";
+  job.hint(
+    `in a volume that is one cell thick, every cell lies on the edge: --axes ${letters} reads it as an image`,
   );
 }
 

@@ -22,7 +22,7 @@ const KINDS = {
   cloud: [(path) => writes(path, "cloud"), ".ply, .las, .pcd, .csv, .xyz or .npy"],
   annotated: [
     (path) => writes(path, "cloud") && !/^(pts|kitti)$/.test(formatOf(path)!.name),
-    ".ply, .las, .pcd, .csv, .xyz or .npy, which hold new attributes",
+    ".ply, .las, .pcd, .csv, .xyz or .npy",
   ],
   tiles: [(path) => !formatOf(path) && !isZarrName(path), "a folder's name for a folder of tiles"],
   table: [(path) => formatOf(path)?.name === "csv", ".csv or .tsv"],
@@ -124,7 +124,8 @@ export function planOutputs<Flag extends string>(
     if (inputs.length > 1 && kinds[flag] !== "table" && !pattern.includes(PLACEHOLDER)) {
       throw new UsageError(
         `--${flag} names one file for ${inputs.length} inputs: put ${PLACEHOLDER} in it, ` +
-          `as in "out/${PLACEHOLDER}${endingOf(pattern)}"`,
+          `as in "out/${PLACEHOLDER}${endingOf(pattern)}"` +
+          (kinds[flag] === "grid" ? ", or name their folder if they are slices of one volume" : ""),
       );
     }
     const each = inputs.map((input) => pathFor(pattern, input));

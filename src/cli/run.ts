@@ -49,7 +49,7 @@ export interface Job<Flag extends string = never> {
   ranOn(backend: string): void;
   engine(kind: JobKind, items: number): Promise<Engine>;
   /** Passes on a reader's notes, and protects the files that it read. */
-  opened<File extends GridFile | CloudFile>(file: File): File;
+  opened<File extends GridFile | CloudFile>(file: File, path?: string): File;
   hint(text: string): void;
   /** Once the work is done, calls `write` with the flag's path for this input, if it was given. */
   write(flag: Flag, write: (path: string) => Promise<void>): void;
@@ -130,12 +130,12 @@ class Run<Flag extends string> {
       used.outputs.push(pathFor(patterns[flag]!, input));
       return used.outputs.at(-1)!;
     };
-    const hint = (text: string): void => {
-      if (!flags.quiet) this.print(process.stderr, `hint: ${input}: ${text}`);
+    const hint = (text: string, path = input): void => {
+      if (!flags.quiet) this.print(process.stderr, `hint: ${path}: ${text}`);
     };
     return {
       input,
-      hint,
+      hint: (text) => hint(text),
       onProgress: (fraction) => this.progress.update(index, input, 0.2 + 0.6 * fraction),
       onLongProgress: (fraction) => this.progress.updateLong(index, input, fraction),
       pathOf: (flag) => (patterns[flag] === undefined ? undefined : claim(flag)),
@@ -145,11 +145,11 @@ class Run<Flag extends string> {
         used.backend = engine.info.backend;
         return engine;
       },
-      opened: (file) => {
+      opened: (file, path = input) => {
         const { files = [], notes = [] } = file.meta;
         // A file that was named is protected already. Slices and detached data are known only now.
-        if (files.length > 1 || files[0] !== resolve(input)) refuseOverwriting(files, this.paths);
-        notes.forEach(hint);
+        if (files.length > 1 || files[0] !== resolve(path)) refuseOverwriting(files, this.paths);
+        for (const note of notes) hint(note, path);
         return file;
       },
       write: (flag, write) => {

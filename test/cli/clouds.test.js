@@ -132,3 +132,10 @@ test("the flags for text clouds reach the reader", (context) => {
   fails("info in.txt", 1, /--decimal/);
   assert.deepEqual(json("info in.txt --decimal , --columns id,x,y,z").min, [1.25, 2.5, 3]);
 });
+
+test("a note names the file that it is about", (context) => {
+  const { path, run } = workspace(context);
+  writeFileSync(path("a.csv"), "x,y,z\n1,2,3\n");
+  writeFileSync(path("b.csv"), "x,y\n1,2\n");
+  assert.match(run("compare a.csv b.csv").stderr, /^hint: b.csv: there is no z column/);
+});

@@ -185,3 +185,29 @@ test("a folder is one volume, and its slices are not overwritten", async (contex
   assert.deepEqual([shape, count], [[3, 1, 2], 2]);
   fails("label stack -o stack/2.tif", 2, /2.tif is an input/);
 });
+
+test("an intensity file has flags of its own for its channel and time point", async (context) => {
+  const { json, fails, path, table } = workspace(context);
+  copyFileSync(join(FIXTURES, "imagej.tif"), path("series.tif"));
+  await writeGrid(path("all.npy"), { data: new Uint8Array(60).fill(1), shape: [3, 4, 5] });
+  const command = "label all.npy --table out.csv --intensity series.tif";
+  fails(command, 1, /series.tif: .*--intensity-frame 0 to 1/);
+  fails(`${command} --intensity-frame 1`, 1, /series.tif: .*--intensity-channel 0 to 1/);
+  json(`${command} --intensity-frame 1 --intensity-channel 0`);
+  const { data } = await readGrid(path("series.tif"), { frame: 1, channel: 0 });
+  assert.equal(
+    table("out.csv")[0].intensity_sum,
+    data.reduce((a, b) => a + b),
+  );
+  json(
+    "label series.tif --frame 1 --channel 0 --threshold -1 --intensity ./series.tif --table own.csv",
+  );
+  assert.equal(table("own.csv")[0].intensity_sum, table("out.csv")[0].intensity_sum);
+});
+
+test("a volume of one slice is told how to have an inside", async (context) => {
+  const { json, path, run } = workspace(context);
+  await writeGrid(path("in.nii"), { ...drawn("...", ".1.", "..."), shape: [1, 3, 3] });
+  assert.match(run("label in.nii --clear-border").stderr, /one cell thick.*--axes yx /);
+  assert.equal(json("label in.nii --clear-border --axes yx").count, 1);
+});

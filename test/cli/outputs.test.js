@@ -42,7 +42,7 @@ test("an output that cannot be written is refused before the work", async (conte
   fails("label gone.tif --preview kept.png", 1, /kept.png is read-only/);
   fails("distance gone.tif -o a.tif --nearest mine.zarr", 1, /other than an earlier result/);
   fails("label volume.npy -o a.png --connectivity 4", 1, /a.png would hold one image/);
-  fails("cluster gone.ply --radius 1 -o a.pts", 2, /hold new attributes/);
+  fails("cluster gone.ply --radius 1 -o a.pts", 2, /cannot write a.pts: use \.ply/);
   assert.deepEqual(files(), before);
 });
 

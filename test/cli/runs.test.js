@@ -78,6 +78,8 @@ test("wrong usage exits with 2, before anything is written", async (context) => 
     "label a.png --preview link.png": /is an input/,
     "label a.png -o out.png --preview out.png": /both be written to out.png/,
     "label a.png link.png -o out.tif": /put \{name\} in it/,
+    "label a.png --table t.csv --intensity-channel 1": /name it with --intensity/,
+    "label a.png --periodic --periodic-axes x": /cannot be used with/,
     "distance a.png": /give -o/,
     "distance a.png -o d.tif --spacing 1,0": /above 0/,
     "cluster a.ply": /--radius/,

@@ -42,7 +42,7 @@ function outcomeOf(
   }
   return {
     facts: { points: size, count, noise },
-    summary: `${counted(count, "cluster")} in ${counted(size, "point")}, ${noise} as noise`,
+    summary: `${counted(count, "cluster")} in ${counted(size, "point")}, ${noise.toLocaleString("en")} as noise`,
   };
 }
 

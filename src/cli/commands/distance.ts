@@ -3,7 +3,13 @@ import type { DistanceOptions, Grid } from "vicinal";
 import { writeGrid, writeImage, type ZarrFacts } from "vicinal/node";
 import { findExtremes } from "../extremes.js";
 import { UsageError } from "../failure.js";
-import { addGridFlags, type GridFlags, type GridInput, openGrid } from "../grid-input.js";
+import {
+  addGridFlags,
+  type GridFlags,
+  type GridInput,
+  hintIfFlat,
+  openGrid,
+} from "../grid-input.js";
 import { previewDistances } from "../previews.js";
 import { addRunFlags, type Job, type Outcome, rounded, runEach, type RunFlags } from "../run.js";
 import {
@@ -79,6 +85,7 @@ async function measureFile(
   const { sites, border, multiLabel, signed, squared } = flags;
   const input = await openGrid(job, flags, sites !== undefined);
   const { grid, mask, periodic } = input;
+  if (border) hintIfFlat(job, grid);
   const engine = await job.engine("distance", grid.data.length);
   const options = { ...mask, sites, periodic, onProgress: job.onProgress };
 

@@ -1,9 +1,21 @@
 import { type Command, Option } from "commander";
 import type { ClearBorderOptions, Engine, Grid, MaskOptions, RegionTable } from "vicinal";
-import { type ReadGridOptions, regionColumns } from "vicinal/io";
-import { readGrid, writeGrid, writeImage, type ZarrFacts } from "vicinal/node";
-import { addGridFlags, type GridFlags, type GridInput, openGrid } from "../grid-input.js";
-import { pathFor } from "../outputs.js";
+import { regionColumns } from "vicinal/io";
+import { writeGrid, writeImage, type ZarrFacts } from "vicinal/node";
+import {
+  addGridFlags,
+  type GridFlags,
+  type GridInput,
+  hintIfFlat,
+  openGrid,
+} from "../grid-input.js";
+import {
+  blameIntensity,
+  checkIntensityFlags,
+  intensityChoice,
+  type IntensityFlags,
+  readIntensity,
+} from "../intensity.js";
 import { previewLabels } from "../previews.js";
 import { addRunFlags, counted, type Job, type Outcome, runEach, type RunFlags } from "../run.js";
 import {
@@ -15,7 +27,6 @@ import {
   type ScaleFlags,
 } from "../scale.js";
 import { cellValue, length, oneOf, whole } from "../values.js";
-import { UsageError } from "../failure.js";
 
 type ComponentOptions = Omit<ClearBorderOptions, "out">;
 
@@ -24,14 +35,12 @@ const MORPHOLOGY = ["opening", "closing", "erode", "dilate"] as const;
 interface Flags
   extends
     GridFlags,
+    IntensityFlags,
     RunFlags,
     ScaleFlags,
     Partial<Record<(typeof MORPHOLOGY)[number], number>>,
     Pick<ComponentOptions, "connectivity" | "background"> {
-  table?: string;
   preview?: string;
-  intensity?: string;
-  intensityChannel?: number;
   minSize?: number;
   fillHoles?: boolean;
   clearBorder?: boolean;
@@ -72,24 +81,6 @@ async function cleanUp(
   return { grid, options: options() };
 }
 
-function intensityChoice(job: Job, flags: Flags): (ReadGridOptions & { path: string }) | undefined {
-  if (flags.intensity === undefined) return undefined;
-  const path = pathFor(flags.intensity, job.input);
-  const choices =
-    path === job.input ? flags : { frame: undefined, channel: undefined, axes: undefined };
-  const { frame, axes, channel } = choices;
-  return { path, frame, axes, channel: flags.intensityChannel ?? channel };
-}
-
-async function readIntensity(job: Job, flags: Flags): Promise<Grid | undefined> {
-  const { path, ...choice } = intensityChoice(job, flags) ?? {};
-  if (path === undefined) return undefined;
-  const { raw, format } = flags;
-  return job.opened(
-    await readGrid(path, { ...choice, ...(path === job.input && { raw, format }) }),
-  );
-}
-
 const IN_MEMORY_ONLY = [
   "preview",
   ...MORPHOLOGY,
@@ -125,7 +116,7 @@ async function labelInChunks(
       ...options,
       ...run,
       intensity: intensityChoice(job, flags),
-    });
+    }).catch(blameIntensity);
     job.addRows("table", regionColumns(table, { shape, spacing, meta }));
     return table.count;
   });
@@ -138,6 +129,7 @@ async function labelFile(job: Job<"output" | "table" | "preview">, flags: Flags)
   if (large) return labelInChunks(job, flags, large);
   const input = await openGrid(job, flags, flags.background !== undefined);
   const intensity = await readIntensity(job, flags);
+  if (flags.fillHoles || flags.clearBorder) hintIfFlat(job, input.grid);
   const engine = await job.engine("label", input.grid.data.length);
   const { grid, options } = await cleanUp(engine, input, flags);
   const settings = { ...options, minSize: flags.minSize, onProgress: job.onProgress };
@@ -178,6 +170,7 @@ export function define(command: Command): void {
     .option("--preview <png>", "write the labels in colour")
     .option("--intensity <file>", "add this grid's sum, mean, min and max to the table")
     .option("--intensity-channel <n>", "the channel of that grid", whole(0))
+    .option("--intensity-frame <n>", "the time point of that grid", whole(0))
     .option(
       "--connectivity <n>",
       "4 or 8; 6, 18 or 26 (default: the fullest)",
@@ -200,9 +193,7 @@ export function define(command: Command): void {
     .option("--expand <distance>", "grow the labels into the background, without merging", length);
   addRunFlags(addScaleFlags(addGridFlags(command), "Zarr")).action(
     (inputs: string[], flags: Flags) => {
-      if (flags.intensity !== undefined && flags.table === undefined) {
-        throw new UsageError("--intensity adds columns to the table: give --table too");
-      }
+      checkIntensityFlags(flags);
       const outputs = { output: "grid", table: "table", preview: "picture" } as const;
       return runEach({ inputs, alsoRead: [flags.intensity], outputs, flags }, (job) =>
         labelFile(job, flags),
