@@ -85,8 +85,9 @@ function isValue(value: unknown): value is Value {
 }
 
 function checkValue(name: string, value: unknown): Value {
-  if (!isValue(value)) throw invalid(`${name} must be a number or a bigint, but is ${show(value)}`);
-  return value;
+  if (isValue(value)) return value;
+  const wayOut = value === "otsu" ? ": pass otsu(grid)" : "";
+  throw invalid(`${name} must be a number or a bigint, but is ${show(value)}${wayOut}`);
 }
 
 function checkRange(name: string, range: unknown): [Value, Value] {

@@ -5,6 +5,7 @@ import { invalid, show } from "../core/errors.js";
 import { checkKeys, checkWhole } from "../core/options.js";
 import { blameFile, corrupt } from "./faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "./formats.js";
+import { checkLike } from "./like.js";
 import type { Source } from "./source.js";
 import type {
   CloudFile,
@@ -50,8 +51,10 @@ function packedPositions(cloud: HostCloud): OutgoingCloud["positions"] {
 
 function outgoingCloud(points: Points, like: WriteCloudOptions["like"]): OutgoingCloud {
   const checked = checkCloud(points);
+  checkLike(like, "cloud");
   const count = checked.size;
-  const { attributes = {}, meta } = points as Partial<CloudFile>;
+  const { attributes: given, meta } = points as Partial<CloudFile>;
+  const attributes = given ?? {};
   for (const [name, values] of Object.entries(attributes)) {
     if (/^[xyz]?$/i.test(name)) throw invalid(`an attribute cannot be called ${show(name)}`);
     const fits = count === 0 ? values?.length === 0 : values?.length % count === 0;

@@ -5,6 +5,7 @@ import { checkFlag, checkKeys, checkWhole } from "../core/options.js";
 import { blameFile, corrupt } from "./faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "./formats.js";
 import { stepsOf, withSteps } from "./geometry.js";
+import { checkLike } from "./like.js";
 import type { Source } from "./source.js";
 import type { GridFile, OutgoingGrid, Parts, ReadGridOptions, WriteGridOptions } from "./types.js";
 
@@ -33,6 +34,7 @@ export function gridFromSource(source: Source, options: ReadGridOptions): Promis
 
 export function outgoingGrid(grid: Grid, given: WriteGridOptions["like"]): OutgoingGrid {
   const checked = checkGrid(grid);
+  checkLike(given, "grid");
   const own = (grid as Partial<GridFile>).meta;
   const like = given ?? (grid as Partial<GridFile>);
   const inherited = like.spacing?.length === checked.shape.length ? like.spacing : undefined;

@@ -134,3 +134,8 @@ test("text in a table stays text", async () => {
   assert.equal(Buffer.from(table).toString(), `file,size,near\n${rows.join("")}`);
   await assertRefused(encodeTable({ a: [1], b: [] }), "invalid-input", /column "b"/);
 });
+
+test("a missing cell is empty", async () => {
+  const table = await encodeTable({ id: [1, 2], mass: [null, undefined] });
+  assert.equal(Buffer.from(table).toString(), "id,mass\n1,\n2,\n");
+});

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildOctree, cluster, downsample, label, measure, regions, toImageData } from "vicinal";
-import { encodeImage, encodeTable } from "vicinal/io";
+import { encodeCloud, encodeGrid, encodeImage, encodeTable } from "vicinal/io";
 
 const grid = { data: Uint8Array.of(1, 0, 1), shape: [1, 3] };
 const points = Float32Array.of(1, 2, 3);
@@ -16,6 +16,11 @@ for (const [call, message] of [
   [async () => measure(await label(grid)), /but is \{ labels, count \}: pass its labels/],
   [() => cluster(Promise.resolve(points), { radius: 1 }), /await it/],
   [async () => downsample(await buildOctree(points), { voxelSize: 1 }), /the tree's points/],
+  [() => label(grid, { threshold: "otsu" }), /pass otsu\(grid\)/],
+  [() => encodeGrid(grid, { format: "nii", like: "scan.nii" }), /like .*read a file first/],
+  [() => encodeGrid(grid, { format: "nii", like: Promise.resolve(grid) }), /like .*await it/],
+  [() => encodeCloud(points, { format: "las", like: grid }), /like must be a cloud/],
+  [() => encodeTable({ centroid: [[1, 2]] }), /\[1, 2\]: give each part a column/],
   [() => encodeImage(grid), /toImageData/],
   [async () => encodeTable(await regions(grid)), /regionColumns/],
 ]) {

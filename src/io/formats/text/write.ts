@@ -33,6 +33,12 @@ function cellsOf(values: Cells, delimiter: string): (row: number) => string {
   let [lastText, lastCell] = ["", ""];
   return (row) => {
     const value = values[row];
+    if (value === undefined || value === null) return "";
+    if (typeof value === "object") {
+      throw invalid(
+        `a cell must be a number or text, but is ${show(value)}: give each part a column`,
+      );
+    }
     if (typeof value !== "string") return Object.is(value, -0) ? "-0" : String(value);
     if (value !== lastText) [lastText, lastCell] = [value, textCell(value, delimiter)];
     return lastCell;
