@@ -286,7 +286,8 @@ function joinAcross(row: u32, dz: i32, dy: i32): void {
   const leavesZ = z < 0;
   const leavesY = u32(y) >= height;
   if (axesApart > reach || (leavesZ && !wrapsZ) || (leavesY && !wrapsY)) return;
-  const other = ((z + depth) % depth) * height + ((y + height) % height);
+  // Unsigned, since these sums pass 2³¹ along an axis of over 2³⁰ cells.
+  const other = (u32(z + depth) % depth) * height + (u32(y + height) % height);
   aPieces = u32At(bandPieces, row / bandRows);
   bPieces = u32At(bandPieces, other / bandRows);
   if (leavesZ || leavesY || row / bandRows != other / bandRows) {
