@@ -338,6 +338,14 @@ forEachEngine((open) => {
     assertSame(ball.data, [1, 1, 1, 1, 0, 0]);
   });
 
+  test("ties stay exact where weighted squares of positions pass 2⁵³", async () => {
+    const engine = await open();
+    const grid = oneSite([1, 262_003]);
+    grid.data[262_002] = 0;
+    const { nearest } = await engine.voronoi(grid, { spacing: [1000, 999] });
+    assertSame(nearest.data.subarray(131_000, 131_003), [0, 0, 262_002]);
+  });
+
   test("any spacing stays within 1e-6 at 16,384 cells wide", async () => {
     const engine = await open();
     const grid = siteMask([12, 16_384], 0.00005);

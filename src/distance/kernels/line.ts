@@ -186,12 +186,14 @@ function buildEnvelope<T>(line: Line, bound: f64, low: i32, high: i32): usize {
       const height = f64(valueAt<T>(heights, position));
       let start = f64(low);
       for (; end > bottom; end -= offsetof<Parabola>()) {
-        // The new parabola is strictly lower where x > excess / slope.
+        // The new parabola is strictly lower where x > origin + excess / (2 · spread). Ties between
+        // sites need `excess` exact, so float64 counts from the middle, which keeps it below 2⁵³.
         const top = parabolaAt(end - offsetof<Parabola>());
         const spread = weight * f64(position - top.position);
-        const excess = height - top.height + spread * f64(position + top.position);
-        if (excess < 2 * spread * f64(top.start)) continue;
-        start = floor(excess / (2 * spread)) + 1;
+        const origin = sizeof<T>() == 8 ? (position + top.position) >> 1 : 0;
+        const excess = height - top.height + spread * f64(position + top.position - 2 * origin);
+        if (excess < 2 * spread * f64(top.start - origin)) continue;
+        start = floor(excess / (2 * spread)) + f64(origin + 1);
         break;
       }
       if (start >= f64(high)) continue;
