@@ -27,7 +27,7 @@ export function slabRange({ cells }: HostGrid, slab: number): [number, number] {
   return [slab * SLAB_CELLS, Math.min((slab + 1) * SLAB_CELLS, cells)];
 }
 
-/** The bytes of a mask with one bit for each cell of whole slabs, in C order. */
+/** The bytes of a mask with one bit a cell, in C order, and room to read a word past its end. */
 export function maskBytes(grid: HostGrid): number {
   return Math.ceil(grid.cells / 64) * 8 + 16;
 }
@@ -57,7 +57,7 @@ export function writeCells(job: Job, to: number, grid: HostGrid, first: number, 
   }
 }
 
-export function cellBytes(dtype: DType, ...values: Value[]): TypedArray {
+export function asCells(dtype: DType, ...values: Value[]): TypedArray {
   const cells = new ARRAY_TYPES[dtype](values.length);
   values.forEach((value, at) => (cells[at] = isBigInt(dtype) ? BigInt(value) : Number(value)));
   return cells;
@@ -71,7 +71,7 @@ export function setRule(job: Job<string, RuleUniform>, grid: HostGrid, rule: Mas
   // Integers are tested by wrapping subtraction, for which 1 to 0 is the range that holds all.
   const holdsNothing = !isFloat(dtype) && rule.low > rule.high;
   const bounds = job.allocate(16);
-  job.write(bounds, holdsNothing ? cellBytes(dtype, 1, 0) : cellBytes(dtype, rule.low, rule.high));
+  job.write(bounds, holdsNothing ? asCells(dtype, 1, 0) : asCells(dtype, rule.low, rule.high));
   job.set({
     cells,
     cellType: cellTypeOf(dtype),

@@ -3,9 +3,8 @@ import { bytesOf } from "../../core/dtype.js";
 import type { HostGrid, Triple } from "../../core/grid.js";
 import type { MaskRule } from "../../core/mask.js";
 import type { Cpu } from "../../cpu/runtime.js";
-import { aligned } from "../../cpu/heap.js";
 import { kernels } from "../kernels.generated.js";
-import { type DistanceJob, LINE_MARGIN, packSites } from "./transform.js";
+import { type DistanceJob, lineLayout, packSites } from "./transform.js";
 
 export type Squares = Float32Array | Float64Array;
 
@@ -58,8 +57,9 @@ export class Pencil {
   async seed(grid: HostGrid, rule: MaskRule): Promise<void> {
     const { job, layout } = this;
     const [depth, height, width] = grid.size;
-    for (let at = 0; grid.cells < this.blocks * product(layout.block) && at < this.blocks; at++) {
-      this.squaresOf(at).fill(0);
+    // Lines beyond the grid's edge are transformed too, so they must not hold old values.
+    if (grid.cells < this.blocks * product(layout.block)) {
+      for (let at = 0; at < this.blocks; at++) this.squaresOf(at).fill(0);
     }
     await packSites(job, grid, rule, 0);
     for (let z = 0; z < depth; z++) {
@@ -72,7 +72,7 @@ export class Pencil {
   async transform(step: number, wraps: boolean, changes?: Uint8Array): Promise<void> {
     const { job } = this;
     const { dtype, block, axis, length } = this.layout;
-    const lineBytes = aligned(bytesOf(dtype) * length + 8 * 2 * LINE_MARGIN);
+    const { lineBytes, scratchBytes } = lineLayout(length, bytesOf(dtype), LINES_IN_SCRATCH);
     const cellChanges = job.allocate(changes?.length ?? 0);
     if (changes) job.write(cellChanges, changes);
     job.set({ lineBytes, cellStep: step, wrapsCells: wraps, enough: Infinity });
@@ -80,7 +80,7 @@ export class Pencil {
     await job.run({
       kernel: "transformPencil",
       tasks: product(block.slice(0, axis)),
-      scratchBytes: 64 + 8 * LINE_MARGIN + LINES_IN_SCRATCH * lineBytes,
+      scratchBytes,
     });
   }
 

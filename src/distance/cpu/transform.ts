@@ -27,7 +27,8 @@ export interface Sink {
 // As in the kernels.
 const GROUP_LAYERS = 24;
 const STRIP_COLUMNS = 1024;
-export const LINE_MARGIN = 80;
+const LINE_MARGIN = 80;
+const LINE_RECORD_BYTES = 64;
 const LINES_IN_SCRATCH = 14;
 
 /** Lines and one slice are held whole, and must fit WebAssembly's memory. */
@@ -37,6 +38,17 @@ const MAX_SLICE_CELLS = 2 ** 26;
 const FLOAT32_WHOLE_NUMBERS = 2 ** 24;
 /** Lengths within this factor of 1 have squares that are ordinary float32 numbers. */
 const FLOAT32_LENGTHS = 1e18;
+
+/** One line of numbers with its margins, and a thread's scratch with a `Line` and `lines` of them. */
+export function lineLayout(
+  length: number,
+  numberBytes: number,
+  lines: number,
+): { lineBytes: number; scratchBytes: number } {
+  const marginBytes = 8 * LINE_MARGIN;
+  const lineBytes = aligned(numberBytes * length + 2 * marginBytes);
+  return { lineBytes, scratchBytes: LINE_RECORD_BYTES + marginBytes + lines * lineBytes };
+}
 
 export function checkSize({ shape, size, cells }: HostGrid): void {
   const [depth, height, width] = size;
@@ -174,7 +186,8 @@ export async function transform(
   const layersATask = Math.ceil(SLAB_CELLS / layerCells);
   const taskCells = layersATask * layerCells;
   const nearestOffset = aligned(4 * taskCells);
-  const lineBytes = aligned((precise ? 8 : 4) * Math.max(rows, width) + 8 * 2 * LINE_MARGIN);
+  const longest = Math.max(rows, width);
+  const { lineBytes, scratchBytes } = lineLayout(longest, precise ? 8 : 4, LINES_IN_SCRATCH);
   // Rows a power of two apart would all want the same few places in the cache.
   const planePitch = 4 * Math.ceil(width / 4) + (width % 128 === 0 ? 16 : 0);
   const planeBytes = rows > 1 ? rows * planePitch * (precise ? 12 : 4) : 0;
@@ -188,7 +201,7 @@ export async function transform(
     tasks: Math.ceil(layers / layersATask),
     share: sink.share,
     slotBytes: (output === Output.Voronoi ? 2 : 1) * nearestOffset,
-    scratchBytes: 64 + 8 * LINE_MARGIN + LINES_IN_SCRATCH * lineBytes + planeBytes,
+    scratchBytes: scratchBytes + planeBytes,
     fill: (task, slot) => fill?.(slot, ...cellsOf(task)),
     drain: (task, slot) => drain(slot, ...cellsOf(task), slot + nearestOffset),
   });

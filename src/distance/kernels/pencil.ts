@@ -73,7 +73,7 @@ function transformAs<T>(outer: i32, line: Line): void {
   }
 }
 
-export function transformPencil(task: i32, slot: usize, scratch: usize): void {
+export function transformPencil(task: i32, _slot: usize, scratch: usize): void {
   if (precise) transformAs<f64>(task, changetype<Line>(scratch));
   else transformAs<f32>(task, changetype<Line>(scratch));
 }

@@ -5,7 +5,7 @@ import * as calls from "../../core/label-calls.js";
 import { type CallOptions, resultArray } from "../../core/options.js";
 import { distinct, placeOf } from "../../core/sorted.js";
 import { type RegionTable, tableFor } from "../../core/table.js";
-import { cellBytes, LARGE_GRID_CELLS, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
+import { asCells, LARGE_GRID_CELLS, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
 import { slabRange, writeCells } from "../../cpu/cells.js";
 import type { Stage } from "../../cpu/job.js";
 import type { Cpu } from "../../cpu/runtime.js";
@@ -159,7 +159,7 @@ async function erase<T extends TypedArray>(
   await run(cpu, grid, options, async (job) => {
     await labelRuns(job, grid, plan, choose);
     const blank = job.allocate(8);
-    job.write(blank, cellBytes(grid.dtype, plan.blank));
+    job.write(blank, asCells(grid.dtype, plan.blank));
     job.set({ blank });
     await paint(job, grid, data, {
       kernel: "eraseSlab",

@@ -2,7 +2,7 @@
 import { bytesOf, type TypedArray } from "../../core/dtype.js";
 import type { HostGrid } from "../../core/grid.js";
 import type { LabelPlan } from "../../core/label-calls.js";
-import { cellBytes, maskBytes, setRule, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
+import { asCells, maskBytes, setRule, SLAB_CELLS, slabCount } from "../../cpu/cells.js";
 import { slabRange, writeCells } from "../../cpu/cells.js";
 import type { Job } from "../../cpu/job.js";
 import type { Kernel, Uniform } from "../kernels.generated.js";
@@ -90,7 +90,7 @@ async function findRuns(
         job.heap.view("uint8", slabKinds, slabs),
         job.heap.view(grid.dtype, slabValues, slabs),
       )
-    : cellBytes(grid.dtype, 1);
+    : asCells(grid.dtype, 1);
   job.set({ runs: job.allocate(4 * runs), runValues: onlyValue ? 0 : job.allocate(cell * runs) });
   await job.run({
     kernel: "gatherValues",
@@ -133,7 +133,7 @@ export async function findPieces(job: LabelJob, grid: HostGrid, plan: LabelPlan)
  */
 export type Choice = (sizes: Uint32Array) => void;
 
-/** Labels the pieces of all components, or of the chosen ones, into `labels`. Returns their count. */
+/** Labels the pieces of all components, or of the chosen ones, into `labels`. Returns the last label. */
 export async function numberPieces(
   job: LabelJob,
   pieces: Pieces,

@@ -1,7 +1,8 @@
 // Joins the runs that touch: within each band, by any thread, then across seams and wrapped edges.
 // A parent is never after its child, so a root is the first run, or piece, of its component.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { bitAt, bitsAt, cellShift } from "../../cpu/kernels/pack";
-import { bandEnd, CHUNK, chunkMask, runsBefore, setU32, u32At } from "./runs";
+import { bandEnd, CHUNK, chunkMask, runsBefore } from "./runs";
 import { bandPieces, bandRows, depth, foreground, height, parents, reach, runs } from "./uniforms";
 import { runValues, starts, width, wrapsX, wrapsY, wrapsZ } from "./uniforms";
 

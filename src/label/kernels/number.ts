@@ -1,7 +1,8 @@
 // Gives each piece the label of its component.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { bitsAt, cellShift } from "../../cpu/kernels/pack";
 import { makeRoots } from "./merge";
-import { bandEnd, CHUNK, chunkMask, lengthAt, runsBefore, setU32, u32At } from "./runs";
+import { bandEnd, CHUNK, chunkMask, lengthAt, runsBefore } from "./runs";
 import { axes, bandPieces, bandRows, depth, foreground, height, labels, parents } from "./uniforms";
 import { pieces, runs, runValues, sizes, starts, width, wrapsX, wrapsY, wrapsZ } from "./uniforms";
 

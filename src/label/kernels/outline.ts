@@ -1,6 +1,7 @@
 // Reads single labels from the runs, for callers that need too few of them to paint the grid.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { bitAt } from "../../cpu/kernels/pack";
-import { runsBefore, setU32, u32At } from "./runs";
+import { runsBefore } from "./runs";
 import { foreground, runs, starts } from "./uniforms";
 
 /** Writes the first cell of each of `count` labels, which the runs meet in rising order. */

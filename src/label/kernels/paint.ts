@@ -1,6 +1,6 @@
 // Writes the runs' labels to cells, a slab at a time.
+import { u32At } from "../../cpu/kernels/access";
 import { cellShift, SLAB_CELLS, slabCells } from "../../cpu/kernels/pack";
-import { u32At } from "./runs";
 import { blank, foreground, paintTable, runs, slabRuns, starts } from "./uniforms";
 
 /**

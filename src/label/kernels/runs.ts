@@ -1,4 +1,5 @@
 // Finds the runs: the longest stretches of foreground of one value within a row.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { CellType } from "../../cpu/kernels/cell-type";
 import { cellShift, cellType, lowBits } from "../../cpu/kernels/pack";
 import { packForeground, packUnequal, SLAB_CELLS, slabCells } from "../../cpu/kernels/pack";
@@ -10,16 +11,6 @@ export const CHUNK: u32 = 56;
 
 /** A slot starts with this many bytes, which end with the cell before the slab. */
 const LEAD: usize = 64;
-
-// @inline
-export function u32At(array: usize, index: u32): u32 {
-  return load<u32>(array + (index << 2));
-}
-
-// @inline
-export function setU32(array: usize, index: u32, value: u32): void {
-  store<u32>(array + (index << 2), value);
-}
 
 /** The number of runs that start before a cell. */
 // @inline

@@ -3,9 +3,10 @@
 // The slot starts with the number of root rows and of stray rows, u32 each. From byte 64 on come the
 // columns, `tableRows` rows each, in the order of `columnsOf` in `cpu/table.ts`. Roots, which are the
 // first pieces of their components, fill the rows from the top. Strays fill them from the bottom.
+import { high, low, setU32, u32At } from "../../cpu/kernels/access";
 import { CellType } from "../../cpu/kernels/cell-type";
 import { bitsAt, cellShift } from "../../cpu/kernels/pack";
-import { bandEnd, CHUNK, chunkMask, lengthAt, runsBefore, setU32, u32At } from "./runs";
+import { bandEnd, CHUNK, chunkMask, lengthAt, runsBefore } from "./runs";
 import { axes, bandPieces, bandRows, foreground, height, intensityOffset } from "./uniforms";
 import { intensityShift, intensityType, labels, parents, runs, runValues } from "./uniforms";
 import { starts, tableRows, width } from "./uniforms";
@@ -139,16 +140,6 @@ function sumBand(band: u32, intensities: usize, scratch: usize): void {
       }
     }
   }
-}
-
-// @inline
-function low(pair: v128): f64 {
-  return f64x2.extract_lane(pair, 0);
-}
-
-// @inline
-function high(pair: v128): f64 {
-  return f64x2.extract_lane(pair, 1);
 }
 
 // @inline

@@ -7,7 +7,7 @@ import { Action } from "../kernels/action.js";
 import { bitsOf, scatter } from "./scatter.js";
 import { countByPosition, countsByIndex, cutTasks, GROUP_BYTES } from "./search.js";
 import { scratchBytesFor, spanRoom } from "./search.js";
-import { stage } from "./staging.js";
+import { stageResult } from "./staging.js";
 import { indexReader, type PointJob, type Tree } from "./tree.js";
 
 /** Writes the sums of the counts, each held to `limit`, before each place. Returns the total. */
@@ -54,7 +54,7 @@ export async function findWithin(
   job.write(listStarts, starts);
   const cuts = cutTasks(job, queries.finite, starts);
   const listBytes = aligned(4 * largestStep(starts, cuts));
-  const staging = stage(job, indices, distances, offsets);
+  const staging = stageResult(job, indices, distances, offsets);
   const distancesOffset = staging?.distancesOffset ?? (distances ? listBytes : 0);
   const room = spanRoom(queries);
   job.set({ action: Action.List, listStarts, sorted: plan.sorted, distancesOffset });

@@ -61,16 +61,12 @@ export class CpuOctree implements calls.Octree {
   }
 
   /** What a call can search: a built tree's records, or checked points. */
-  static sourceOf(
-    points: Points | calls.Octree,
-    name?: string,
-    dimensions?: 2 | 3,
-  ): Tree | HostCloud {
+  static sourceOf(points: Points | calls.Octree, name?: string): Tree | HostCloud {
     if (points instanceof CpuOctree) return points.#live();
     if (typeof (points as calls.Octree)?.toBytes === "function") {
       throw invalid("this tree belongs to another engine: move it with toBytes and loadOctree");
     }
-    return checkCloud(points as Points, name, dimensions);
+    return checkCloud(points as Points, name);
   }
 
   #live(): Tree {

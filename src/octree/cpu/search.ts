@@ -5,7 +5,7 @@ import type { CountPlan, NearestPlan } from "../../core/point-plans.js";
 import { aligned } from "../../cpu/heap.js";
 import { Action } from "../kernels/action.js";
 import { bitsOf, scatter } from "./scatter.js";
-import { stage } from "./staging.js";
+import { stageResult } from "./staging.js";
 import { indexReader, type PointJob, type Tree } from "./tree.js";
 
 /** Covers the areas of `kernels/group.ts`, and a short list of found points. */
@@ -109,7 +109,7 @@ export async function findNearest(
   const { k, excludeSelf } = plan;
   const search = { action: Action.Neighbors, k, share: 1 };
   job.set({ ...nearestUniforms(plan), excludeSelf });
-  const staging = stage(job, indices, distances);
+  const staging = stageResult(job, indices, distances);
   if (staging) {
     await searchRows(job, queries, { ...search, distancesOffset: staging.distancesOffset });
     await staging.read();

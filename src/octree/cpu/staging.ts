@@ -15,7 +15,7 @@ export interface Staging {
 }
 
 /** Points the kernels at a copy of the result, if that pays. Rows of any length need `offsets`. */
-export function stage(
+export function stageResult(
   job: PointJob,
   indices: Int32Array,
   distances: Float32Array | undefined,

@@ -1,6 +1,7 @@
 // Counts, or lists, the points in boxes.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { Action } from "./action";
-import { nodeAt, pointAt, setU32, u32At, xyOf } from "./records";
+import { nodeAt, pointAt, xyOf } from "./records";
 import { action, boxes, counts, cuts } from "./uniforms";
 
 /** Whether the first corner is at or below the second on every axis. NaN is neither. */

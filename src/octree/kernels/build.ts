@@ -1,6 +1,7 @@
 // Builds the tree top-down, in place. A node's tight box is halved across its longest side, so that
 // three levels do what one level of eight octants does, with leaves that are more evenly filled.
-import { fitBox, high, LEAF, low, Node, nodeAt, Point, pointAt, u32At } from "./records";
+import { high, low, u32At } from "../../cpu/kernels/access";
+import { fitBox, LEAF, Node, nodeAt, Point, pointAt } from "./records";
 import { chunkBoxes, dimensions, frontier, grain, isFloat64, nodeCapacity } from "./uniforms";
 import { nodeCount, size, stride } from "./uniforms";
 

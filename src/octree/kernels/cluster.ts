@@ -2,9 +2,10 @@
 //
 // A clique is a node so small that all its points reach each other. Its core points are united
 // beforehand, and one of them represents it, so that dense clouds do not cost a visit to every pair.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { areaOf, ASIDE, Group, HITS, INNER_STACK } from "./group";
-import { Node, nodeAt, NONE, Point, pointAt, setU32, squaredAcross } from "./records";
-import { squaredBetween, squaredToPoint, u32At } from "./records";
+import { Node, nodeAt, NONE, Point, pointAt, squaredAcross } from "./records";
+import { squaredBetween, squaredToPoint } from "./records";
 import { counts, cuts, enough, finite, keys, parents, radius, size } from "./uniforms";
 
 /** The representative of a clique without a core point. */

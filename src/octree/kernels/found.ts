@@ -1,5 +1,6 @@
 // Lists of found points, ordered by squared distance and then by index.
-import { Point, pointAt, setU32, squaredBetween, u32At } from "./records";
+import { setU32, u32At } from "../../cpu/kernels/access";
+import { Point, pointAt, squaredBetween } from "./records";
 
 @unmanaged
 export class Found {

@@ -1,10 +1,11 @@
 // Searches for a leaf of queries at once. One walk gathers the points near the group's box, as
 // float32 offsets from its middle in units of the gathered region. Each query then scans those four
 // at a time. Only a distance within `BAND` of a threshold is in doubt, and float64 settles it.
+import { high, low, setU32, u32At } from "../../cpu/kernels/access";
 import { SORT_BYTES } from "./found";
-import { fitBox, high, LEAF, low, MAX_DEPTH, Node, nodeAt, NONE, Point, pointAt } from "./records";
-import { queryAt, setU32, squaredAcross, squaredBetween, squaredLength } from "./records";
-import { squaredToBox, u32At, xyOf } from "./records";
+import { fitBox, LEAF, MAX_DEPTH, Node, nodeAt, NONE, Point, pointAt } from "./records";
+import { queryAt, squaredAcross, squaredBetween, squaredLength } from "./records";
+import { squaredToBox, xyOf } from "./records";
 
 /** Offsets of at most 1 are off by 2⁻²⁵ each, and a distance by under 8 times that in all. */
 export const BAND: f64 = 1e-6;

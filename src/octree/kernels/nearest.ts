@@ -1,13 +1,14 @@
 // The k nearest points of many queries. A group's candidates are gathered with a guessed reach. Each
 // query looks for a threshold that lets a few more than k through, and sorts those exactly. Where
 // that does not prove the answer, the query gets a walk of its own.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { Action } from "./action";
 import { foundAt, measure, SHORT, sortShort } from "./found";
 import { aim, areaOf, BAND, compactionOf, FOUND, gather, Group, groupEnd } from "./group";
 import { groupIn, HITS, laneSum, localOf, MOMENTS, POSITIONS, SORT_ROOM } from "./group";
 import { SQUARES, squaresAt } from "./group";
 import { addMoments, clearMoments, Moments, writeNormal } from "./normal";
-import { NONE, Point, queryAt, setU32, u32At } from "./records";
+import { NONE, Point, queryAt } from "./records";
 import { action, cuts, distancesOffset, excludeSelf, k, radius, staged } from "./uniforms";
 import { dropSelf, findNearest } from "./walk";
 

@@ -1,11 +1,12 @@
 // Every search by radius: a group of queries scans its candidates, and `action` says what for.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { Action } from "./action";
 import { claimHits, isCore, linkCliques, linkHits } from "./cluster";
 import { foundAt, measure, sort } from "./found";
 import { aim, areaOf, ASIDE, countWithin, FOUND, gather, Group, groupEnd } from "./group";
 import { groupIn, HITS, MOMENTS, selectWithin, SORT_ROOM, TALLIES } from "./group";
 import { addMoments, clearMoments, Moments, writeNormal } from "./normal";
-import { nodeAt, pointAt, queryAt, setU32, u32At } from "./records";
+import { nodeAt, pointAt, queryAt } from "./records";
 import { action, counts, cuts, distancesOffset, enough, excludeSelf, listStarts } from "./uniforms";
 import { radii, radius, sorted, staged, stagedStarts } from "./uniforms";
 import { dropSelf, findNearest } from "./walk";

@@ -1,5 +1,6 @@
 // Points and nodes, and the distances between them. These are float64 in the order
 // (dx² + dy²) + dz², and rounding keeps order, so a box is never further away than a point in it.
+import { high, low } from "../../cpu/kernels/access";
 import { nodes, points, queries } from "./uniforms";
 
 /** The most points in a leaf, unless they are all in one place. */
@@ -49,28 +50,8 @@ export function nodeAt(node: u32): Node {
 }
 
 // @inline
-export function u32At(array: usize, index: u32): u32 {
-  return load<u32>(array + (index << 2));
-}
-
-// @inline
-export function setU32(array: usize, index: u32, value: u32): void {
-  store<u32>(array + (index << 2), value);
-}
-
-// @inline
 export function xyOf(point: Point): v128 {
   return v128.load(changetype<usize>(point));
-}
-
-// @inline
-export function low(pair: v128): f64 {
-  return f64x2.extract_lane(pair, 0);
-}
-
-// @inline
-export function high(pair: v128): f64 {
-  return f64x2.extract_lane(pair, 1);
 }
 
 // @inline
