@@ -35,9 +35,7 @@ async function compile(entry) {
   const read = (path) =>
     rotateLoops(path, readFileSync(path, "utf8")).replaceAll("// @inline", "@inline");
   let binary;
-  // VICINAL_KERNEL_NAMES keeps the functions' names, for a profiler.
-  const names = process.env.VICINAL_KERNEL_NAMES ? ["--debug"] : [];
-  const { error, stderr } = await asc.main([entry, "--outFile", "kernels", ...FLAGS, ...names], {
+  const { error, stderr } = await asc.main([entry, "--outFile", "kernels", ...FLAGS], {
     readFile: (path) => (existsSync(path) ? read(path) : null),
     writeFile: (_, contents) => void (binary = Buffer.from(contents)),
   });
