@@ -10,7 +10,7 @@ const PRELUDE = `
   import { mask, uniformCloud } from "./bench/workloads.js";
   const workers = [];
   process.on("worker", (worker) => workers.push(worker));
-  const { label, openCpu } = await import("vicinal");
+  const { openCpu } = await import("vicinal");
   const large = mask([1024, 1024], 0.4);
   async function digestOfAllJobs(engine) {
     const { labels } = await engine.label(large);
@@ -59,7 +59,7 @@ test("nothing that the engine leaves behind keeps a script alive", async () => {
 
 test("a small call starts no worker", async () => {
   const started = await runProgram(`
-    await label(mask([256, 256], 0.4));
+    await (await openCpu({ threads: 4 })).label(mask([256, 256], 0.4));
     await new Promise(setImmediate);
     report(workers.length);
   `);
@@ -82,20 +82,28 @@ test("where workers are forbidden, the calling thread does it all", async () => 
   assert.deepEqual(await runProgram(reportJobsOn(4), flags), { digest, threads: 4, workers: 0 });
 });
 
-test("dispose ends the workers, and another engine starts its own", async () => {
-  const facts = await runProgram(`
-    const engine = await openCpu({ threads: 3 });
-    await digestOfAllJobs(engine);
-    const alive = setInterval(() => {}, 1000);
-    const exits = workers.map((worker) => once(worker, "exit"));
-    engine.dispose();
-    await Promise.all(exits);
-    clearInterval(alive);
-    const digest = await digestOfAllJobs(await openCpu({ threads: 2 }));
-    report({ digest, ended: exits.length, workers: workers.length });
-  `);
-  assert.deepEqual(facts, { digest, ended: 2, workers: 3 });
-});
+for (const [name, end] of [
+  ["dispose ends", "engine.dispose();"],
+  ["5 idle seconds end", "mock.timers.tick(5000);"],
+]) {
+  test(`${name} the workers, and a later call starts its own`, async () => {
+    const facts = await runProgram(`
+      const { mock } = await import("node:test");
+      mock.timers.enable({ apis: ["setTimeout"] });
+      const engine = await openCpu({ threads: 3 });
+      await digestOfAllJobs(engine);
+      await new Promise(setImmediate);
+      const alive = setInterval(() => {}, 1000);
+      const exits = workers.map((worker) => once(worker, "exit"));
+      ${end}
+      await Promise.all(exits);
+      clearInterval(alive);
+      const digest = await digestOfAllJobs(await openCpu({ threads: 2 }));
+      report({ digest, ended: exits.length, workers: workers.length });
+    `);
+    assert.deepEqual(facts, { digest, ended: 2, workers: 3 });
+  });
+}
 
 test("10,000 mixed calls, some refused or aborted, leak nothing", async () => {
   const { bytes, growth, outcomes } = await runProgram(

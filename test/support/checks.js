@@ -72,7 +72,7 @@ export async function assertCallOptions(call, { reuses = true } = {}) {
   await assertRefused(() => call({ colour: 1 }), "invalid-input", /colour/);
 }
 
-/** Aborts a call once it has begun, and checks that the engine then gives the right answer. */
+/** Aborts a call just after making it, and checks that the engine then gives the right answer. */
 export async function assertAborts(call) {
   const expected = await call({});
   const controller = new AbortController();

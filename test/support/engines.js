@@ -1,9 +1,8 @@
 // The engines that the shared suites run on. VICINAL_ENGINES, a list with commas, picks some.
 import { after, describe } from "node:test";
+import { openCpu } from "vicinal";
 import { openGpu } from "vicinal/gpu";
 import { openLimitedGpu } from "./gpu.js";
-
-const openCpu = async (options) => (await import("vicinal")).openCpu(options);
 
 const ENGINES = {
   cpu: { backend: "cpu", open: () => openCpu({ threads: 1 }) },
