@@ -1,5 +1,5 @@
 // The speeds that the project aims for. A target is left out if one of its rows failed, or none ran.
-const mean = (values) =>
+const geometricMean = (values) =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 const most = (values) => (values.length ? Math.max(...values) : NaN);
 const least = (values) => (values.length ? Math.min(...values) : NaN);
@@ -37,9 +37,9 @@ const worstAgainst = (rows, twins, cost = time) =>
   most(rows.map((row) => cost(row) / cost(twinOf(row, twins))));
 
 function gpuTargets(group) {
-  const meanTime = (name) => mean(group(name).map(time));
+  const meanTime = (name) => geometricMean(group(name).map(time));
   const slowest = (name) => most(group(name).map(time));
-  const speedup = (name) => mean(group(name).map(overPeer));
+  const speedup = (name) => geometricMean(group(name).map(overPeer));
   const overBke = group("label 2D").map((row) => row.reference?.BKE / time(row));
   return [
     atMost("label 2D, mean", meanTime("label 2D"), 0.4, "ms"),
@@ -71,7 +71,7 @@ function gpuTargets(group) {
 
 function cpuTargets(group, threads) {
   const over = (name, peer, limit) =>
-    atLeast(`${name} over ${peer}, mean`, mean(group(name).map(overPeer)), limit);
+    atLeast(`${name} over ${peer}, mean`, geometricMean(group(name).map(overPeer)), limit);
   return [
     over("label 2D", "OpenCV", 1),
     over("label 3D", "SciPy", 3),
@@ -81,7 +81,7 @@ function cpuTargets(group, threads) {
     over("nearest", "SciPy", 4),
     atLeast(
       "within over SciPy, mean",
-      mean(
+      geometricMean(
         group("within")
           .filter((row) => row.peer)
           .map(overPeer),
@@ -139,7 +139,6 @@ function evennessTargets(group, rows) {
   ];
 }
 
-/** Means are geometric. */
 export function judge(rows) {
   const labelOf = ({ engine, threads }) => (engine === "gpu" ? "gpu" : `cpu×${threads}`);
   return [...new Set(rows.map(labelOf))].flatMap((label) => {
