@@ -7,6 +7,8 @@ const REFUSED = {
   "a function with a result that ends in a loop":
     /^fn .* -> .*\n(?:(?!\}).*\n)*? {2}loop \{\n(?: {4}.*\n|#.*\n)* {2}\}\n\}/m,
   "bitcast in a constant": /^ *const .*\bbitcast</m,
+  "a pointer to part of a variable, passed to a function":
+    /\b(?!atomic|workgroupUniformLoad|arrayLength)\w+\((?:[^()]*, )?&\w+[.[]/,
 };
 
 test("no shader has what naga refuses", () => {

@@ -10,12 +10,14 @@ fn colour(first: u32, end: u32) {
     start = siteBefore(i32(first), 0u);
   }
   let period = i32(lines.length);
-  var cursors: array<Cursor, 3>;
+  var here: Cursor;
+  var before: Cursor;
+  var after: Cursor;
   if start.position >= 0 {
-    cursors[0] = cursorAt(i32(first), start);
+    here = cursorAt(i32(first), start);
     if PERIODIC {
-      cursors[1] = cursorAt(i32(first) - period, start);
-      cursors[2] = cursorAt(i32(first) + period, start);
+      before = cursorAt(i32(first) - period, start);
+      after = cursorAt(i32(first) + period, start);
     }
   }
   for (var store = first; store < end; store += STORE_WORDS) {
@@ -23,9 +25,9 @@ fn colour(first: u32, end: u32) {
       let x = i32(store + cell);
       var site = NO_SITE;
       if start.position >= 0 {
-        site = advance(&cursors[0], x);
+        site = advance(&here, x);
         if PERIODIC {
-          site = better(better(site, advance(&cursors[1], x - period)), advance(&cursors[2], x + period));
+          site = better(better(site, advance(&before, x - period)), advance(&after, x + period));
         }
       }
       emit(store + cell, site, cell == STORE_WORDS - 1u);
