@@ -5,7 +5,7 @@ import { checkSpacing, type GridLayout, showShape, toTriple, type Triple } from 
 import { listOf } from "../core/options.js";
 import { checkGridOptions } from "../io/grid-file.js";
 import { cellsIn, ORIGIN, triple } from "../node/boxes.js";
-import { checkPath } from "../node/file-source.js";
+import { toPath } from "../node/file-source.js";
 import { type Selection, ZarrArray } from "../node/zarr/array.js";
 import type { Placement } from "../node/zarr/ome.js";
 import { openZarr } from "../node/zarr/read.js";
@@ -67,15 +67,15 @@ export interface GridInput {
 
 export function openInput(
   call: string,
-  path: string,
+  path: string | URL,
   choice: ZarrChoice | undefined,
 ): ReturnType<typeof openZarr> {
-  return openZarr(checkPath(path), checkGridOptions(call, pick(choice, ZARR_CHOICE)));
+  return openZarr(toPath(path), checkGridOptions(call, pick(choice, ZARR_CHOICE)));
 }
 
 export async function openGrid(
   call: string,
-  path: string,
+  path: string | URL,
   given: GridRunOptions = {},
   { output }: Settings,
 ): Promise<GridInput> {

@@ -4,7 +4,7 @@ import { invalid, show } from "../core/errors.js";
 import { checkKeys, checkOptions, checkWhole } from "../core/options.js";
 import { unsupported } from "../io/faults.js";
 import { formatOf } from "../io/formats.js";
-import { checkPath } from "../node/file-source.js";
+import { toPath } from "../node/file-source.js";
 import { type Address, parseAddress } from "./queue/address.js";
 
 export type Backend = "cpu" | "gpu";
@@ -24,9 +24,9 @@ export interface MachineOptions {
 
 export interface RunOptions extends MachineOptions {
   /** The folder to write. Until it is whole, it lies with the run's state in `output + ".partial"`. */
-  output?: string;
+  output?: string | URL;
   /** Where a run without `output` keeps its state. By default it is temporary, and cannot resume. */
-  scratch?: string;
+  scratch?: string | URL;
   /** `redis://` or `rediss://`: hands the tasks to the workers of that server. */
   queue?: string;
   onProgress?: (fraction: number) => void;
@@ -38,7 +38,9 @@ export interface Machine extends Pick<MachineOptions, "signal" | "workers"> {
   readonly notify: (text: string) => void;
 }
 
-export interface Settings extends Machine, Pick<RunOptions, "output" | "scratch" | "onProgress"> {
+export interface Settings extends Machine, Pick<RunOptions, "onProgress"> {
+  readonly output?: string;
+  readonly scratch?: string;
   readonly queue?: Address;
 }
 
@@ -97,9 +99,11 @@ export function checkRun(
   own: readonly string[],
 ): Settings {
   const options = checkKeys(call, given, [...own, ...RUN_OPTIONS]);
-  const { output, scratch, queue, onProgress } = options;
+  const { queue, onProgress } = options;
   checkOptions(call, { onProgress }, []);
-  for (const path of [output, scratch]) if (path !== undefined) checkPath(path);
+  const [output, scratch] = [options.output, options.scratch].map((path) =>
+    path === undefined ? undefined : toPath(path),
+  );
   if (output !== undefined && formatOf(output)) {
     throw unsupported(
       `${output} names a file, but a chunked result is a folder: use .zarr, or for tiles a plain name`,

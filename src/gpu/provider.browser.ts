@@ -5,7 +5,7 @@ export async function requestAdapter(): Promise<GPUAdapter | null> {
   if (!gpu) {
     throw new VicinalError(
       "no-gpu",
-      "this page has no WebGPU: serve it over HTTPS to a browser that has, or use openCpu",
+      "there is no WebGPU here: a page needs HTTPS and a browser that has it; or use openCpu",
     );
   }
   return gpu.requestAdapter({ powerPreference: "high-performance" });

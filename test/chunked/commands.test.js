@@ -40,6 +40,15 @@ test("label and distance give the same in memory and in chunks", async (context)
   fails("worker --root .", 2, /--queue/);
 });
 
+test("label and distance say which engine their chunks ran on", async (context) => {
+  const { path, json } = workspace(context);
+  await writeGrid(path("in.zarr"), mask([4, 5, 6], 0.5));
+  for (const command of ["label", "distance"]) {
+    const facts = json(`${command} in.zarr -o ${command}.zarr --workers 1 --backend gpu`);
+    assert.deepEqual([facts.chunked, facts.backend], [true, "gpu"]);
+  }
+});
+
 test("cluster takes a folder of tiles", async (context) => {
   const { path, json, table, fails } = workspace(context);
   const expected = await memory.cluster(await writeTiles(path("tiles"), [150, 150]), {

@@ -4,7 +4,7 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import * as memory from "vicinal";
 import * as chunked from "vicinal/chunked";
 import { readCloud, readGrid } from "vicinal/node";
@@ -49,6 +49,18 @@ function watchChildren(context, onChild) {
   subscribe("child_process", listener);
   context.after(() => unsubscribe("child_process", listener));
 }
+
+test("paths may be file URLs", async (context) => {
+  const { folder, input, output } = setUp(context);
+  const [grid, tiles] = [input, join(folder, "tiles")].map((path) => pathToFileURL(path));
+  const table = await chunked.regions(grid, { intensity: grid, output: pathToFileURL(output) });
+  await assertLabelled(output);
+  assert.deepEqual(table.intensity, (await memory.regions(GRID, { intensity: GRID })).intensity);
+  assert.ok(table.intensity);
+  await writeTiles(fileURLToPath(tiles), [20, 30]);
+  const scratch = pathToFileURL(join(folder, "state"));
+  assert.equal((await chunked.cluster(tiles, { radius: 1, scratch })).points, 50);
+});
 
 test("a killed submitter resumes, and redoes no finished task", async (context) => {
   const grid = mask([16, 24, 30], 0.12);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { checkFlag, checkWhole } from "../../core/options.js";
 import type { ClusterOptions } from "../../core/point-calls.js";
 import { planCluster } from "../../core/point-plans.js";
-import { checkPath } from "../../node/file-source.js";
+import { toPath } from "../../node/file-source.js";
 import { checkRoom, taskRoom } from "../budget.js";
 import { checkRun, pick, type RunOptions } from "../options.js";
 import { type Submission, submit } from "../submit.js";
@@ -21,7 +21,7 @@ const CLUSTER_OPTIONS = ["radius", "minPoints", "minSize", "maxSize"];
 
 /** Clusters a folder of LAS or LAZ tiles as one cloud. `output` gets each as LAS, with `cluster` added. */
 export async function cluster(
-  path: string,
+  folder: string | URL,
   given: ChunkedClusterOptions,
 ): Promise<ChunkedClusters> {
   const settings = checkRun("cluster", given, [...CLUSTER_OPTIONS, "dimensions", "table"]);
@@ -29,7 +29,8 @@ export async function cluster(
   planCluster(options);
   const dimensions = checkWhole("dimensions", given.dimensions ?? 3, 2, 3) as 2 | 3;
   const wanted = { output: settings.output !== undefined, table: checkFlag("table", given.table) };
-  const tiles = await listTiles(checkPath(path));
+  const path = toPath(folder);
+  const tiles = await listTiles(path);
   const layout = await measureTiles(path, tiles);
   layout.bytes.forEach((bytes, at) =>
     checkRoom(`the tile ${tiles[at]}`, bytes, taskRoom(settings, 1), "cut it into smaller tiles"),

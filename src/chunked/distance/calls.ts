@@ -9,7 +9,7 @@ import { planBlocks, planPencils } from "./plan.js";
 import type { Extremes, GridFacts, GridRunOptions } from "../types.js";
 
 export interface ChunkedDistanceOptions extends Omit<DistanceOptions, "out">, GridRunOptions {
-  output: string;
+  output: string | URL;
 }
 
 export interface ChunkedDistances extends GridFacts, Extremes {}
@@ -19,7 +19,7 @@ const DISTANCE_OPTIONS = [...MASK_OPTIONS, "sites", "periodic", "border", "multi
 async function run(
   name: string,
   call: Call,
-  path: string,
+  path: string | URL,
   given: ChunkedDistanceOptions,
 ): Promise<ChunkedDistances> {
   const settings = checkRun(name, given, [...DISTANCE_OPTIONS, ...GRID_RUN_OPTIONS]);
@@ -40,7 +40,7 @@ async function run(
 
 /** Writes the exact distance from each cell of a Zarr grid to its nearest site, as float32. */
 export function distanceTransform(
-  path: string,
+  path: string | URL,
   options: ChunkedDistanceOptions,
 ): Promise<ChunkedDistances> {
   return run("distanceTransform", "distance", path, options);
@@ -48,7 +48,7 @@ export function distanceTransform(
 
 /** The same, squared, as uint32, for a whole-number spacing. */
 export function squaredDistanceTransform(
-  path: string,
+  path: string | URL,
   options: ChunkedDistanceOptions,
 ): Promise<ChunkedDistances> {
   return run("squaredDistanceTransform", "squared-distance", path, options);
@@ -56,7 +56,7 @@ export function squaredDistanceTransform(
 
 /** The distance to the foreground minus the distance to the background: negative inside. */
 export function signedDistance(
-  path: string,
+  path: string | URL,
   options: Omit<ChunkedDistanceOptions, "multiLabel">,
 ): Promise<ChunkedDistances> {
   return run("signedDistance", "signed-distance", path, options);

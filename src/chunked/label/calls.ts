@@ -15,7 +15,7 @@ export interface ChunkedLabelOptions extends Omit<LabelOptions, "out">, GridRunO
 
 export interface ChunkedRegionsOptions extends ChunkedLabelOptions {
   /** A Zarr grid of the same shape, summarised over each region. */
-  intensity?: string | (ZarrChoice & { path: string });
+  intensity?: string | URL | (ZarrChoice & { path: string | URL });
 }
 
 export interface ChunkedLabels extends GridFacts {
@@ -31,7 +31,7 @@ async function openIntensity(
 ): Promise<ZarrArray | undefined> {
   if (given === undefined) return undefined;
   const choice =
-    typeof given === "string"
+    typeof given === "string" || given instanceof URL
       ? { path: given }
       : checkKeys("intensity", given, ["path", ...ZARR_CHOICE]);
   return (await openInput("intensity", choice.path!, choice as ZarrChoice)).array;
@@ -39,7 +39,7 @@ async function openIntensity(
 
 async function run(
   call: "label" | "regions",
-  path: string,
+  path: string | URL,
   given?: ChunkedRegionsOptions,
 ): Promise<LabelOutcome & { facts: GridFacts }> {
   const own = [...LABEL_OPTIONS, ...GRID_RUN_OPTIONS, ...(call === "regions" ? ["intensity"] : [])];
@@ -63,14 +63,17 @@ async function run(
 }
 
 /** Labels a Zarr grid as `label` does in memory. Without `output` it only counts. */
-export async function label(path: string, options?: ChunkedLabelOptions): Promise<ChunkedLabels> {
+export async function label(
+  path: string | URL,
+  options?: ChunkedLabelOptions,
+): Promise<ChunkedLabels> {
   const { count, facts } = await run("label", path, options);
   return { count, dtype: labelTypeFor(count), ...facts };
 }
 
 /** The table of a Zarr grid's components. With `output` it writes their labels too. */
 export async function regions(
-  path: string,
+  path: string | URL,
   options?: ChunkedRegionsOptions,
 ): Promise<RegionTable<Uint32Array>> {
   return (await run("regions", path, options)).table!;

@@ -5,7 +5,7 @@ import { invalid, show } from "../../core/errors.js";
 import { checkKeys, checkWhole } from "../../core/options.js";
 import { unsupported } from "../../io/faults.js";
 import { truePath } from "../../node/confinement.js";
-import { checkPath, refuseOn } from "../../node/file-source.js";
+import { checkPath, refuseOn, toPath } from "../../node/file-source.js";
 import { taskRoom, workersFor } from "../budget.js";
 import { mayPass, reasonOf } from "../failure.js";
 import { ProcessPool } from "../local/pool.js";
@@ -19,7 +19,7 @@ export interface WorkerOptions extends MachineOptions {
   /** `redis://` or `rediss://`. There is no default. */
   queue: string;
   /** The worker reads and writes only under this folder, whatever a job asks. */
-  root: string;
+  root: string | URL;
 }
 
 /** A lock that lapses too soon only has a task done twice, so a dead worker's need not last long. */
@@ -51,7 +51,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const [machine, address] = [checkMachine(given), parseAddress(given.queue)];
   const { backend, signal, notify } = machine;
   if (given.root === undefined) throw invalid("a worker needs root, the folder that it may use");
-  const root = truePath(checkPath(given.root));
+  const root = truePath(toPath(given.root));
   if (!(await stat(root).catch(refuseOn("read", root))).isDirectory()) {
     throw invalid(`the root ${root} is no folder: name the one that holds inputs and outputs`);
   }

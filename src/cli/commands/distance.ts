@@ -65,7 +65,7 @@ async function measureInChunks(
   const options = { ...gridOptions(flags, file), sites, border, multiLabel };
   const { shape, spacing, meta, min, max } = await runChunked(job, flags, (chunked, run) => {
     const unsigned = squared ? chunked.squaredDistanceTransform : chunked.distanceTransform;
-    job.ranOn(run.queue ? "queue" : "cpu");
+    job.ranOn(run.queue ? "queue" : run.backend!);
     return (signed ? chunked.signedDistance : unsigned)(job.input, {
       ...options,
       ...run,

@@ -44,7 +44,7 @@ export async function findWithin(
   const offsets = arrayFor("offsets", "uint32", queries.size + 1);
   countsByIndex(job, queries, counted, counts);
   const pairs = sumCounts(counts, plan.limit, offsets);
-  checkPairs(pairs, plan.distances ? 8 : 4, "use a smaller radius, a limit, or count");
+  checkPairs(pairs, plan.distances ? 8 : 4, "use a smaller radius, or a limit");
   const indices = arrayFor("indices", "int32", pairs);
   const distances = plan.distances ? arrayFor("distances", "float32", pairs) : undefined;
 

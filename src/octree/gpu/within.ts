@@ -130,7 +130,7 @@ export async function within(
     counted.push(batch);
     total += batch.pairs;
   }
-  checkPairs(total, plan.distances ? 8 : 4, "use a smaller radius, a limit, or count");
+  checkPairs(total, plan.distances ? 8 : 4, "use a smaller radius, or a limit");
 
   const outputs = [outputFor("indices", "int32", total)];
   if (plan.distances) outputs.push(outputFor("distances", "float32", total));
