@@ -1,10 +1,11 @@
-// The shaders' float64 arithmetic, on which exact answers rest, against the host's, bit for bit.
+// The shaders' arithmetic, on which exact answers rest, against the host's, bit for bit.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { hash } from "../../bench/workloads.js";
 import { GpuContext } from "../../dist/gpu/context.js";
 import { shaderOf } from "../../scripts/embed-shaders.js";
+import { assertClose, assertSame } from "../support/checks.js";
 import { defaultDevice } from "../support/gpu.js";
 
 const EDGES = [0, 1, -1, 0.5, -0.5, 3, 0.1, 2 ** 52, 2 ** 53, 2 ** -53, 2 ** -1022, 5e-324, 1e308];
@@ -23,19 +24,47 @@ function operands() {
   return Float64Array.from(pairs.filter((pair) => pair[1] && pair.every(Number.isFinite)).flat());
 }
 
-test("sums, products, quotients and floors are those of the host", async () => {
-  const shader = shaderOf(fileURLToPath(new URL("arithmetic.wgsl", import.meta.url)));
-  const given = operands();
+/** Runs a shader on each pair of operands. */
+async function compute(name, given, resultsAPair) {
+  const shader = shaderOf(fileURLToPath(new URL(name, import.meta.url)));
+  const pairs = given.length / 2;
+  const found = new given.constructor(resultsAPair * pairs);
   const context = new GpuContext(await defaultDevice(), true);
-  const found = await context.run({}, async (job) => {
-    const args = { operands: await job.table(given), results: job.scratch(2 * given.byteLength) };
-    job.forEach(shader, given.length / 2, args);
-    return job.download(args.results, new Float64Array(2 * given.length));
+  await context.run({}, async (job) => {
+    const args = { operands: await job.table(given), results: job.scratch(found.byteLength) };
+    job.forEach(shader, pairs, args);
+    return job.download(args.results, found);
   });
   context.dispose();
+  return found;
+}
+
+test("sums, products, quotients and floors are those of the host", async () => {
+  const given = operands();
+  const found = await compute("doubles.wgsl", given, OPERATIONS.length);
   found.forEach((value, at) => {
     const [a, b] = given.subarray(2 * (at >> 2));
     const operation = OPERATIONS[at % 4];
     if (!Object.is(value, operation(a, b) + 0)) assert.fail(`${operation} of ${a}, ${b}: ${value}`);
   });
+});
+
+test("the root of a whole number's square is exact at any scale, however inexact the built-in", async () => {
+  const wholes = Array.from({ length: 4097 }, (_, whole) => whole);
+  const roots = [1, 2 ** -40, 2 ** 30].flatMap((scale) => wholes.map((whole) => whole * scale));
+  const estimateOf = (root, at) => root * (1 + ((hash(at) % 21) - 10) * 2 ** -23);
+  const given = Float32Array.from(roots.flatMap((root, at) => [root ** 2, estimateOf(root, at)]));
+  assertSame(
+    await compute("roots.wgsl", given, 2),
+    roots.flatMap((root) => [root, root]),
+  );
+});
+
+test("other roots stay within float32's accuracy", async () => {
+  const squares = Array.from({ length: 50_000 }, (_, at) => Math.fround(hash(at) / 2 ** (at % 40)));
+  const given = Float32Array.from(squares.flatMap((square) => [square, Math.sqrt(square)]));
+  assertClose(
+    await compute("roots.wgsl", given, 2),
+    squares.flatMap((square) => [Math.sqrt(square), Math.sqrt(square)]),
+  );
 });
