@@ -17,7 +17,7 @@ const COSTS = {
   distance: { nanoseconds: 6, serial: 0.35, bytes: 5, start: GRID_START },
   nearest: { nanoseconds: 750, serial: 30, bytes: 170, start: CLOUD_START },
   cluster: { nanoseconds: 260, serial: 30, bytes: 24, start: CLOUD_START },
-  downsample: { nanoseconds: 400, serial: 400, bytes: 28, start: GRID_START },
+  downsample: { nanoseconds: 230, serial: 230, bytes: 28, start: GRID_START },
 };
 
 /** A cloud, unlike a grid, must fit one binding: at most this much a point. */

@@ -6,7 +6,7 @@ import type { Uniforms } from "../../gpu/encoder.js";
 import { cellsOf } from "../../gpu/paged.js";
 import type { Constants } from "../../gpu/shader.js";
 
-export const TUNING = {
+const TUNING = {
   /** Words a tile. More leave fewer seams, fewer leave shorter chains inside a tile. */
   lanes: 128,
   /** Runs of any value need twice the workgroup memory, and more groups at once hide more latency. */
