@@ -32,7 +32,9 @@ function defineGridTests(open, { name, path, expected }) {
 
   test(`${name}: components and regions`, async () => {
     const [engine, grid] = [await open(), await read()];
-    for (const [neighbors, components] of Object.entries(expected.components)) {
+    // Each connectivity has its own shaders, which a software adapter takes seconds to compile.
+    const answers = Object.entries(expected.components).slice(process.env.VICINAL_BRIEF ? -1 : 0);
+    for (const [neighbors, components] of answers) {
       const options = { ...mask, connectivity: Number(neighbors) };
       const { labels, count } = await engine.label(grid, options);
       assert.equal(count, components.count);
@@ -103,11 +105,11 @@ describe("the corpus", NEEDS_CORPUS, () => {
   }
 
   forEachEngine((open) => {
-    for (const file of [...corpusFiles("grid"), ...corpusFiles("cloud")]) {
+    for (const [at, file] of [...corpusFiles("grid"), ...corpusFiles("cloud")].entries()) {
       const { kind, shape, points } = file.expected;
       const isLarge = kind === "grid" ? shape.reduce((a, b) => a * b) > 500_000 : points > 40_000;
-      if (isLarge && process.env.VICINAL_BRIEF) {
-        test.skip(`${file.name} takes a software adapter long: set VICINAL_THOROUGH=1`);
+      if (process.env.VICINAL_BRIEF && (isLarge || at % 5 !== 0)) {
+        test.skip(`${file.name} is not in a software adapter's sample: set VICINAL_THOROUGH=1`);
       } else (kind === "grid" ? defineGridTests : defineCloudTests)(open, file);
     }
   });

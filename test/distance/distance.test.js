@@ -267,21 +267,19 @@ forEachEngine((open) => {
 
   test("long axes", async () => {
     const engine = await open();
-    for (const shape of [
-      [1, 70_000],
-      [70_000, 3],
-      [5, 33_000],
-      [1100, 5, 6],
-      [5, 1100, 6],
-      [5, 6, 1100],
-    ]) {
-      await assertSampled(engine, siteMask(shape, 0.0005));
+    const grids = [
+      siteMask([1, 70_000], 0.0005),
+      oneSite([70_000, 3]),
+      siteMask([5, 1100, 6], 0.0005),
+      oneSite([1, 70_000]),
+      siteMask([70_000, 3], 0.0005),
+      siteMask([5, 33_000], 0.0005),
+      siteMask([1100, 5, 6], 0.0005),
+      siteMask([5, 6, 1100], 0.0005),
+    ];
+    for (const grid of process.env.VICINAL_BRIEF ? grids.slice(0, 3) : grids) {
+      await assertSampled(engine, grid);
     }
-    for (const shape of [
-      [1, 70_000],
-      [70_000, 3],
-    ])
-      await assertSampled(engine, oneSite(shape));
   });
 
   test("large grids with values, borders and balls", async () => {
