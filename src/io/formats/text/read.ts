@@ -28,6 +28,8 @@ interface Layout extends Dialect {
   names: string[];
   /** Columns of words, which are left out. */
   isText: boolean[];
+  /** The columns of x, y and z, as `findCoordinates` gives them. */
+  coordinates: number[] | undefined;
   /** The header's names for the coordinates, where it calls none of them x and y. */
   guessed: string[];
   /** Nothing names the columns, and the one that is taken for x counts upwards. */
@@ -134,11 +136,13 @@ function findLayout(head: string[], options: ReadCloudOptions, isPts: boolean): 
   const guessed = isGuess ? header!.filter((_, i) => !isText[i]) : [];
   const hasSpare = !header && !options.columns && isText.filter((text) => !text).length > 3;
   const mayBeNumbered = hasSpare && countsUp(points.map((fields) => fields[names.indexOf("x")]));
+  const present = isText.map((_, i) => names[i] ?? "");
   return {
     ...dialect,
     start,
-    names: isText.map((_, i) => names[i] ?? ""),
+    names: present,
     isText,
+    coordinates: findCoordinates(present),
     guessed,
     mayBeNumbered,
   };
@@ -171,7 +175,7 @@ function parseRow(
   row: Float64Array,
   mixed: Set<string>,
 ): void {
-  const { delimiter, mark, names, isText } = layout;
+  const { delimiter, mark, names, isText, coordinates } = layout;
   const fields = splitLine(line, delimiter);
   const needed = isText.lastIndexOf(false) + 1;
   if (fields.length < needed || fields.slice(row.length).some(Boolean)) {
@@ -182,7 +186,7 @@ function parseRow(
     row[i] = value ?? NaN;
     if (value !== undefined) continue;
     const isWord = countNumbers([fields[i]]) === 0;
-    if (!isWord || findCoordinates(names)?.includes(i)) {
+    if (!isWord || coordinates?.includes(i)) {
       const wanted = isWord ? "a number belongs" : `the decimal mark is "${mark}"`;
       throw badLine(index, `has ${show(fields[i])} for ${names[i]}, where ${wanted}`);
     }
@@ -258,7 +262,7 @@ export async function readCloud(
   const head = await readHead(source);
   const isPts = format.name === "pts" || POINT_COUNT.test(head[0] ?? "");
   const layout = findLayout(head, options, isPts);
-  const { start, names, isText, guessed, mayBeNumbered } = layout;
+  const { start, names, isText, coordinates, guessed, mayBeNumbered } = layout;
   const [delimiter, mark] = [layout.delimiter.charCodeAt(0), layout.mark.charCodeAt(0)];
   const row = new Float64Array(names.length);
   const batches: Float64Array[] = [];
@@ -308,7 +312,7 @@ export async function readCloud(
     ...(rounded.length > 0
       ? [`numbers above 2⁵³ were rounded to float64 in ${listed(rounded)}`]
       : []),
-    ...(findCoordinates(names)?.[2] === -1 ? ["there is no z column, so z is 0"] : []),
+    ...(coordinates?.[2] === -1 ? ["there is no z column, so z is 0"] : []),
   ];
   const meta = { format: format.name, ...(notes.length > 0 && { notes }) };
   return { ...cloudFromColumns(columns, count), meta };
