@@ -7,7 +7,7 @@ import { invalid } from "../core/errors.js";
 import { ANYWHERE, liesIn, truePath } from "../node/confinement.js";
 import { refuseOn } from "../node/file-source.js";
 import { writeWhole } from "../node/whole-file.js";
-import { checkReplaceable, replaceFolder } from "../node/whole-folder.js";
+import { checkReplaceable } from "../node/whole-folder.js";
 import { checkRoom, spareRoom, taskRoom } from "./budget.js";
 import { localRunner } from "./local/runner.js";
 import type { Settings } from "./options.js";
@@ -139,7 +139,9 @@ function publish(scratch: Scratch, output: string, inputs: readonly string[]): v
   checkReplaceable(output, inputs);
   scratch.discard("replaced");
   scratch.markDone("publish", 0);
-  replaceFolder(truePath(output), join(scratch.home, "result"), join(scratch.home, "replaced"));
+  const target = truePath(output);
+  if (fs.existsSync(target)) fs.renameSync(target, join(scratch.home, "replaced"));
+  fs.renameSync(join(scratch.home, "result"), target);
 }
 
 export async function submit<Result>(submission: Submission, settings: Settings): Promise<Result> {

@@ -6,6 +6,7 @@ import { type FileKind, formatOf } from "vicinal/io";
 import { writeTogether } from "vicinal/node";
 import { EXIT, UsageError } from "./failure.js";
 
+const CLOUD_ENDINGS = ".ply, .las, .pcd, .csv, .xyz or .npy";
 const ZARR_ENDING = /(\.ome)?\.zarr[/\\]*$/i;
 
 export function isZarrName(path: string): boolean {
@@ -19,10 +20,10 @@ const KINDS = {
     (path) => writes(path, "grid") || isZarrName(path),
     ".tif, .nii.gz, .nii, .nrrd, .npy, .png or .zarr",
   ],
-  cloud: [(path) => writes(path, "cloud"), ".ply, .las, .pcd, .csv, .xyz or .npy"],
+  cloud: [(path) => writes(path, "cloud"), CLOUD_ENDINGS],
   annotated: [
     (path) => writes(path, "cloud") && !/^(pts|kitti)$/.test(formatOf(path)!.name),
-    ".ply, .las, .pcd, .csv, .xyz or .npy",
+    CLOUD_ENDINGS,
   ],
   tiles: [(path) => !formatOf(path) && !isZarrName(path), "a folder's name for a folder of tiles"],
   table: [(path) => formatOf(path)?.name === "csv", ".csv or .tsv"],

@@ -1,5 +1,5 @@
-// Results that are folders. They are made elsewhere and renamed, so that they appear whole.
-import { existsSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
+// Which folders a result may replace.
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { invalid } from "../core/errors.js";
 import { liesIn } from "./confinement.js";
@@ -32,10 +32,4 @@ export function checkReplaceable(path: string, inputs: readonly string[]): void 
   if (!statSync(path).isDirectory() || readdirSync(path).some((name) => !own.has(name))) {
     throw invalid(`${path} holds something other than an earlier result: choose another name`);
   }
-}
-
-/** Moves an earlier result to `discard`, and the draft into its place. */
-export function replaceFolder(path: string, draft: string, discard: string): void {
-  if (existsSync(path)) renameSync(path, discard);
-  renameSync(draft, path);
 }

@@ -45,7 +45,7 @@ export async function distancePipeline(
   const isSigned = call === "signed-distance";
   const blocks = new Blocks(whole.size, block);
   const taskBytes = pencilBytes(array, plan, block);
-  const resultType = call === "squared-distance" ? "uint32" : "float32";
+  const resultType = plan.kind === "squared" ? "uint32" : "float32";
   const writer = resultWriter(request, scratch, whole.shape, block, resultType);
   const ranges = scratch.shelf<{ range: Float64Array }>("ranges");
   const cpu = new Cpu(1);
