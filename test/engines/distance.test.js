@@ -193,6 +193,25 @@ forEachEngine((open) => {
     await assertSampled(engine, siteMask(largeShape(67, 83, 101), 0.002), { periodic: true });
   });
 
+  test("sites that are near in some lines and far in others", async () => {
+    const engine = await open();
+    const patchy = (shape, oneIn) =>
+      gridOf(shape, (x, y, z) => {
+        const isBare = (x + 2 * y + 40 * z) % 700 > 480;
+        return isBare || hash(x + 4099 * (y + 1021 * z)) % oneIn;
+      });
+    await assertSampled(engine, patchy([40, 2101], 200));
+    await assertSampled(engine, patchy([3, 301, 67], 60));
+    const grid = patchy([24, 521], 150);
+    for (const [name, options] of [
+      ["squaredDistanceTransform", { border: true }],
+      ["signedDistance", {}],
+      ["erode", { radius: 9 }],
+    ]) {
+      assertClose((await engine[name](grid, options)).data, oracle[name](grid, options), name);
+    }
+  });
+
   test("long axes", async () => {
     const engine = await open();
     const grids = [

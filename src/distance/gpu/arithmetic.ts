@@ -19,6 +19,8 @@ export interface Arithmetic {
   readonly hasHeadroom: boolean;
   /** A result at the ceiling needs another try, which `overflow` must tell. */
   readonly mayPassCeiling: boolean;
+  /** Heights are integers of one word. */
+  readonly isNarrow: boolean;
   readonly weights: readonly (readonly number[])[];
   readonly finishing: Uniforms;
 }
@@ -70,6 +72,7 @@ export function arithmeticFor(
   return {
     hasHeadroom: hasHeadroom || SATURATE,
     mayPassCeiling: SATURATE && (finish.kind !== "near" || limits.near > ceiling),
+    isNarrow: !WIDE && !ROUNDED,
     constants: { WIDE, ROUNDED, SATURATE, SMALL_PRODUCTS: largestProduct < 2 ** 31 },
     heightBytes: WIDE ? 8 : 4,
     weights: weights.map(SATURATE ? withSteps : bitsOf),

@@ -12,6 +12,10 @@ export const TUNING = {
   turnsBelow: 4,
   /** Lanes that keep a large GPU busy: lines are cut into segments of bands until there are as many. */
   busyLanes: 2 ** 18,
+  /** More rings of `nearby.wgsl` than this take longer than a staircase. */
+  rings: 8,
+  nearbyLanes: 256,
+  nearbyAcross: 8,
 };
 
 /** The sites that a lane of `staircase.wgsl` holds, and its workgroup memory. */
@@ -21,6 +25,7 @@ const STAIR_LANE_BYTES = 44;
 export interface Sharing<Uniforms> {
   readonly lanes: number;
   readonly groups: number;
+  readonly groupLines: number;
   readonly uniforms: Uniforms;
 }
 
@@ -47,7 +52,8 @@ export function bandsFor(
     segmentBits: Math.log2(segments),
     segmentWords: Math.ceil(words / segments),
   };
-  return { lanes: GROUP_SIZE, groups: Math.ceil((count * segments) / GROUP_SIZE), uniforms };
+  const groupLines = GROUP_SIZE / segments;
+  return { lanes: GROUP_SIZE, groups: Math.ceil(count / groupLines), groupLines, uniforms };
 }
 
 /**
@@ -68,5 +74,28 @@ export function stairsFor(
   if (blocks > lanes) return undefined;
   const lines = Math.floor(lanes / roundUp(blocks, BLOCK_CELLS));
   const levels = Math.max(Math.ceil((32 - Math.clz32(blocks - 1)) / 3), 1);
-  return { lanes, groups: Math.ceil(count / lines), uniforms: { lines, blocks, levels } };
+  const uniforms = { lines, blocks, levels };
+  return { lanes, groups: Math.ceil(count / lines), groupLines: lines, uniforms };
+}
+
+/** The blocks that a workgroup of `nearby.wgsl` holds at most. */
+export const NEARBY_SLOTS =
+  TUNING.nearbyLanes + Math.max(2 * TUNING.rings * TUNING.nearbyAcross, TUNING.nearbyLanes / 4);
+
+/**
+ * How a workgroup shares lines in the search for near sites, which goes at most `reach` cells and an
+ * eighth of a line. Gives `undefined` if that is less than a ring.
+ */
+export function ringsFor(
+  { count, length, inner }: Omit<LineSet, "words">,
+  reach: number,
+): Sharing<Record<"lines" | "blocks" | "segments" | "halo" | "rings", number>> | undefined {
+  const rings = Math.min(Math.floor(Math.min(reach, length / 8) / BLOCK_CELLS), TUNING.rings);
+  if (rings < 1) return undefined;
+  const [lanes, fewestLines] = [TUNING.nearbyLanes, inner > 1 ? TUNING.nearbyAcross : 1];
+  const segments = Math.ceil((length * fewestLines) / (BLOCK_CELLS * lanes));
+  const blocks = Math.ceil(length / BLOCK_CELLS / segments);
+  const lines = segments > 1 ? fewestLines : Math.floor(lanes / blocks);
+  const uniforms = { lines, blocks, segments, halo: segments > 1 ? rings : 1, rings };
+  return { lanes, groups: Math.ceil(count / lines) * segments, groupLines: lines, uniforms };
 }

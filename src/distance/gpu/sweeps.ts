@@ -9,14 +9,23 @@ import type { Paged, Part } from "../../gpu/paged.js";
 import { lineTooLong, pencilsAlong, strideAlong } from "../../gpu/pencils.js";
 import type { Constants } from "../../gpu/shader.js";
 import type { DistancePlan } from "../plan.js";
-import { envelope, firstHeights, markLines, measureGaps, staircase } from "../shaders.generated.js";
+import {
+  envelope,
+  firstHeights,
+  markLines,
+  measureGaps,
+  nearby,
+  staircase,
+} from "../shaders.generated.js";
 import type { Arithmetic, Finish } from "./arithmetic.js";
-import { bandsFor, stairsFor, TUNING } from "./banding.js";
+import { bandsFor, NEARBY_SLOTS, ringsFor, type Sharing, stairsFor, TUNING } from "./banding.js";
 
 /** One workgroup finishes a line of this length well before a driver's watchdog would reset it. */
 const LONGEST_AXIS = 2 ** 24;
 /** Up to here, both gaps of a word of marks fit 16 bits. */
 const SHORT_AXIS = 65_000;
+/** As in `nearby.wgsl`. */
+const HIGHEST_NEARBY = 2 ** 29;
 
 /** Heights or finished values, and each cell's nearest site where that is wanted. */
 export interface Fields {
@@ -129,6 +138,29 @@ export function sweepFirstAxis(transform: Transform, { lines, part }: Pencils, t
   job.forEach(firstHeights, lines.count * lines.length, args, constants);
 }
 
+/** Settles the lines whose sites are near, and returns a flag for each workgroup of `next` that is still needed. */
+function sweepNearby(
+  { job, finish, arithmetic }: Transform,
+  lines: Lines,
+  next: Sharing<unknown>,
+  args: Arguments,
+  constants: Constants,
+): Slice | undefined {
+  const highest = constants.NEAREST ? HIGHEST_NEARBY / 256 : HIGHEST_NEARBY;
+  const reach = Math.sqrt(highest / lines.weight[0]) - 9;
+  const sharing = arithmetic.isNarrow && !lines.periodic && ringsFor(lines, reach);
+  if (!sharing) return undefined;
+  const leftOver = job.zeros(4 * (1 + next.groups));
+  const enough = Math.min(finish.kind === "near" ? finish.squaredLimit : Infinity, highest);
+  job.dispatch(
+    nearby,
+    sharing.groups,
+    { ...args, leftOver, nearby: { ...sharing.uniforms, enough, linesTogether: next.groupLines } },
+    { ...constants, LANES: sharing.lanes, SLOTS: NEARBY_SLOTS, QUADS: false },
+  );
+  return leftOver;
+}
+
 export function sweepEnvelopes(
   transform: Transform,
   { lines, part }: Pencils,
@@ -139,12 +171,12 @@ export function sweepEnvelopes(
   const { job, plan, finish, arithmetic, overflow } = transform;
   const mayStep = arithmetic.hasHeadroom && !lines.periodic;
   const stairs = mayStep ? stairsFor(job.context, lines) : undefined;
-  const { groups, lanes, uniforms } = stairs ?? bandsFor(lines);
+  const sharing = stairs ?? bandsFor(lines);
   const SUBTRACT = isLast && finish.kind === "distance" && finish.subtract === true;
   const args = {
     ...input,
     lines,
-    [stairs ? "stairs" : "banding"]: uniforms,
+    [stairs ? "stairs" : "banding"]: sharing.uniforms,
     finishing: arithmetic.finishing,
     overflow,
     changes: plan.multiLabel ? mark(transform, lines, cellsIn(transform, part), true) : undefined,
@@ -154,10 +186,10 @@ export function sweepEnvelopes(
       : part.write(to.values, isLast ? 4 : arithmetic.heightBytes),
     nearest: to.nearest && part.write(to.nearest, 4),
   };
-  job.dispatch(stairs ? staircase : envelope, groups, args, {
+  const constants = {
     ...transform.constants,
     FROM_MARKS: "marks" in input,
-    LANES: lanes,
+    LANES: sharing.lanes,
     TURNS: stairs !== undefined && stairs.uniforms.lines < TUNING.turnsBelow,
     ACROSS: !isLast,
     PERIODIC: lines.periodic,
@@ -169,7 +201,14 @@ export function sweepEnvelopes(
     NEARNESS: isLast && finish.kind === "near",
     OVERFLOW: isLast && overflow !== undefined,
     SUBTRACT,
-  });
+  };
+  const leftOver = sweepNearby(transform, lines, sharing, args, constants);
+  job.dispatch(
+    stairs ? staircase : envelope,
+    sharing.groups,
+    { ...args, leftOver },
+    { ...constants, LEFT_OVER: leftOver !== undefined },
+  );
 }
 
 export async function forEachPencils(

@@ -1,6 +1,7 @@
 // One axis of the transform for any line, by parallel banding: each lane builds the envelope of its own bands,
 // neighbours merge in pairs, and each lane writes its own cells. Lines run along x, or ACROSS it.
 #include "shared/bands.wgsl"
+#include "shared/left-over.wgsl"
 #include "shared/line-output.wgsl"
 
 // On a periodic line, a cell also asks the envelope from one period before and one after.
@@ -45,6 +46,9 @@ fn better(a: Site, b: Site) -> Site {
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) lane: u32) {
   let group = groupIndex(groupId);
+  if isDone(group) {
+    return;
+  }
   let inGroup = select(lane >> banding.segmentBits, lane & bitsBelow(banding.lineBits), ACROSS);
   let segment = select(lane & bitsBelow(banding.segmentBits), lane >> banding.lineBits, ACROSS);
   let isInside = openBands(group, inGroup);

@@ -4,6 +4,7 @@
 // each level answers every 8^level-th cell, and only the blocks of 8 sites between two neighbouring
 // answers can serve the cells between them. Each lane tries its own block on the one interval that
 // it falls into, and one interval tries the block that it starts with. Lines run along x, or ACROSS it.
+#include "shared/left-over.wgsl"
 #include "shared/line-output.wgsl"
 
 struct Stairs {
@@ -171,6 +172,9 @@ fn descend(own: Block, isInside: bool) -> vec2u {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  if isDone(groupIndex(group)) {
+    return;
+  }
   let number = lane / stairs.lines;
   ownLine = lane % stairs.lines;
   let isInside = openLine(groupIndex(group) * stairs.lines + ownLine) && number < stairs.blocks;
