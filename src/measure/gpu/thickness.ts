@@ -9,7 +9,13 @@ import { forEachSpan, type Paged } from "../../gpu/paged.js";
 import { coversOf } from "../covers.js";
 import { COVER_WORDS } from "../kernels/layout.js";
 import { PLAIN_KEYS } from "../keys.js";
-import { findPeak, finishThickness, listBalls, paintBalls } from "../shaders.generated.js";
+import {
+  findPeak,
+  findShades,
+  finishThickness,
+  listBalls,
+  paintBalls,
+} from "../shaders.generated.js";
 import { boxesOf, halvesOf, openBox } from "./boxes.js";
 
 const COVER_ROWS = 2 ** 16;
@@ -18,20 +24,20 @@ const CELLS_PER_BALL = 4;
 const LEAST_BALLS = 256;
 /** The cells that the first submission may paint. */
 const FIRST_CELLS = 2 ** 30;
-const LANES = 128;
+const LANES = 64;
 
 function paint(
   job: GpuJob,
   { size, cells }: DeviceGrid,
   weights: readonly number[],
-  balls: Slice,
+  lists: Record<"balls" | "shades", Slice>,
   range: { firstBall: number; endBall: number },
   result: Paged,
 ): void {
   const pageCells = result.pageBytes / 4;
   result.pages.forEach((painted, index) => {
     const page = [index * pageCells, Math.min((index + 1) * pageCells, cells)];
-    const args = { balls, painted, painting: { size, weights, page, ...range } };
+    const args = { ...lists, painted, painting: { size, weights, page, ...range } };
     job.dispatch(paintBalls, range.endBall - range.firstBall, args, { LANES });
   });
 }
@@ -63,14 +69,17 @@ async function paintAll(
   while (waiting.length > 0) {
     const box = waiting.pop()!;
     job.clear(args.listLength);
-    await job.scoped(() => openBox(job, box, squares)(listBalls, args));
-    const [count] = await job.readWords(args.listLength, 1);
-    if (count > room) waiting.push(...halvesOf(box));
-    else {
+    await job.scoped(async () => {
+      const dispatch = openBox(job, box, squares);
+      dispatch(listBalls, args);
+      const [count] = await job.readWords(args.listLength, 1);
+      if (count > room) return void waiting.push(...halvesOf(box));
+      const lists = { balls: args.listed, shades: job.scratch(8 * count) };
+      dispatch(findShades, { ...lists, shading: { count } });
       await inPacedParts(job, count, FIRST_CELLS / cellsIn(widest), (firstBall, balls) =>
-        paint(job, grid, weights, args.listed, { firstBall, endBall: firstBall + balls }, result),
+        paint(job, grid, weights, lists, { firstBall, endBall: firstBall + balls }, result),
       );
-    }
+    });
   }
 }
 

@@ -1,5 +1,5 @@
-// Raises the cells of each ball to its square, within one page of the grid. One workgroup per ball:
-// each lane takes columns along z, so that neighbouring lanes write neighbouring cells.
+// Raises the cells of each ball to its square, within one page of the grid, but for those in its shade.
+// One workgroup per ball: each lane takes columns along z, so that neighbouring lanes write neighbouring cells.
 #include "../../gpu/shaders/shared/dispatch.wgsl"
 
 struct Painting {
@@ -12,13 +12,39 @@ struct Painting {
 }
 var<uniform> painting: Painting;
 var<storage> balls: array<vec2u>;
+var<storage> shades: array<vec2u>;
 var<storage, read_write> painted: array<atomic<u32>>;
 
-// The most steps of this weight whose square is at most `room`.
-fn reachOf(room: u32, weight: u32) -> u32 {
-  let square = room / weight;
+struct Ball {
+  centre: vec3u,
+  square: u32,
+  reach: vec3u,
+}
+
+// The most steps along an axis whose square is at most `room`.
+fn reachOf(room: u32, axis: u32) -> u32 {
+  var square = room;
+  if painting.weights[axis] != 1u {
+    square /= painting.weights[axis];
+  }
   let near = min(u32(sqrt(f32(square)) + 0.5), 0xffffu);
   return near - u32(near * near > square);
+}
+
+fn ballAt(centre: vec3u, square: u32) -> Ball {
+  let room = max(square, 1u) - 1u;
+  return Ball(centre, square, vec3u(reachOf(room, 0u), reachOf(room, 1u), reachOf(room, 2u)));
+}
+
+// The first z of a ball in a column, and the one after its last.
+fn spanOf(ball: Ball, column: vec2u) -> vec2u {
+  let steps = max(column, ball.centre.yz) - min(column, ball.centre.yz);
+  let terms = steps * steps * painting.weights.yz;
+  if any(steps > ball.reach.yz) || terms.x >= ball.square - terms.y {
+    return vec2u();
+  }
+  let half = reachOf(ball.square - 1u - terms.x - terms.y, 0u);
+  return vec2u(ball.centre[0] - min(ball.centre[0], half), min(ball.centre[0] + half + 1u, painting.size[0]));
 }
 
 @compute @workgroup_size(LANES)
@@ -28,30 +54,29 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     return;
   }
   let size = painting.size;
-  let weights = painting.weights;
-  let ball = balls[number];
-  let room = ball.y - 1u;
-  let centre = vec3u(ball.x / size[2] / size[1], ball.x / size[2] % size[1], ball.x % size[2]);
-  let reach = vec3u(reachOf(room, weights[0]), reachOf(room, weights[1]), reachOf(room, weights[2]));
-  let low = centre - min(centre, reach);
-  let high = min(centre + reach, size - 1u);
+  let listed = balls[number];
+  let ball = ballAt(vec3u(listed.x / size[2] / size[1], listed.x / size[2] % size[1], listed.x % size[2]), listed.y);
+  let low = ball.centre - min(ball.centre, ball.reach);
+  let high = min(ball.centre + ball.reach, size - 1u);
   let stride = vec3u(size[1] * size[2], size[2], 1u);
   if dot(high, stride) < painting.page.x || dot(low, stride) >= painting.page.y {
     return;
   }
-  let sides = high - low + 1u;
-  for (var column = lane; column < sides[1] * sides[2]; column += LANES) {
-    let at = low.yz + vec2u(column / sides[2], column % sides[2]);
-    let terms = (at - centre.yz) * (at - centre.yz) * weights.yz;
-    if terms.x > room - terms.y {
-      continue;
-    }
-    let half = reachOf(room - terms.x - terms.y, weights[0]);
-    for (var z = centre[0] - min(centre[0], half); z <= min(centre[0] + half, high[0]); z++) {
-      let cell = dot(vec3u(z, at), stride) - painting.page.x;
+  let near = shades[number].x;
+  let shade = ballAt(ball.centre + vec3u(near / 9u, near / 3u % 3u, near % 3u) - 1u, shades[number].y);
+  let width = high[2] - low[2] + 1u;
+  let turn = vec2u(LANES / width, LANES % width);
+  for (var column = low.yz + vec2u(lane / width, lane % width); column.x <= high[1];) {
+    let own = spanOf(ball, column);
+    let shaded = clamp(spanOf(shade, column), own.xx, own.yy);
+    for (var kept = own.x; kept < own.y - (shaded.y - shaded.x); kept++) {
+      let z = select(kept, kept + shaded.y - shaded.x, kept >= shaded.x);
+      let cell = dot(vec3u(z, column), stride) - painting.page.x;
       if cell < painting.page.y - painting.page.x {
-        atomicMax(&painted[cell], ball.y);
+        atomicMax(&painted[cell], ball.square);
       }
     }
+    column += turn;
+    column += select(vec2u(), vec2u(1u, 0u - width), column.y > high[2]);
   }
 }
