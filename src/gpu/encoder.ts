@@ -17,7 +17,10 @@ interface Dispatch {
 }
 
 export type Command =
-  Dispatch | { readonly from: Slice; readonly to: Slice } | { readonly clear: Slice };
+  | Dispatch
+  | { readonly from: Slice; readonly to: Slice }
+  | { readonly words: Uint32Array; readonly to: Slice }
+  | { readonly clear: Slice };
 
 /** A dispatch above 65,535 groups does nothing, so it is folded; `groupIndex` in WGSL unfolds it. */
 const MOST_GROUPS = 65_535;
@@ -27,6 +30,8 @@ const UNIFORM_SLOTS = 1024;
 const MOST_UNIFORMS_PER_PASS = 12;
 const SLOT_WORDS = BINDING_ALIGNMENT / 4;
 const MOST_BIND_GROUPS = 2048;
+/** A command's own `words` travel with the uniforms, and so need no submission to themselves. */
+export const MOST_INLINE_BYTES = MOST_UNIFORMS_PER_PASS * BINDING_ALIGNMENT;
 
 /** Turns commands into submissions. A repeated call creates no bind group and writes no uniform. */
 export class Encoder {
@@ -41,7 +46,7 @@ export class Encoder {
   private changed = false;
 
   constructor(private readonly device: GPUDevice) {
-    const usage = USAGE.UNIFORM | USAGE.COPY_DST;
+    const usage = USAGE.UNIFORM | USAGE.COPY_DST | USAGE.COPY_SRC;
     this.uniforms = device.createBuffer({ size: this.words.byteLength, usage });
   }
 
@@ -73,7 +78,8 @@ export class Encoder {
         } else if ("clear" in command) {
           encoder.clearBuffer(command.clear.buffer, command.clear.offset, command.clear.size);
         } else {
-          const { from, to } = command;
+          const { to } = command;
+          const from = "from" in command ? command.from : this.packWords(command.words);
           encoder.copyBufferToBuffer(from.buffer, from.offset, to.buffer, to.offset, from.size);
         }
       }
@@ -97,6 +103,14 @@ export class Encoder {
     this.changed = false;
     const used = this.words.subarray(firstSlot * SLOT_WORDS, this.slot * SLOT_WORDS);
     this.device.queue.writeBuffer(this.uniforms, used.byteOffset, used);
+  }
+
+  private packWords(words: Uint32Array): Slice {
+    const base = this.slot * SLOT_WORDS;
+    this.slot += Math.ceil(words.length / SLOT_WORDS);
+    this.words.set(words, base);
+    this.changed = true;
+    return { buffer: this.uniforms, offset: 4 * base, size: words.byteLength };
   }
 
   private packUniforms({ fields }: Binding, values: Uniforms): Slice {

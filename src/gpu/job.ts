@@ -4,7 +4,7 @@ import type { CallOptions } from "../core/options.js";
 import { roundUp, type Slice, subslice } from "./buffers.js";
 import type { GpuContext } from "./context.js";
 import { watchErrors } from "./device.js";
-import type { Arguments, Command } from "./encoder.js";
+import { type Arguments, type Command, MOST_INLINE_BYTES } from "./encoder.js";
 import type { Constants, Shader } from "./shader.js";
 
 /** The workgroup size of every pass that `forEach` runs; `GROUP_SIZE` in WGSL. */
@@ -111,8 +111,13 @@ export class GpuJob {
   }
 
   /** A small table in scratch memory. */
-  table(data: ArrayBufferView): Promise<Slice> {
-    return this.upload(data, this.scratch(data.byteLength));
+  async table(data: ArrayBufferView): Promise<Slice> {
+    const to = this.scratch(data.byteLength);
+    if (to.size > MOST_INLINE_BYTES) return this.upload(data, to);
+    const words = new Uint32Array(to.size / 4);
+    asBytes(words).set(asBytes(data));
+    this.commands.push({ words, to });
+    return to;
   }
 
   /** Waits for all work so far, and fills `target` from the start of `source`, and then any `more`. */
