@@ -8,6 +8,14 @@ var<storage, read_write> found: array<u32>;
 var<workgroup> ends: array<vec4u, GROUP_SIZE>;
 var<workgroup> total: atomic<u32>;
 
+const VECTOR_CELLS = 16u / CELL_BYTES;
+
+fn cellIn(words: vec4u, at: u32) -> Wide {
+  let byte = at * CELL_BYTES;
+  let low = (words[byte >> 2u] >> (8u * (byte & 3u))) & CELL_MASK;
+  return canonical(Wide(low, select(0u, words[(byte >> 2u) | 1u], CELL_BYTES == 8u)));
+}
+
 fn joined(a: vec4u, b: vec4u) -> vec4u {
   return vec4u(select(a.xy, b.xy, wideLess(b.xy, a.xy)), select(a.zw, b.zw, wideLess(a.zw, b.zw)));
 }
@@ -16,11 +24,13 @@ fn joined(a: vec4u, b: vec4u) -> vec4u {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   var own = vec4u(NONE, NONE, 0u, 0u);
   var count = 0u;
-  for (var cell = group.x * GROUP_SIZE + lane; cell < shares.cells; cell += shares.groups * GROUP_SIZE) {
-    let value = cellAt(cell);
-    if isForeground(value) {
-      own = joined(own, vec4u(orderKey(value), orderKey(value)));
-      count++;
+  for (var vector = group.x * GROUP_SIZE + lane; vector <= (shares.cells - 1u) / VECTOR_CELLS; vector += shares.groups * GROUP_SIZE) {
+    let words = cells[vector];
+    for (var at = 0u; at < VECTOR_CELLS; at++) {
+      let value = cellIn(words, at);
+      let counts = isForeground(value) && vector * VECTOR_CELLS + at < shares.cells;
+      own = select(own, joined(own, vec4u(orderKey(value), orderKey(value))), counts);
+      count += u32(counts);
     }
   }
   ends[lane] = own;

@@ -1,4 +1,4 @@
-// For passes whose few workgroups each take many cells, in turns of one cell a lane.
+// For passes whose few workgroups each take many cells, in turns.
 #include "../../../gpu/shaders/shared/dispatch.wgsl"
 
 struct Shares {
