@@ -1,5 +1,6 @@
 import { type Box, cellsIn } from "../../core/boxes.js";
 import type { Slice } from "../../gpu/buffers.js";
+import { wordsOf } from "../../gpu/grids.js";
 import type { GpuJob } from "../../gpu/job.js";
 import { sortPairs } from "../../gpu/sort.js";
 import { RECORD_WORDS } from "../kernels/layout.js";
@@ -42,15 +43,23 @@ function readRecords(job: GpuJob, { table, pairs, count }: Sorted): Promise<Uint
   return job.readWords(records, count * RECORD_WORDS);
 }
 
-/** Fills the arrays that `columnsFor` gives, which spares the host a pass over records. */
-export function readColumns(
+/**
+ * Fills the arrays that `columnsFor` gives, which spares the host a pass over records. `faceAreas` are
+ * for the column `area` of contacts.
+ */
+export function readColumns<Columns extends PairColumns & { area?: Float64Array }>(
   job: GpuJob,
-  columnsFor: (count: number) => PairColumns,
-): (sorted: Sorted) => Promise<PairColumns> {
+  columnsFor: (count: number) => Columns,
+  faceAreas: readonly number[] = [],
+): (sorted: Sorted) => Promise<Columns> {
+  const words = faceAreas.map((area) => wordsOf("float64", area));
+  const faces = { low: words.map(([low]) => low), high: words.map(([, high]) => high) };
   return async ({ table, pairs, count }) => {
-    const [columns, found] = [job.scratch(16 * count), columnsFor(count)];
-    job.forEach(listRecords, count, { table, pairs, columns }, { COLUMNS: true });
-    await job.download(columns, found.size, found.a, found.b);
+    const [columns, found] = [job.scratch(24 * count), columnsFor(count)];
+    const areas = found.area ? [found.area] : [];
+    const constants = { COLUMNS: true, AREAS: areas.length > 0 };
+    job.forEach(listRecords, count, { table, pairs, columns, faces }, constants);
+    await job.download(columns, found.size, found.a, found.b, ...areas);
     return found;
   };
 }

@@ -1,5 +1,6 @@
 // Reads the slots of `pair-table.wgsl` that `pairs` names. One invocation per pair. With RECORDS it
 // writes their records, and with COLUMNS all totals as float64, all first keys and all second keys.
+// AREAS then adds each pair's faces across the three axes, times their areas.
 // Else it gives each pair its first key, for the second round of sorting.
 #include "../../gpu/shaders/shared/items.wgsl"
 #include "../../gpu/shaders/shared/double.wgsl"
@@ -11,6 +12,14 @@ var<storage, read_write> records: array<vec4u>;
 #endif
 #if COLUMNS
 var<storage, read_write> columns: array<u32>;
+#endif
+#if AREAS
+// The two words of a float64 for each axis.
+struct Faces {
+  low: vec3u,
+  high: vec3u,
+}
+var<uniform> faces: Faces;
 #endif
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -34,5 +43,14 @@ fn main(invocation: Invocation) {
   columns[2u * item + 1u] = total.y;
   columns[2u * items.count + item] = keys.x;
   columns[3u * items.count + item] = keys.y;
+#endif
+#if AREAS
+  var area = Double();
+  for (var axis = 0u; axis < 3u; axis++) {
+    let count = doubleOfWide(Wide(table[2u * pairs[item].y + 1u][1u + axis], 0u));
+    area = doubleAdd(area, doubleMultiply(count, Double(faces.low[axis], faces.high[axis])));
+  }
+  columns[4u * items.count + 2u * item] = area.x;
+  columns[4u * items.count + 2u * item + 1u] = area.y;
 #endif
 }

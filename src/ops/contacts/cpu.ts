@@ -6,7 +6,13 @@ import type { CpuCaller } from "../../cpu/runtime.js";
 import { tallyOnCpu } from "../../measure/cpu/tally.js";
 import { kernels } from "../../measure/kernels.generated.js";
 import { keysOf } from "../measure/cpu-keys.js";
-import { type Contacts, contactsOf, type ContactsOptions, planContacts } from "./plan.js";
+import {
+  contactColumnsOf,
+  type Contacts,
+  contactsOf,
+  type ContactsOptions,
+  planContacts,
+} from "./plan.js";
 
 export async function contacts<T extends TypedArray>(
   cpu: CpuCaller,
@@ -18,7 +24,7 @@ export async function contacts<T extends TypedArray>(
   return cpu.run(kernels, grid.cells >= LARGE_GRID_CELLS, options, async (job) => {
     const keys = await keysOf(job, grid);
     const records = await tallyOnCpu(job, counting, keys);
-    return intoColumns(contactsOf(grid, keys.keying, records), options?.out, [
+    return intoColumns(contactsOf(keys.keying, contactColumnsOf(grid, records)), options?.out, [
       grid.data,
     ]) as Contacts<T>;
   });

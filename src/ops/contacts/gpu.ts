@@ -1,10 +1,18 @@
-import { intoColumns } from "../../core/columns.js";
+import { columnFor, intoColumns } from "../../core/columns.js";
 import { checkGridInput, toDevice } from "../../gpu/grids.js";
 import type { AnyGrid } from "../../gpu/handles.js";
 import type { GpuCaller } from "../../gpu/runtime.js";
-import { tallyOnGpu } from "../../measure/gpu/tally.js";
+import { readColumns, tallyOnGpu } from "../../measure/gpu/tally.js";
 import { keysOf } from "../measure/gpu-keys.js";
-import { type Contacts, contactsOf, type ContactsOptions, planContacts } from "./plan.js";
+import {
+  contactColumnsOf,
+  type ContactColumns,
+  type Contacts,
+  contactsOf,
+  type ContactsOptions,
+  faceAreasOf,
+  planContacts,
+} from "./plan.js";
 
 export async function contacts(
   gpu: GpuCaller,
@@ -15,7 +23,16 @@ export async function contacts(
   const counting = planContacts(input, options);
   return gpu.run(options, async (job) => {
     const keys = await keysOf(job, await toDevice(job, input));
-    const records = await tallyOnGpu(job, counting, keys);
-    return intoColumns(contactsOf(input, keys.keying, records), options?.out, [input.source]);
+    const [out, inputs] = [options?.out, [input.source]];
+    const columnsFor = (count: number): ContactColumns => ({
+      a: columnFor("uint32", count, out?.a, inputs),
+      b: columnFor("uint32", count, out?.b, inputs),
+      size: columnFor("float64", count, out?.pairs, inputs),
+      area: columnFor("float64", count, out?.area, inputs),
+    });
+    const direct = readColumns(job, columnsFor, faceAreasOf(input));
+    const found = await tallyOnGpu(job, counting, keys, undefined, direct);
+    const columns = found instanceof Uint32Array ? contactColumnsOf(input, found) : found;
+    return intoColumns(contactsOf(keys.keying, columns), out, inputs);
   });
 }

@@ -6,7 +6,7 @@ import { cellVolume } from "../../core/table.js";
 import { componentPlan, type Connectivity } from "../../label/plan.js";
 import { RECORD_WORDS } from "../../measure/kernels/layout.js";
 import { type Keying, valuesOfKeys } from "../../measure/keys.js";
-import { type Counting, totalsOf, wordOf } from "../../measure/tally.js";
+import { type Counting, type PairColumns, pairColumnsOf } from "../../measure/tally.js";
 
 /** One row for each two labels that touch, in order of `a` and then of `b`, with `a < b`. */
 export interface Contacts<Label extends TypedArray = TypedArray> {
@@ -38,17 +38,28 @@ export function planContacts(grid: GridLayout, options?: ContactsOptions): Count
   return { kind: "contacts", adjacency: connectivity === undefined ? 1 : adjacency };
 }
 
-export function contactsOf(
+export interface ContactColumns extends PairColumns {
+  readonly area: Float64Array;
+}
+
+/** Across z, y and x. */
+export function faceAreasOf(grid: Pick<GridLayout, "spacing">): number[] {
+  return toTriple(grid.spacing ?? [1, 1], 1).map((step) => cellVolume(grid) / step);
+}
+
+export function contactColumnsOf(
   grid: Pick<GridLayout, "spacing">,
-  keying: Keying,
   records: Uint32Array,
-): Contacts {
-  const count = records.length / RECORD_WORDS;
-  const [z, y, x] = toTriple(grid.spacing ?? [1, 1], 1).map((step) => cellVolume(grid) / step);
-  const area = allocate("float64", count);
-  for (let row = 0, at = 4; row < count; row++, at += RECORD_WORDS) {
+): ContactColumns {
+  const [z, y, x] = faceAreasOf(grid);
+  const area = allocate("float64", records.length / RECORD_WORDS);
+  for (let row = 0, at = 4; row < area.length; row++, at += RECORD_WORDS) {
     area[row] = records[at] * z + records[at + 1] * y + records[at + 2] * x;
   }
-  const [a, b] = [0, 1].map((word) => valuesOfKeys(keying, wordOf(records, word)));
-  return { count, a, b, pairs: totalsOf(records), area };
+  return { ...pairColumnsOf(records), area };
+}
+
+export function contactsOf(keying: Keying, { a, b, size, area }: ContactColumns): Contacts {
+  const [first, second] = [a, b].map((keys) => valuesOfKeys(keying, keys));
+  return { count: size.length, a: first, b: second, pairs: size, area };
 }
