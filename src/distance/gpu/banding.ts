@@ -1,6 +1,7 @@
 // Chooses how the lanes of a workgroup share the lines of one axis.
 import { roundUp } from "../../gpu/buffers.js";
 import type { GpuContext } from "../../gpu/context.js";
+import type { Uniforms } from "../../gpu/encoder.js";
 import { GROUP_SIZE } from "../../gpu/job.js";
 
 export const TUNING = {
@@ -15,18 +16,21 @@ export const TUNING = {
   /** More rings of `nearby.wgsl` than this take longer than a staircase. */
   rings: 8,
   nearbyLanes: 256,
+  /** The fewest lines side by side: a sector of memory. */
   nearbyAcross: 8,
+  /** A workgroup's start costs a quarter as much as a task. */
+  groupTasks: 4,
 };
 
 /** The sites that a lane of `staircase.wgsl` holds, and its workgroup memory. */
 const BLOCK_CELLS = 8;
 const STAIR_LANE_BYTES = 44;
 
-export interface Sharing<Uniforms> {
+export interface Sharing<Values> {
   readonly lanes: number;
   readonly groups: number;
   readonly groupLines: number;
-  readonly uniforms: Uniforms;
+  readonly uniforms: Values;
 }
 
 interface LineSet {
@@ -89,13 +93,15 @@ export const NEARBY_SLOTS =
 export function ringsFor(
   { count, length, inner }: Omit<LineSet, "words">,
   reach: number,
-): Sharing<Record<"lines" | "blocks" | "segments" | "halo" | "rings", number>> | undefined {
+): Sharing<Uniforms> | undefined {
   const rings = Math.min(Math.floor(Math.min(reach, length / 8) / BLOCK_CELLS), TUNING.rings);
   if (rings < 1) return undefined;
   const [lanes, fewestLines] = [TUNING.nearbyLanes, inner > 1 ? TUNING.nearbyAcross : 1];
   const segments = Math.ceil((length * fewestLines) / (BLOCK_CELLS * lanes));
   const blocks = Math.ceil(length / BLOCK_CELLS / segments);
   const lines = segments > 1 ? fewestLines : Math.floor(lanes / blocks);
-  const uniforms = { lines, blocks, segments, halo: segments > 1 ? rings : 1, rings };
-  return { lanes, groups: Math.ceil(count / lines) * segments, groupLines: lines, uniforms };
+  const [tasks, { groupTasks }] = [Math.ceil(count / lines) * segments, TUNING];
+  const halo = segments > 1 ? rings : 1;
+  const uniforms = { tasks, groupTasks, lines, blocks, segments, halo, rings };
+  return { lanes, groups: Math.ceil(tasks / groupTasks), groupLines: lines, uniforms };
 }

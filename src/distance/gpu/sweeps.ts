@@ -150,7 +150,7 @@ function sweepNearby(
   const reach = Math.sqrt(highest / lines.weight[0]) - 9;
   const sharing = arithmetic.isNarrow && !lines.periodic && ringsFor(lines, reach);
   if (!sharing) return undefined;
-  const leftOver = job.zeros(4 * (1 + next.groups));
+  const leftOver = job.zeros(4 * (2 + next.groups));
   const enough = Math.min(finish.kind === "near" ? finish.squaredLimit : Infinity, highest);
   job.dispatch(
     nearby,

@@ -4,8 +4,10 @@
 // Lines run along x, or ACROSS it. Heights are 31-bit integers.
 #include "shared/line-output.wgsl"
 
-// A workgroup has one segment of `blocks` blocks from each of `lines` lines, and a halo at both ends.
+// A task is one segment of `blocks` blocks from each of `lines` lines, and a halo at both ends.
 struct Nearby {
+  tasks: u32,
+  groupTasks: u32,
   lines: u32,
   blocks: u32,
   segments: u32,
@@ -17,12 +19,12 @@ struct Nearby {
   linesTogether: u32,
 }
 var<uniform> nearby: Nearby;
-// How many workgroups have failed, and then a flag for each workgroup of the next pass.
+// How many tasks have failed, and then what `left-over.wgsl` reads.
 var<storage, read_write> leftOver: array<atomic<u32>>;
 
 // The ninth word keeps neighbouring blocks in different banks.
 var<workgroup> blocks: array<array<u32, 9>, SLOTS>;
-var<workgroup> isHopeless: bool;
+var<workgroup> stops: bool;
 var<workgroup> failures: atomic<u32>;
 
 // For the NEAREST site, the low bits of a height hold the step to it, so that the first of equals wins.
@@ -70,28 +72,23 @@ fn isSettled(steps: u32, cells: u32) -> bool {
   return min((highest >> STEP_BITS) + u32(NEAREST), nearby.enough + 1u) <= lines.weight.x * steps * steps;
 }
 
-fn leaveLine(line: u32) {
-  atomicStore(&leftOver[1u + line / nearby.linesTogether], 1u);
+// Where most tasks fail, all further lines are left to the next pass.
+fn givesUp(task: u32) -> bool {
+  let abandoned = atomicLoad(&leftOver[1]);
+  if abandoned == 0u && atomicLoad(&leftOver[0]) <= 16u + task / 16u {
+    return false;
+  }
+  let own = ~(task / nearby.segments * nearby.lines / nearby.linesTogether);
+  if own > abandoned {
+    atomicMax(&leftOver[1], own);
+  }
+  return true;
 }
 
-@compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let group = groupIndex(groupId);
-  let number = select(lane % nearby.blocks, lane / nearby.lines, ACROSS);
-  ownLine = select(lane / nearby.blocks, lane % nearby.lines, ACROSS);
-  let line = group / nearby.segments * nearby.lines + ownLine;
-  let firstBlock = group % nearby.segments * nearby.blocks;
+fn runTask(task: u32, lane: u32, number: u32) {
+  let line = task / nearby.segments * nearby.lines + ownLine;
+  let firstBlock = task % nearby.segments * nearby.blocks;
   let isInside = openLine(line) && lane < nearby.lines * nearby.blocks;
-  // Where most workgroups fail, the others do not try.
-  if lane == 0u {
-    isHopeless = atomicLoad(&leftOver[0]) > 16u + group / 16u;
-  }
-  if workgroupUniformLoad(&isHopeless) {
-    if isInside && number == 0u {
-      leaveLine(line);
-    }
-    return;
-  }
 
   // Neighbouring lanes read, and later write, neighbouring cells.
   let start = 8u * (firstBlock - nearby.halo);
@@ -120,7 +117,7 @@ fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) 
       if ring > nearby.rings {
         best = UNSETTLED;
         atomicStore(&failures, 1u);
-        leaveLine(line);
+        atomicStore(&leftOver[2u + line / nearby.linesTogether], 1u);
         break;
       }
       tryRing(own, ring);
@@ -134,7 +131,7 @@ fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) 
   }
   workgroupBarrier();
 
-  if lane == 0u && atomicLoad(&failures) != 0u {
+  if lane == 0u && atomicExchange(&failures, 0u) != 0u {
     atomicAdd(&leftOver[0], 1u);
   }
 #repeat turn 8
@@ -146,4 +143,20 @@ fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) 
     emit(start + at, Site(select(site.position, -1, isNone), select(site.height, NO_HEIGHT, isNone)), true);
   }
 #endrepeat
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let number = select(lane % nearby.blocks, lane / nearby.lines, ACROSS);
+  ownLine = select(lane / nearby.blocks, lane % nearby.lines, ACROSS);
+  let first = groupIndex(group) * nearby.groupTasks;
+  for (var task = first; task < min(first + nearby.groupTasks, nearby.tasks); task++) {
+    if lane == 0u {
+      stops = givesUp(task);
+    }
+    if workgroupUniformLoad(&stops) {
+      return;
+    }
+    runTask(task, lane, number);
+  }
 }
