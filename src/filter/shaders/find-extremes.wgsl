@@ -29,7 +29,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     for (var at = 0u; at < VECTOR_CELLS; at++) {
       let value = cellIn(words, at);
       let counts = isForeground(value) && vector * VECTOR_CELLS + at < shares.cells;
-      own = select(own, joined(own, vec4u(orderKey(value), orderKey(value))), counts);
+      let key = orderKey(value);
+      let narrow = vec4u(min(own.x, key.x), key.y, max(own.z, key.x), key.y);
+      own = select(own, select(narrow, joined(own, key.xyxy), CELL_BYTES == 8u), counts);
       count += u32(counts);
     }
   }
