@@ -51,6 +51,8 @@ interface Pass {
 
 /** A walk costs about as much as finding this many neighbours. */
 const WALK_COST = 8;
+/** Among this many queries some are nearly always unsure, so their pass compiles beside the first. */
+const MANY_QUERIES = 2 ** 16;
 
 function slotsOf({ slots, queries }: Search): Rows {
   return slots ?? { first: 0, count: queries.size };
@@ -58,6 +60,10 @@ function slotsOf({ slots, queries }: Search): Rows {
 
 function finestBit({ tree, queries }: Search): number {
   return Math.min(tree.bits.bottom, queries.bits.bottom);
+}
+
+function variantFor({ tree, queries }: Search, constants?: Constants): Constants {
+  return { ...constants, FULL: tree.full, FULL_QUERIES: queries.full, LANES: TUNING.lanes };
 }
 
 /** Optional arrays are always bound, to the points if need be, which saves compiling variants. */
@@ -82,12 +88,7 @@ export async function forEachQuery(
     hasRadii,
   };
   const allArgs = { ...treeArguments(tree), ...args, queries: queries.points };
-  const variant = {
-    ...constants,
-    FULL: tree.full,
-    FULL_QUERIES: queries.full,
-    LANES: TUNING.lanes,
-  };
+  const variant = variantFor(search, constants);
   const groups = Math.ceil(slots.count / queriesPerGroup);
   const bands = Math.min(groups, TUNING.bands);
   const bandGroups = Math.ceil(groups / bands);
@@ -156,6 +157,10 @@ export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoo
   const unsure = job.scratch(4 + 4 * slotsOf(search).count);
   const args = { ...rowArguments(search, to), unsure };
   job.clear({ ...unsure, size: 4 });
+  const ahead =
+    slotsOf(search).count >= MANY_QUERIES
+      ? job.context.pipelines.get(settleNearest, variantFor(search))
+      : undefined;
   if (PLACES === undefined) {
     await findLongRows(job, search, k, args);
   } else {
@@ -164,6 +169,7 @@ export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoo
     await forEachQuery(job, findNearest, search, { args, constants: { PLACES, QUADS, TIES }, k });
   }
   const left = { first: 0, count: (await job.readWords(unsure, 1))[0] };
+  await ahead?.ready;
   await forEachQuery(job, settleNearest, search, { args, k: 8 * k }, left);
   job.release(unsure);
 }
