@@ -2,7 +2,7 @@
 import type { ArrayOf, DType } from "../core/dtype.js";
 import { type Grid, type GridLayout, gridLike, type HostGrid } from "../core/grid.js";
 import type { CallOptions } from "../core/options.js";
-import { resultFor } from "./results.js";
+import { mapPages, resultFor } from "./results.js";
 import { LARGE_GRID_CELLS } from "./cells.js";
 import type { CpuJob } from "./job.js";
 import type { CpuCaller } from "./runtime.js";
@@ -31,6 +31,9 @@ export async function fillGrid<Kernel extends string, Uniform extends string, D 
   fill: (job: CpuJob<Kernel, Uniform>, data: ArrayOf<D>) => Promise<unknown>,
 ): Promise<Grid<ArrayOf<D>>> {
   const data = resultFor(cpu, dtype, grid.cells, options?.out, (out) => out.data, [grid.data]);
-  await runOnGrid(cpu, module, grid, options, (job) => fill(job, data));
+  await runOnGrid(cpu, module, grid, options, async (job) => {
+    await mapPages(job, options?.out, data);
+    await fill(job, data);
+  });
   return gridLike(grid, data);
 }

@@ -1,3 +1,4 @@
+import { threads } from "#threads";
 import type { ArrayOf, DType, TypedArray } from "../core/dtype.js";
 import { resultArray } from "../core/options.js";
 import { allocateShared } from "../core/shared.js";
@@ -13,4 +14,14 @@ export function resultFor<D extends DType, Result>(
 ): ArrayOf<D> {
   if (shared && out === undefined) return allocateShared(dtype, length);
   return resultArray(dtype, length, out, pick, inputs);
+}
+
+/** For arrays of `resultFor` that are still unwritten, and stay so until this settles. */
+export async function mapPages(
+  job: { readonly shared: boolean; readonly threads: number },
+  out: unknown,
+  ...arrays: TypedArray[]
+): Promise<void> {
+  if (out !== undefined || job.shared || job.threads === 1) return;
+  await Promise.all(arrays.map((array) => threads.mapPages(array)));
 }

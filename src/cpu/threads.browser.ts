@@ -22,6 +22,7 @@ export const threads: Threads = {
     return () => clearTimeout(timer);
   },
   copy: (target, source) => target.set(source),
+  mapPages: () => undefined,
   async inflate(packed) {
     const stream = new Response(packed).body!.pipeThrough(new DecompressionStream("deflate"));
     return new Uint8Array(await new Response(stream).arrayBuffer());

@@ -1,3 +1,4 @@
+import { open } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { inflateSync } from "node:zlib";
@@ -7,6 +8,19 @@ const RELAY =
   'require("node:worker_threads").parentPort.on("message", (data) => onmessage({ data }));' +
   "globalThis.copyBytes = (to, from) => Buffer.from(to.buffer, to.byteOffset, to.length).fill(from);";
 const SHORT_COPY_BYTES = 2048;
+const BYTES_PER_READ = 2 ** 23;
+
+/** No worker can see a plain array, but the threads that read files can. */
+async function readZeros({ buffer, byteOffset, byteLength }: ArrayBufferView): Promise<void> {
+  const zeros = await open("/dev/zero");
+  const reads = [];
+  for (let at = 0; at < byteLength; at += BYTES_PER_READ) {
+    const length = Math.min(BYTES_PER_READ, byteLength - at);
+    reads.push(zeros.read(new Uint8Array(buffer, byteOffset + at, length)));
+  }
+  await Promise.allSettled(reads);
+  await zeros.close();
+}
 
 export const threads: Threads = {
   cores: availableParallelism,
@@ -30,5 +44,10 @@ export const threads: Threads = {
     if (source.length < SHORT_COPY_BYTES) target.set(source);
     else Buffer.from(target.buffer, target.byteOffset, target.length).fill(source);
   },
+  // The array serves as well where that fails.
+  mapPages: (array) =>
+    array.byteLength < 2 * BYTES_PER_READ || process.platform === "win32"
+      ? undefined
+      : readZeros(array).catch(() => {}),
   inflate: async (packed) => new Uint8Array(inflateSync(packed)),
 };

@@ -1,4 +1,5 @@
-// The arrays on the host that results come into: plain ones, or shared ones whose pages all threads map.
+// The arrays on the host that results come into: plain or shared ones, whose pages other threads map.
+import { threads } from "#threads";
 import type { ArrayOf, DType, TypedArray } from "../core/dtype.js";
 import { resultArray } from "../core/options.js";
 import { allocateShared } from "../core/shared.js";
@@ -10,14 +11,14 @@ export type ZeroFill = (array: TypedArray) => Promise<void>;
 const LEAST_FILLED_BYTES = 2 ** 24;
 
 export class HostMemory {
-  private readonly filling = new WeakMap<ArrayBufferLike, Promise<void>>();
+  private readonly filling = new WeakMap<ArrayBufferLike, Promise<unknown> | undefined>();
 
   /** With `zeroFill`, new results are in shared memory. */
   constructor(private readonly zeroFill?: ZeroFill) {}
 
   /**
    * As `resultArray`. Only the calling thread can copy from the GPU, and in a new array most of its
-   * time goes to page faults. So all threads take those first.
+   * time goes to page faults. So other threads take those first.
    */
   resultArray<D extends DType, Result>(
     dtype: D,
@@ -26,7 +27,11 @@ export class HostMemory {
     pick: (out: Result) => unknown,
     inputs?: readonly TypedArray[],
   ): ArrayOf<D> {
-    if (!this.zeroFill || out !== undefined) return resultArray(dtype, length, out, pick, inputs);
+    if (!this.zeroFill || out !== undefined) {
+      const array = resultArray(dtype, length, out, pick, inputs);
+      if (out === undefined) this.filling.set(array.buffer, threads.mapPages(array));
+      return array;
+    }
     const array = allocateShared(dtype, length);
     if (array.byteLength >= LEAST_FILLED_BYTES) {
       // The array serves as well without it.
@@ -39,7 +44,7 @@ export class HostMemory {
   }
 
   /** Settles when no other thread writes to the array any more. */
-  whenFree({ buffer }: ArrayBufferView): Promise<void> | undefined {
+  whenFree({ buffer }: ArrayBufferView): Promise<unknown> | undefined {
     return this.filling.get(buffer);
   }
 }

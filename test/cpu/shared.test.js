@@ -116,3 +116,19 @@ test("a loop does not keep the shared results that it has dropped", async () => 
   const results = (process.memoryUsage.rss() - before) / (4 * mask.data.length);
   assert.ok(results < 6, `${results} results are held`);
 });
+
+test("large plain results, whose pages other threads map first, lose no value", async () => {
+  const [alone, team] = [await openCpu({ threads: 1 }), await openCpu({ threads: 3 })];
+  const mask = balls([4099, 4101], 200, 150);
+  const calls = {
+    label: (cpu) => cpu.label(mask),
+    narrow: (cpu) => cpu.label(mask, { dtype: "smallest" }),
+    distance: (cpu) => cpu.distanceTransform(mask),
+    nearest: async (cpu) =>
+      (await cpu.buildOctree(uniformCloud(70_000))).nearest("self", { k: 64 }),
+  };
+  for (const [name, call] of Object.entries(calls)) {
+    assertSameBytes(await call(team), await call(alone), name);
+  }
+  for (const cpu of [alone, team]) cpu.dispose();
+});

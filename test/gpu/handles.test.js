@@ -131,7 +131,9 @@ test("with shared, results come in shared memory, with the same values", async (
   const large = await sharing.download(await sharing.upload({ data, shape }));
   assert.equal(Buffer.compare(large.data, data), 0);
   assert.ok([labels.data, indices, large.data].every(isShared));
-  assert.ok(!isShared((await gpu.label(image)).labels.data));
+  const plain = await gpu.download(await gpu.upload({ data, shape }));
+  assert.equal(Buffer.compare(plain.data, data), 0);
+  assert.ok(!isShared(plain.data));
   sharing.dispose();
   await assert.rejects(openGpu({ shared: 1 }), { option: "shared" });
   await assert.rejects(openGpu({ threads: 0 }), { option: "threads" });

@@ -1,9 +1,10 @@
+import type { TypedArray } from "../../core/dtype.js";
 import { checkGrid, type Grid, gridLike, type HostGrid } from "../../core/grid.js";
 import { labelTypeFor } from "../../core/label-types.js";
 import type { CallOptions } from "../../core/options.js";
 import { slabRange } from "../../cpu/cells.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
-import { resultFor } from "../../cpu/results.js";
+import { mapPages, resultFor } from "../../cpu/results.js";
 import { runOnGrid } from "../../cpu/grid-calls.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
 import { chooseBySize } from "../../label/choices.js";
@@ -19,11 +20,9 @@ export async function labelInto(
   grid: HostGrid,
   plan: LabelPlan,
   data: Uint32Array,
-  options?: CallOptions,
-  rename?: Rename,
 ): Promise<number> {
-  const count = await runOnGrid(cpu, kernels, grid, options, async (job) => {
-    const count = await labelRuns(job, grid, plan, chooseBySize(plan), rename);
+  const count = await runOnGrid(cpu, kernels, grid, undefined, async (job) => {
+    const count = await labelRuns(job, grid, plan, chooseBySize(plan));
     await paintSlabs(job, grid, data, { kernel: "paintSlab" });
     return count;
   });
@@ -39,34 +38,6 @@ export function labelArray(
   return resultFor(cpu, "uint32", grid.cells, options?.out, (out) => out.labels?.data, [grid.data]);
 }
 
-/** The array is made once the count is known, and each slab is narrowed on its way there. */
-async function labelNarrow(
-  cpu: CpuCaller,
-  grid: HostGrid,
-  plan: ReturnType<typeof planLabel>,
-  options: CallOptions<Labels<Grid>> | undefined,
-): Promise<Labels<Grid>> {
-  const resultOf = (count: number): Labels<Grid> => {
-    const dtype = labelTypeFor(plan.dtype, count);
-    const data = resultFor(cpu, dtype, grid.cells, options?.out, (out) => out.labels?.data, [
-      grid.data,
-    ]);
-    return { labels: gridLike(grid, data), count };
-  };
-  const found = await runOnGrid(cpu, kernels, grid, options, async (job) => {
-    const result = resultOf(await labelRuns(job, grid, plan, chooseBySize(plan)));
-    const { data } = result.labels;
-    const narrowTo = data.BYTES_PER_ELEMENT < 4 ? data.BYTES_PER_ELEMENT : 0;
-    await paintSlabs(job, grid, data, {
-      kernel: "paintSlab",
-      slotBytes: 4 * SLAB_CELLS,
-      results: (slab, slot) => [[slot, data.subarray(...slabRange(grid, slab)), narrowTo]],
-    });
-    return result;
-  });
-  return found ?? resultOf(0);
-}
-
 export async function label(
   cpu: CpuCaller,
   input: Grid,
@@ -75,10 +46,27 @@ export async function label(
 ): Promise<Labels> {
   const grid = checkGrid(input);
   const plan = planLabel(grid, options);
-  if (plan.dtype !== "uint32") return labelNarrow(cpu, grid, plan, options) as Promise<Labels>;
-  const data = labelArray(cpu, grid, options);
-  return {
-    labels: gridLike(grid, data),
-    count: await labelInto(cpu, grid, plan, data, options, rename),
-  };
+  const out = options?.out;
+  const arrayFor = (count: number): TypedArray =>
+    resultFor(cpu, labelTypeFor(plan.dtype, count), grid.cells, out, (old) => old.labels?.data, [
+      grid.data,
+    ]);
+  // Only the smallest type must wait for the count.
+  let data = plan.dtype === "smallest" ? undefined : arrayFor(0);
+  const count = await runOnGrid(cpu, kernels, grid, options, async (job) => {
+    const mapping = data && mapPages(job, out, data);
+    const count = await labelRuns(job, grid, plan, chooseBySize(plan), rename);
+    // A count that the chosen type cannot hold is refused.
+    labelTypeFor(plan.dtype, count);
+    const cells = (data ??= arrayFor(count));
+    await (mapping ?? mapPages(job, out, cells));
+    const narrowTo = cells.BYTES_PER_ELEMENT < 4 ? cells.BYTES_PER_ELEMENT : 0;
+    await paintSlabs(job, grid, cells, {
+      kernel: "paintSlab",
+      slotBytes: 4 * SLAB_CELLS,
+      results: (slab, slot) => [[slot, cells.subarray(...slabRange(grid, slab)), narrowTo]],
+    });
+    return count;
+  });
+  return { labels: gridLike(grid, data ?? arrayFor(0)), count: count ?? 0 } as Labels;
 }

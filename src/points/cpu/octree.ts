@@ -4,7 +4,7 @@ import { allocate, dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { DISPOSE } from "../../core/engine.js";
 import { invalid } from "../../core/errors.js";
 import { type CallOptions, checkOptions } from "../../core/options.js";
-import { resultFor } from "../../cpu/results.js";
+import { mapPages, resultFor } from "../../cpu/results.js";
 import { Cpu, type CpuCaller, inTurn } from "../../cpu/runtime.js";
 import type { Space } from "../../cpu/space.js";
 import { type Kernel, kernels, type Uniform } from "../kernels.generated.js";
@@ -133,7 +133,10 @@ export class CpuOctree implements Octree {
       indices: resultFor(this.#cpu, "int32", pairs, out, (old) => old.indices, inputs),
       distances: resultFor(this.#cpu, "float32", pairs, out, (old) => old.distances, inputs),
     };
-    await this.#search(facts, options, (job, queries) => findNearest(job, queries, plan, result));
+    await this.#search(facts, options, async (job, queries) => {
+      await mapPages(job, out, result.indices, result.distances);
+      await findNearest(job, queries, plan, result);
+    });
     return result;
   }
 
