@@ -166,7 +166,8 @@ export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoo
   } else {
     const QUADS = k % 4 === 0 && !to.lists;
     const TIES = search.tree.bits.top - finestBit(search) <= TUNING.latticeBits;
-    await forEachQuery(job, findNearest, search, { args, constants: { PLACES, QUADS, TIES }, k });
+    const constants = { PLACES, QUADS, TIES, TAGGED: !TIES && PLACES >= TUNING.leastTagged };
+    await forEachQuery(job, findNearest, search, { args, constants, k });
   }
   const left = { first: 0, count: (await job.readWords(unsure, 1))[0] };
   await ahead?.ready;

@@ -5,6 +5,8 @@ export const TUNING = {
   lanes: 64,
   /** The list lengths that are compiled. A longer list would leave the registers. */
   listLengths: [1, 4, 8, 16, 32, 64],
+  /** From this length on, a list keeps its positions in workgroup memory. The longest fills 16 KiB. */
+  leastTagged: 8,
   /** A longer row has room for this many candidates a neighbour. With less, more queries walk twice. */
   candidateRoom: 2,
   /** The numbers of candidates that a workgroup's sort is compiled for. The last fills 16 KiB. */

@@ -3,6 +3,11 @@
 // With TIES, keys may be exact, and equal ones are ordered by index. With QUADS, k is a multiple of 4.
 #include "../../gpu/shaders/shared/quads.wgsl"
 #include "shared/rows.wgsl"
+#if TAGGED
+#include "shared/best-tagged.wgsl"
+#else
+#include "shared/best-pairs.wgsl"
+#endif
 
 var<storage, read_write> indices: array<Words>;
 var<storage, read_write> distances: array<Words>;
@@ -13,10 +18,7 @@ const WINDOWED = false;
 // For a very distant query all keys are equal and no node is ever pruned, so the walk has a limit.
 const MOST_CHUNKS = 256u;
 
-// In rising order, as bits. Places before the last k hold zeros, and those not yet filled NONE.
-var<private> keys: array<u32, PLACES>;
-var<private> found: array<u32, PLACES>;
-// The lowest key of any point that was dropped from the list, or never entered it.
+// At most the lowest key of any point that was dropped from the list, or never entered it.
 var<private> runnerUp: u32;
 var<private> boxBound: f32;
 
@@ -26,20 +28,6 @@ fn judge(left: Box, right: Box) -> Verdict {
 
 fn isWhole(box: Box) -> bool {
   return false;
-}
-
-fn insert(key: u32, index: u32) {
-  var carriedKey = key;
-  var carried = index;
-#repeat at PLACES
-  let old = vec2u(keys[at], found[at]);
-  let isBefore = (key < old.x) | (TIES & (key == old.x) & (index < old.y));
-  keys[at] = min(old.x, carriedKey);
-  carriedKey = max(old.x, carriedKey);
-  found[at] = select(old.y, carried, isBefore);
-  carried = select(carried, old.y, isBefore);
-#endrepeat
-  runnerUp = min(runnerUp, carriedKey);
 }
 
 // Returns false if it gave up.
@@ -58,12 +46,13 @@ fn gather(k: u32) -> bool {
     for (var mask = chunk.y; mask != 0u; mask = withoutLowestBit(mask)) {
       let position = chunk.x + lowestBit(mask);
       let index = indexAt(position);
-      insert(select(bitcast<u32>(fineKey(position)), NONE, isLeftOut(index)), select(index, NONE, isLeftOut(index)));
+      let key = select(bitcast<u32>(fineKey(position)), NONE, isLeftOut(index));
+      runnerUp = min(runnerUp, insert(key, position, select(index, NONE, isLeftOut(index))));
     }
-    if keys[PLACES - 1u] != NONE {
-      let worst = roughAbove(bitcast<f32>(keys[PLACES - 1u]));
+    if worstKey() != NONE {
+      let worst = roughAbove(bitcast<f32>(worstKey()));
       bound = min(bound, worst);
-      boxBound = min(bound, select(worst, roughAbove(bitcast<f32>(keys[PLACES - 1u]) * rows.shrink), rows.shrink < 1.0));
+      boxBound = min(bound, select(worst, roughAbove(bitcast<f32>(worstKey()) * rows.shrink), rows.shrink < 1.0));
     }
   }
   return false;
@@ -79,28 +68,17 @@ fn isSure(key: u32, next: u32) -> bool {
   return isInOrder && isTrusted(value) && (rows.k == 0u || value <= reach.x || reach.y == NO_BOUND || value == 0.0);
 }
 
-// Takes the lowest entry off the list. A loop around this is far less code than one unrolled over the list.
-fn takeLowest() -> vec2u {
-  var carried = vec2u(runnerUp, NONE);
-#repeat step PLACES
-  const at = PLACES - 1u - step;
-  let old = vec2u(keys[at], found[at]);
-  keys[at] = carried.x;
-  found[at] = carried.y;
-  carried = old;
-#endrepeat
-  return carried;
-}
-
 // Writes the row, and returns whether its order is certain.
 fn writeRow(first: u32, k: u32) -> bool {
   var isSettled = true;
+  var before = NONE;
   var pendingIndices = Words();
   var pendingDistances = Words();
   for (var place = k - PLACES; place != k; place++) {
-    let entry = takeLowest();
+    let entry = takeFirst(place < k);
     if place < k {
-      isSettled &= isSure(entry.x, keys[0]);
+      isSettled &= isSure(before, entry.x);
+      before = entry.x;
       let distance = select(distanceOfKey(bitcast<f32>(entry.x)), SINGLE_INFINITY, entry.x == NONE);
       pendingIndices = withWord(pendingIndices, entry.y);
       pendingDistances = withWord(pendingDistances, distance);
@@ -110,7 +88,7 @@ fn writeRow(first: u32, k: u32) -> bool {
       }
     }
   }
-  return isSettled;
+  return isSettled && isSure(before, runnerUp);
 }
 
 @compute @workgroup_size(LANES)
@@ -125,10 +103,7 @@ fn main(invocation: Invocation) {
     return;
   }
   runnerUp = NONE;
-#repeat at PLACES
-  keys[at] = select(0u, NONE, at + k >= PLACES);
-  found[at] = keys[at];
-#endrepeat
+  startBest(k, invocation.lane);
   if k > PLACES || !gather(k) || !writeRow(places.x, k) {
     atomicStore(&unsure[1u + atomicAdd(&unsure[0], 1u)], slot);
   }
