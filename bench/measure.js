@@ -1,4 +1,6 @@
 // Checks one row, then times it.
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { checkArrays, checkFacts } from "./checks.js";
 import { seedsFor } from "./finding.js";
 import { JOBS } from "./jobs.js";
@@ -9,6 +11,9 @@ const WARM_UP_MILLISECONDS = 150;
 const [FEWEST_CALLS, MOST_CALLS] = [3, 41];
 /** A call that takes this long is timed once, as the peers' are. */
 const SLOW_MILLISECONDS = 1000;
+
+setFlagsFromString("--expose-gc");
+const collectGarbage = runInNewContext("gc");
 
 function disposeHandles(result) {
   for (const part of [result, ...Object.values(result ?? {})]) part?.dispose?.();
@@ -63,8 +68,7 @@ export async function measure(row, input, { witness, profile, ...engines }) {
     const onHost = part.dispose ? await engine.download(part) : part;
     return onHost.data ?? onHost;
   };
-  try {
-    const [first] = await timed(call);
+  const check = async () => {
     const arrays = await job.arrays(out, fetch);
     const facts = row.facts || row.peer ? job.facts(arrays) : undefined;
     const checkedBy = [];
@@ -77,6 +81,14 @@ export async function measure(row, input, { witness, profile, ...engines }) {
       checkArrays(arrays, await askWitness(witness, row, input, options), name);
       checkedBy.push(name);
     }
+
+    return { facts, checkedBy };
+  };
+  try {
+    const [first] = await timed(call);
+    const { facts, checkedBy } = await check();
+    // Freeing the arrays of the check stalls the driver's calls.
+    if (onDevice && !row.amidGarbage) collectGarbage();
 
     let scratchBytes = 0;
     const meter = () => (scratchBytes = Math.max(scratchBytes, engine.memory.scratchBytes));

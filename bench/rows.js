@@ -6,6 +6,7 @@
 //   onHost         a GPU row takes and gives host arrays
 //   fresh          each call allocates, the peer's too
 //   shared         results are in shared memory
+//   amidGarbage    a GPU row is timed without a collection before it
 //   small          a GPU row has 32 kB of workgroup memory, as on Metal and Direct3D
 //   peer           the library that runs beside it; `slowPeer` if that takes many seconds
 //   facts, reference   from reference.js
@@ -119,7 +120,7 @@ function gpuHostRows(scale) {
       ballRow(job, "host, shared, with out", CELLS, scale, { ...more, shared: true }),
     ]),
     ballRow("regions", "host", CELLS, scale, { onHost: true }),
-    ballRow("label", "after host arrays", CELLS, scale),
+    ballRow("label", "after host arrays", CELLS, scale, { amidGarbage: true }),
   ];
 }
 
