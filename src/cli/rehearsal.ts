@@ -5,8 +5,7 @@ import type { BatchItem } from "./batch-item.js";
 import type { Header } from "./reading.js";
 
 /** A side is cut by multiples of these, since its remainder decides which variant of a pass runs. */
-const IMAGE_STEPS = [256, 256];
-const VOLUME_STEPS = [16, 64, 64];
+const [IMAGE_STEP, VOLUME_STEP] = [256, 16];
 const STRIPE_CELLS = 8;
 const POINTS = 512;
 
@@ -17,10 +16,8 @@ function arrayOf({ dtype }: Header, length: number): TypedArray {
 
 /** Stripes of a high value, which most thresholds take for foreground. */
 function gridLike(header: Header): GridFile {
-  const steps = header.shape.length === 2 ? IMAGE_STEPS : VOLUME_STEPS;
-  const shape = header.shape.map((side, axis) =>
-    Math.min(side, steps[axis] + (side % steps[axis])),
-  );
+  const step = header.shape.length === 2 ? IMAGE_STEP : VOLUME_STEP;
+  const shape = header.shape.map((side) => Math.min(side, step + (side % step)));
   const data = arrayOf(
     header,
     shape.reduce((cells, side) => cells * side),

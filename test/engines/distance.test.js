@@ -201,7 +201,7 @@ forEachEngine((open) => {
         return isBare || hash(x + 4099 * (y + 1021 * z)) % oneIn;
       });
     await assertSampled(engine, patchy([40, 2101], 200));
-    await assertSampled(engine, patchy([3, 301, 67], 60));
+    await assertSampled(engine, patchy([3, 601, 37], 60));
     const wideGap = (x, y) => (y > 30 && y < 290) || hash(x + 4099 * y) % 50;
     await assertSampled(engine, gridOf([320, 1100], wideGap));
     const grid = patchy([24, 521], 150);

@@ -18,8 +18,10 @@ export const TUNING = {
   nearbyLanes: 256,
   /** The fewest lines side by side: a sector of memory. */
   nearbyAcross: 8,
-  /** A workgroup's start costs a quarter as much as a task. */
-  groupTasks: 4,
+  /** The most tasks of one workgroup. With fewer workgroups, it costs less to give up. */
+  groupTasks: 12,
+  /** A staircase of fewer levels is as fast as the rings. */
+  levelsForRings: 3,
 };
 
 /** The sites that a lane of `staircase.wgsl` holds, and its workgroup memory. */
@@ -100,7 +102,11 @@ export function ringsFor(
   const segments = Math.ceil((length * fewestLines) / (BLOCK_CELLS * lanes));
   const blocks = Math.ceil(length / BLOCK_CELLS / segments);
   const lines = segments > 1 ? fewestLines : Math.floor(lanes / blocks);
-  const [tasks, { groupTasks }] = [Math.ceil(count / lines) * segments, TUNING];
+  const tasks = Math.ceil(count / lines) * segments;
+  const groupTasks = Math.min(
+    2 + Math.floor((tasks * lanes) / (4 * TUNING.busyLanes)) * 2,
+    TUNING.groupTasks,
+  );
   const halo = segments > 1 ? rings : 1;
   const uniforms = { tasks, groupTasks, lines, blocks, segments, halo, rings };
   return { lanes, groups: Math.ceil(tasks / groupTasks), groupLines: lines, uniforms };

@@ -202,7 +202,8 @@ export function sweepEnvelopes(
     OVERFLOW: isLast && overflow !== undefined,
     SUBTRACT,
   };
-  const leftOver = sweepNearby(transform, lines, sharing, args, constants);
+  const isCheap = stairs && stairs.uniforms.levels < TUNING.levelsForRings;
+  const leftOver = isCheap ? undefined : sweepNearby(transform, lines, sharing, args, constants);
   job.dispatch(
     stairs ? staircase : envelope,
     sharing.groups,

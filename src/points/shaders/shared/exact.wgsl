@@ -18,17 +18,11 @@ fn shiftedIn(point: Exact, coordinate: Double) -> Exact {
   return Exact(vec4u(point.xy.zw, point.z), coordinate);
 }
 
-// The loop ends when the remaining axes agree. One of three turns would be unrolled wherever this is
-// called, which takes a driver most of a second.
-fn exactSquared(first: Exact, second: Exact) -> Double {
+fn exactSquared(a: Exact, b: Exact) -> Double {
   var sum = Double();
-  var a = first;
-  var b = second;
-  while any(a.xy != b.xy) || any(a.z != b.z) {
-    let apart = doubleAdd(a.xy.xy, negated(b.xy.xy));
+  for (var axis = 0u; axis < 3u; axis++) {
+    let apart = doubleAdd(axisOf(a, axis), negated(axisOf(b, axis)));
     sum = doubleAdd(sum, doubleMultiply(apart, apart));
-    a = shiftedIn(a, Double());
-    b = shiftedIn(b, Double());
   }
   return sum;
 }
