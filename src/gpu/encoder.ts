@@ -33,7 +33,7 @@ const MOST_BIND_GROUPS = 2048;
 /** A command's own `words` travel with the uniforms, and so need no submission to themselves. */
 export const MOST_INLINE_BYTES = MOST_UNIFORMS_PER_PASS * BINDING_ALIGNMENT;
 
-/** Turns commands into submissions. A repeated call creates no bind group and writes no uniform. */
+/** Turns commands into submissions. A repeated call creates no bind group, and writes no uniform unless it has `words`. */
 export class Encoder {
   private readonly uniforms: GPUBuffer;
   private readonly words = new Uint32Array(UNIFORM_SLOTS * SLOT_WORDS);

@@ -62,7 +62,7 @@ function deal(piece: Uint8Array, at: number, targets: readonly Uint8Array[]): vo
   }
 }
 
-/** All traffic between host and GPU. It never calls `writeBuffer`, which crashes on shared memory. */
+/** All traffic between host and GPU but uniforms and small tables. It never calls `writeBuffer`, which crashes on shared memory. */
 export class Staging {
   private readonly up: Ring;
   private readonly down: Ring;

@@ -24,7 +24,7 @@ import { bandsFor, NEARBY_SLOTS, ringsFor, type Sharing, stairsFor, TUNING } fro
 const LONGEST_AXIS = 2 ** 24;
 /** Up to here, both gaps of a word of marks fit 16 bits. */
 const SHORT_AXIS = 65_000;
-/** As in `nearby.wgsl`. */
+/** Leaves `nearby.wgsl` room to add a rise. The step to a nearest site takes 8 of its bits. */
 const HIGHEST_NEARBY = 2 ** 29;
 
 /** Heights or finished values, and each cell's nearest site where that is wanted. */
@@ -156,7 +156,7 @@ function sweepNearby(
     nearby,
     sharing.groups,
     { ...args, leftOver, nearby: { ...sharing.uniforms, enough, linesTogether: next.groupLines } },
-    { ...constants, LANES: sharing.lanes, SLOTS: NEARBY_SLOTS, QUADS: false },
+    { ...constants, LANES: sharing.lanes, SLOTS: NEARBY_SLOTS, HIGHEST: highest, QUADS: false },
   );
   return leftOver;
 }

@@ -1,7 +1,7 @@
 // One axis of the transform where sites are near, as they are inside cells and grains. A lane has a
 // block of 8 cells, and tries the blocks around it, ring by ring, until no further one can be lower.
 // If that takes too many rings, it leaves the line to the pass that follows.
-// Lines run along x, or ACROSS it. Heights are 31-bit integers.
+// Lines run along x, or ACROSS it. Heights are 31-bit integers, and are cut off at HIGHEST.
 #include "shared/line-output.wgsl"
 
 // A task is one segment of `blocks` blocks from each of `lines` lines, and a halo at both ends.
@@ -29,7 +29,6 @@ var<workgroup> failures: atomic<u32>;
 
 // For the NEAREST site, the low bits of a height hold the step to it, so that the first of equals wins.
 const STEP_BITS = select(0u, 8u, NEAREST);
-const HIGHEST = 0x20000000u >> STEP_BITS;
 const UNSETTLED = array(NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE);
 
 var<private> ownLine: u32;
@@ -37,6 +36,11 @@ var<private> best: array<u32, 8>;
 
 fn slotOf(number: u32) -> u32 {
   return select(ownLine * (nearby.blocks + 2u * nearby.halo) + number, number * nearby.lines + ownLine, ACROSS);
+}
+
+fn loadHeight(start: u32, at: u32) {
+  let height = min(inputHeight(min(start + at, lines.length - 1u)), HIGHEST);
+  blocks[slotOf(at / 8u)][at % 8u] = select(HIGHEST, height, start + at < lines.length) << STEP_BITS;
 }
 
 // `side` is 1 for a later site, and -1 for an earlier one.
@@ -94,17 +98,10 @@ fn runTask(task: u32, lane: u32, number: u32) {
   let start = 8u * (firstBlock - nearby.halo);
   if isInside {
 #repeat turn 8
-    let at = 8u * nearby.halo + number + turn * nearby.blocks;
-    let height = min(inputHeight(min(start + at, lines.length - 1u)), HIGHEST);
-    blocks[slotOf(at / 8u)][at % 8u] = select(HIGHEST, height, start + at < lines.length) << STEP_BITS;
+    loadHeight(start, 8u * nearby.halo + number + turn * nearby.blocks);
 #endrepeat
     for (var spare = number; spare < 16u * nearby.halo; spare += nearby.blocks) {
-      let at = spare + select(0u, 8u * nearby.blocks, spare >= 8u * nearby.halo);
-      var height = HIGHEST;
-      if start + at < lines.length {
-        height = min(inputHeight(start + at), HIGHEST);
-      }
-      blocks[slotOf(at / 8u)][at % 8u] = height << STEP_BITS;
+      loadHeight(start, spare + select(0u, 8u * nearby.blocks, spare >= 8u * nearby.halo));
     }
   }
   workgroupBarrier();

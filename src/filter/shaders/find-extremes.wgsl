@@ -8,14 +8,6 @@ var<storage, read_write> found: array<u32>;
 var<workgroup> ends: array<vec4u, GROUP_SIZE>;
 var<workgroup> total: atomic<u32>;
 
-const VECTOR_CELLS = 16u / CELL_BYTES;
-
-fn cellIn(words: vec4u, at: u32) -> Wide {
-  let byte = at * CELL_BYTES;
-  let low = (words[byte >> 2u] >> (8u * (byte & 3u))) & CELL_MASK;
-  return canonical(Wide(low, select(0u, words[(byte >> 2u) | 1u], CELL_BYTES == 8u)));
-}
-
 fn joined(a: vec4u, b: vec4u) -> vec4u {
   return vec4u(select(a.xy, b.xy, wideLess(b.xy, a.xy)), select(a.zw, b.zw, wideLess(a.zw, b.zw)));
 }
@@ -24,11 +16,11 @@ fn joined(a: vec4u, b: vec4u) -> vec4u {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   var own = vec4u(NONE, NONE, 0u, 0u);
   var count = 0u;
-  for (var vector = group.x * GROUP_SIZE + lane; vector <= (shares.cells - 1u) / VECTOR_CELLS; vector += shares.groups * GROUP_SIZE) {
+  for (var vector = group.x * GROUP_SIZE + lane; vector <= (shares.cells - 1u) / CHUNK_CELLS; vector += shares.groups * GROUP_SIZE) {
     let words = cells[vector];
-    for (var at = 0u; at < VECTOR_CELLS; at++) {
-      let value = cellIn(words, at);
-      let counts = isForeground(value) && vector * VECTOR_CELLS + at < shares.cells;
+    for (var at = 0u; at < CHUNK_CELLS; at++) {
+      let value = cellInChunk(words, at);
+      let counts = isForeground(value) && vector * CHUNK_CELLS + at < shares.cells;
       let key = orderKey(value);
       let narrow = vec4u(min(own.x, key.x), key.y, max(own.z, key.x), key.y);
       own = select(own, select(narrow, joined(own, key.xyxy), CELL_BYTES == 8u), counts);

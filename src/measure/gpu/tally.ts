@@ -55,8 +55,9 @@ export function readColumns<Columns extends PairColumns & { area?: Float64Array 
   const words = faceAreas.map((area) => wordsOf("float64", area));
   const faces = { low: words.map(([low]) => low), high: words.map(([, high]) => high) };
   return async ({ table, pairs, count }) => {
-    const [columns, found] = [job.scratch(24 * count), columnsFor(count)];
+    const found = columnsFor(count);
     const areas = found.area ? [found.area] : [];
+    const columns = job.scratch((16 + 8 * areas.length) * count);
     const constants = { COLUMNS: true, AREAS: areas.length > 0 };
     job.forEach(listRecords, count, { table, pairs, columns, faces }, constants);
     await job.download(columns, found.size, found.a, found.b, ...areas);

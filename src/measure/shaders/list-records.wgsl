@@ -1,7 +1,6 @@
 // Reads the slots of `pair-table.wgsl` that `pairs` names. One invocation per pair. With RECORDS it
 // writes their records, and with COLUMNS all totals as float64, all first keys and all second keys.
-// AREAS then adds each pair's faces across the three axes, times their areas.
-// Else it gives each pair its first key, for the second round of sorting.
+// With AREAS too, each pair's area of faces follows. Without RECORDS it gives each pair its first key, for the second round of sorting.
 #include "../../gpu/shaders/shared/items.wgsl"
 #include "../../gpu/shaders/shared/double.wgsl"
 

@@ -5,6 +5,8 @@
 var<storage> cells: array<vec4u>;
 
 const CELL_MASK = 0xffffffffu >> (32u - 8u * min(CELL_BYTES, 4u));
+// A chunk is one vector of `cells`.
+const CHUNK_CELLS = 16u / CELL_BYTES;
 const SIGN = 0x80000000u;
 
 fn cellWord(word: u32) -> u32 {
@@ -39,6 +41,14 @@ fn canonical(value: Wide) -> Wide {
 
 fn cellAt(index: u32) -> Wide {
   return canonical(rawCell(index));
+}
+
+fn cellInChunk(chunk: vec4u, cell: u32) -> Wide {
+  if CELL_BYTES == 8u {
+    return canonical(select(chunk.xy, chunk.zw, cell == 1u));
+  }
+  let byte = cell * CELL_BYTES;
+  return canonical(Wide((chunk[byte / 4u] >> (8u * (byte % 4u))) & CELL_MASK, 0u));
 }
 
 // An unsigned integer in the order of a canonical float. Integers stay as they are.

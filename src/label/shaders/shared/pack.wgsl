@@ -4,7 +4,6 @@
 #include "../../../gpu/shaders/shared/mask-rule.wgsl"
 #include "../../../gpu/shaders/shared/bits.wgsl"
 
-const CHUNK_CELLS = 16u / CELL_BYTES;
 const WORD_CHUNKS = 2u * CELL_BYTES;
 const TOP_BITS = 0x80808080u;
 
@@ -40,14 +39,6 @@ fn packBytes(chunk: vec4u, before: u32) -> Packed {
   let hash = halves ^ (halves << vec4u(2u));
   let changes = gatherTopBits((((change & ~top) + ~top) | change) & top);
   return Packed(gatherTopBits(foreground), changes, gatherTopBits(hash & top), gatherTopBits((hash << vec4u(1u)) & top));
-}
-
-fn cellInChunk(chunk: vec4u, cell: u32) -> Wide {
-  if CELL_BYTES == 8u {
-    return canonical(select(chunk.xy, chunk.zw, cell == 1u));
-  }
-  let byte = cell * CELL_BYTES;
-  return canonical(Wide((chunk[byte / 4u] >> (8u * (byte % 4u))) & CELL_MASK, 0u));
 }
 
 fn packChunk(chunk: vec4u, before: vec4u) -> Packed {

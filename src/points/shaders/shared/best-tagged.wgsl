@@ -29,7 +29,7 @@ fn insert(key: u32, position: u32, index: u32) -> u32 {
   var before = 0u;
 #repeat at PLACES
   let old = keys[at];
-  keys[at] = select(min(old, max(before, entering)), max(before, entering), at == PLACES - 1u);
+  keys[at] = min(old, max(before, entering));
   before = old;
 #endrepeat
   return select(last & ~TAG, NONE, last >= UNFILLED);
