@@ -20,13 +20,17 @@ fn nearestFloatOfWide(value: Wide) -> f32 {
 // its lowest 32 bits are enough to tell by how much the digits are off.
 fn settledRoot(square: f32, estimate: f32) -> f32 {
   let bits = bitcast<u32>(square);
-  let field = ((bits >> 23u) + 127u) >> 1u;
-  let wanted = bits << (24u - ((bits >> 23u) & 1u));
-  var digits = i32(estimate * bitcast<f32>((277u - field) << 23u));
-  digits += i32(round(f32(i32(wanted) - digits * digits) / f32(2 * digits)));
-  let rest = i32(wanted) - digits * digits;
-  digits += i32(rest > digits) - i32(rest <= -digits);
-  return bitcast<f32>(((field - 1u) << 23u) + u32(digits));
+  // The root's bits, less its digits.
+  let scale = i32(((bits + 0x3e800000u) >> 1u) & 0x7f800000u);
+  let wanted = i32(bits << (24u - ((bits >> 23u) & 1u)));
+  var digits = bitcast<i32>(estimate) - scale;
+  var rest = wanted - digits * digits;
+  // Few estimates are off by more than one.
+  if u32(abs(rest)) > u32(2 * digits) {
+    digits += i32(round(f32(rest) / f32(2 * digits)));
+    rest = wanted - digits * digits;
+  }
+  return bitcast<f32>(scale + digits + i32(rest > digits) - i32(rest <= -digits));
 }
 
 fn squareRoot(square: f32) -> f32 {
