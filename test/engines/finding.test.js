@@ -154,6 +154,15 @@ forEachEngine((open) => {
     }
   });
 
+  test("a wide Gaussian over the whole range of levels gives the same bits as on one thread", async () => {
+    const data = Uint32Array.from({ length: 4000 }, (_, at) =>
+      at % 2000 < 1500 ? 2 ** 24 - 1 : hash(at) >>> 8,
+    );
+    for (const sigma of [70, 10_000]) {
+      await assertSameAsAlone(await open(), "smooth", { data, shape: [2, 2000] }, { sigma });
+    }
+  });
+
   test("split is the descending watershed of the distance from its peaks", async () => {
     const engine = await open();
     const grid = balls(largeShape(500, 700), 400, 10);

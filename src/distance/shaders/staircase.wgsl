@@ -140,7 +140,7 @@ fn descend(own: Block, isInside: bool) -> vec2u {
         atomicStore(&winners[level.start + laneOf(cell)], firstBlock);
       }
     }
-    var claims: array<u32, 8>;
+    var claims = array<u32, 8>();
     if isInside {
 #repeat turn 8
       claims[turn] = offer(level, own, cellInTurn(interval, turn, own.number));
