@@ -47,11 +47,16 @@ fn addToTable(pair: vec2u, sums: Sums) {
     var matched = 0u;
     var isNew = false;
     while matched < 3u {
-      let seen = atomicCompareExchangeWeak(&table[8u * slot + matched], 0u, words[matched]);
-      isNew = seen.exchanged;
-      if isNew || seen.old_value == words[matched] {
+      var seen = atomicLoad(&table[8u * slot + matched]);
+      isNew = false;
+      if seen == 0u {
+        let claim = atomicCompareExchangeWeak(&table[8u * slot + matched], 0u, words[matched]);
+        isNew = claim.exchanged;
+        seen = claim.old_value;
+      }
+      if isNew || seen == words[matched] {
         matched++;
-      } else if seen.old_value != 0u {
+      } else if seen != 0u {
         break;
       }
     }
