@@ -159,10 +159,19 @@ export class GpuJob {
     if (cells >= HEAD_START_CELLS && this.commands.every(isReady)) this.submit();
   }
 
-  /** Waits for the work so far. A read, unlike `onSubmittedWorkDone`, fails on a lost device. */
+  /** Waits for the work so far. */
   async settle(): Promise<void> {
-    if (this.inFlight || this.commands.length > 0) await this.readWords(this.allocate(4), 1);
-    await this.throwFailures();
+    try {
+      if (!this.inFlight && this.commands.length === 0) return;
+      await this.compile();
+      await this.context.staging.awaitWord((word) => {
+        this.clear(word);
+        this.submit();
+      });
+      this.inFlight = false;
+    } finally {
+      await this.throwFailures();
+    }
   }
 
   progress(fraction: number): void {

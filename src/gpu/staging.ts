@@ -30,12 +30,12 @@ class Ring {
   }
 
   /** Waits until the GPU has finished with the slice, and lends its bytes to `use`. */
-  async lend({ buffer, size }: Slice, use: (bytes: Uint8Array) => void): Promise<void> {
+  async lend({ buffer, size }: Slice, use?: (bytes: Uint8Array) => void): Promise<void> {
     await buffer.mapAsync(this.mode, 0, size).catch((cause: unknown) => {
       throw deviceLost(cause);
     });
     try {
-      use(new Uint8Array(buffer.getMappedRange(0, size)));
+      use?.(new Uint8Array(buffer.getMappedRange(0, size)));
     } finally {
       buffer.unmap();
     }
@@ -104,6 +104,13 @@ export class Staging {
       // Even a transfer that is cut short must leave the ring unmapped for the next.
       await Promise.all(arriving);
     }
+  }
+
+  /** Waits for the submission in which `submit` writes a word. Unlike `onSubmittedWorkDone`, it fails on a lost device. */
+  async awaitWord(submit: (word: Slice) => void): Promise<void> {
+    const word = this.down.slice(0, 4);
+    submit(word);
+    await this.down.lend(word);
   }
 
   destroy(): void {
