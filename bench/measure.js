@@ -87,8 +87,9 @@ export async function measure(row, input, { witness, profile, ...engines }) {
   try {
     const [first] = await timed(call);
     const { facts, checkedBy } = await check();
-    // Freeing the arrays of the check stalls the driver's calls.
-    if (onDevice && !row.amidGarbage) collectGarbage();
+    // Freeing the arrays of the check stalls the driver's calls. Another thread frees them, and a
+    // second collection waits for it.
+    if (onDevice && !row.amidGarbage) for (let turn = 0; turn < 2; turn++) collectGarbage();
 
     let scratchBytes = 0;
     const meter = () => (scratchBytes = Math.max(scratchBytes, engine.memory.scratchBytes));
