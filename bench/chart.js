@@ -1,7 +1,7 @@
 // One bar for each group of rows and each peer, on a logarithmic scale: wins go right, losses left.
 import { comparisons, showRatio } from "./format.js";
 
-const [WIDTH, NAMES_WIDTH, FIGURES_WIDTH, LINE, TOP] = [900, 330, 110, 20, 56];
+const [WIDTH, NAMES_WIDTH, FIGURES_WIDTH, LINE, TOP] = [970, 400, 110, 20, 56];
 const [WIN, LOSS] = ["#2166ac", "#b2182b"];
 
 const escape = (text) => text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
