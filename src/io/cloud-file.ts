@@ -12,10 +12,10 @@ import type { ByteSource } from "./source.js";
 import type {
   CloudFile,
   OutgoingCloud,
-  Parts,
   ReadCloudOptions,
   WriteCloudOptions,
-} from "./types.js";
+} from "./cloud-types.js";
+import type { Parts } from "./types.js";
 
 export function checkCloudOptions(call: string, given?: ReadCloudOptions): ReadCloudOptions {
   const options = checkKeys(call, given, [

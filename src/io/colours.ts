@@ -1,7 +1,7 @@
 // Colours in the form in which each format's usual programs look for them: bytes in PLY, 16 bits in
 // LAS, and one packed word in PCD. What a narrower form would lose stays beside it.
 import { allocate, dtypeOf, isBigInt, isFloat, type TypedArray } from "../core/dtype.js";
-import type { OutgoingCloud } from "./types.js";
+import type { OutgoingCloud } from "./cloud-types.js";
 
 type Attributes = OutgoingCloud["attributes"];
 type Cloud = Pick<OutgoingCloud, "attributes" | "count">;

@@ -4,7 +4,7 @@ import { invalid, show, tooLarge, VicinalError, type Wording } from "../core/err
 import { byteViews, swapBytes } from "./bytes.js";
 import { type Field, type FieldType, moveField, recordBlocks, type Records } from "./records.js";
 import { checkRange, type ByteSource } from "./source.js";
-import type { CloudFile, OutgoingCloud } from "./types.js";
+import type { CloudFile, OutgoingCloud } from "./cloud-types.js";
 
 export type Column = [name: string, values: TypedArray];
 

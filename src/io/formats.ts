@@ -2,15 +2,13 @@
 import { invalid, show } from "../core/errors.js";
 import { unsupported } from "./faults.js";
 import { readUpTo, type ByteSource } from "./source.js";
+import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "./cloud-types.js";
 import type {
-  CloudFile,
   FileFormat,
   FileKind,
   GridFile,
-  OutgoingCloud,
   OutgoingGrid,
   Parts,
-  ReadCloudOptions,
   ReadGridOptions,
 } from "./types.js";
 

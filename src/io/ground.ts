@@ -2,7 +2,7 @@
 import type { Coordinates } from "../core/cloud.js";
 import { invalid } from "../core/errors.js";
 import type { CallOptions } from "../core/options.js";
-import type { CloudMeta } from "./types.js";
+import type { CloudMeta } from "./cloud-types.js";
 
 const METRES: Record<string, number> = { m: 1, ft: 0.3048, "US ft": 1200 / 3937 };
 

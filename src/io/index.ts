@@ -9,15 +9,13 @@ import { checkCloudOptions, cloudFromSource, cloudToParts } from "./cloud-file.j
 import { gridFromList } from "./file-list.js";
 import { checkGridOptions, gridFromSource, gridToParts } from "./grid-file.js";
 import { baseName, type ByteSource, type ListedFile, sourceOf } from "./source.js";
+import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "./cloud-types.js";
 import type {
-  CloudFile,
   FileInput,
   GridFile,
-  ReadCloudOptions,
   ReadGridOptions,
   RgbaImage,
   TableColumns,
-  WriteCloudOptions,
   WriteGridOptions,
   WriteOutlinesOptions,
 } from "./types.js";
@@ -25,20 +23,17 @@ import type {
 export { formatOf } from "./formats.js";
 export { groundOf } from "./ground.js";
 export { clusterColumns, type ClusterColumnsOptions, regionColumns } from "./result-columns.js";
+export type { CloudFile, CloudMeta, ReadCloudOptions, WriteCloudOptions } from "./cloud-types.js";
 export type {
   Affine,
-  CloudFile,
-  CloudMeta,
   FileFormat,
   FileInput,
   FileKind,
   GridFile,
   GridMeta,
-  ReadCloudOptions,
   ReadGridOptions,
   RgbaImage,
   TableColumns,
-  WriteCloudOptions,
   WriteGridOptions,
   WriteOutlinesOptions,
 } from "./types.js";

@@ -4,7 +4,7 @@ import { allocate } from "../core/dtype.js";
 import { invalid, show } from "../core/errors.js";
 import { listOf } from "../core/options.js";
 import type { CloudData } from "./columns.js";
-import type { OutgoingCloud } from "./types.js";
+import type { OutgoingCloud } from "./cloud-types.js";
 
 type Positions = OutgoingCloud["positions"];
 

@@ -1,7 +1,6 @@
-import type { Cloud } from "../core/cloud.js";
 import type { DType, TypedArray } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
-import type { LasHeader, MrcCell, NiftiForms, TiffPlacement } from "./kept-headers.js";
+import type { MrcCell, NiftiForms, TiffPlacement } from "./kept-headers.js";
 
 export type { RgbaImage } from "../core/image.js";
 
@@ -66,35 +65,6 @@ export interface GridFile<T extends TypedArray = TypedArray> extends Grid<T> {
   meta: GridMeta;
 }
 
-export interface CloudMeta extends FileMeta {
-  /** WKT, or "EPSG:" and a code. */
-  crs?: string;
-  /** What the CRS calls itself, and the unit of x and y in it, such as "m", "ft" or "degree". */
-  crsName?: string;
-  unit?: string;
-  /** The unit of z, where the CRS names one. */
-  verticalUnit?: string;
-  /** LAS: a coordinate is `integer * scale + offset`. */
-  scale?: number[];
-  offset?: number[];
-  version?: string;
-  pointFormat?: number;
-  /** Text: the names that the header gives to the columns of numbers, coordinates included. */
-  header?: string[];
-  /** PCD: `[height, width]` of a cloud that came from a depth image. */
-  organised?: number[];
-  /** PCD: the sensor's position and its quaternion. */
-  viewpoint?: number[];
-  /** @internal For the LAS writer. */
-  las?: LasHeader;
-}
-
-export interface CloudFile extends Cloud {
-  /** One value a point, or several in a row. */
-  attributes: Record<string, TypedArray>;
-  meta: CloudMeta;
-}
-
 export interface Pace {
   /** The most threads that pack or unpack the file. The default is all cores. */
   threads?: number;
@@ -134,19 +104,6 @@ export interface WriteOutlinesOptions {
   like?: Pick<Grid, "shape"> & { meta?: Partial<GridMeta> };
 }
 
-export interface ReadCloudOptions extends ReadOptions {
-  format?: string;
-  /** Clouds have one channel and one frame, so these can only be 0. */
-  channel?: number;
-  frame?: number;
-  /** Names the columns of a text, NPY or KITTI file in order. x and y must be among them. */
-  columns?: readonly string[];
-  /** Which of the file's own names stand for x, y and perhaps z. The other columns keep theirs. */
-  coordinates?: readonly string[];
-  /** The decimal mark of a text file, where its numbers leave that open. */
-  decimal?: "." | ",";
-}
-
 export interface WriteGridOptions extends Pace {
   format?: string;
   /** Stores whole numbers of 0 or more in this type, or in the smallest of the three that holds them. */
@@ -155,21 +112,6 @@ export interface WriteGridOptions extends Pace {
   compression?: "none" | "deflate";
   /** The file whose geometry the new one takes. By default it is the grid itself. */
   like?: { spacing?: readonly number[]; meta?: Partial<GridMeta> };
-}
-
-export interface WriteCloudOptions {
-  format?: string;
-  /** The file whose scale, offset and CRS the new one takes. By default it is the cloud itself. */
-  like?: { meta?: Partial<CloudMeta> };
-  /** LAS: writes version 1.4 whatever that of `like`. PDAL reads extra dimensions only from 1.4. */
-  lasVersion?: "1.4";
-  /**
-   * PCD and PLY: stores float32 coordinates about this point, which a comment in the header states.
-   * "auto" takes a round number near the cloud's centre.
-   */
-  localOrigin?: readonly number[] | "auto";
-  /** LAZ: how many threads compress it. The default is all cores. */
-  threads?: number;
 }
 
 /** Columns of equal length, by name. */
@@ -181,17 +123,6 @@ export interface OutgoingGrid extends Pace, Pick<WriteGridOptions, "compression"
   shape: readonly number[];
   spacing: readonly number[] | undefined;
   meta: Partial<GridMeta>;
-}
-
-/** Checked xyz points, and attributes with a whole number of values for each. */
-export interface OutgoingCloud {
-  count: number;
-  positions: Float32Array | Float64Array;
-  attributes: Record<string, TypedArray>;
-  meta: Partial<CloudMeta>;
-  /** The point that has been taken off the positions. */
-  localOrigin?: number[];
-  threads?: number;
 }
 
 /** A file in pieces, so that it need never be in memory at once. */

@@ -19,14 +19,12 @@ import {
   WRITE_OPTIONS,
 } from "../io/grid-file.js";
 import type { ListedFile } from "../io/source.js";
+import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "../io/cloud-types.js";
 import type {
-  CloudFile,
   GridFile,
-  ReadCloudOptions,
   ReadGridOptions,
   RgbaImage,
   TableColumns,
-  WriteCloudOptions,
   WriteGridOptions,
   WriteOutlinesOptions,
 } from "../io/types.js";

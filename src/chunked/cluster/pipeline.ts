@@ -5,7 +5,7 @@ import { invalid } from "../../core/errors.js";
 import { ANY_SIZE } from "../../core/options.js";
 import { utf8 } from "../../io/bytes.js";
 import { cloudToParts } from "../../io/cloud-file.js";
-import type { CloudFile } from "../../io/types.js";
+import type { CloudFile } from "../../io/cloud-types.js";
 import { readCloud } from "../../node/index.js";
 import { TILE_LIST } from "../../node/whole-folder.js";
 import { type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";

@@ -5,7 +5,8 @@ import { corrupt, unsupported } from "../faults.js";
 import { layOut, packFields, writeRecords } from "../records.js";
 import { readUpTo, type ByteSource } from "../source.js";
 import { textOf } from "../bytes.js";
-import type { CloudFile, OutgoingCloud, Parts, ReadCloudOptions } from "../types.js";
+import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
+import type { Parts } from "../types.js";
 
 export async function readCloud(source: ByteSource, options: ReadCloudOptions): Promise<CloudFile> {
   if (textOf(await readUpTo(source, 0, 3)) === "CCB") {

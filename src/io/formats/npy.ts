@@ -26,15 +26,8 @@ import {
 import { checkCount, corrupt, unsupported } from "../faults.js";
 import { layOut, packFields, writeRecords } from "../records.js";
 import { readRange, type ByteSource } from "../source.js";
-import type {
-  CloudFile,
-  GridFile,
-  OutgoingCloud,
-  OutgoingGrid,
-  Parts,
-  ReadCloudOptions,
-  ReadGridOptions,
-} from "../types.js";
+import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
+import type { GridFile, OutgoingGrid, Parts, ReadGridOptions } from "../types.js";
 
 interface Header {
   descr: string;

@@ -20,7 +20,7 @@ import { readHeaderLines, readWordRows } from "../lines.js";
 import { originLines, withOriginAdded } from "../local-origin.js";
 import { type FieldType, layOut, packFields, writeRecords } from "../records.js";
 import { readRange, type ByteSource, sourceOf } from "../source.js";
-import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../types.js";
+import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 
 type Header = Map<string, string[]>;
 

@@ -26,7 +26,7 @@ import {
   sourceOf,
 } from "../source.js";
 import { getValue } from "../struct.js";
-import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../types.js";
+import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 
 interface Property {
   name: string;

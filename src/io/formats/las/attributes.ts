@@ -2,7 +2,7 @@
 import { allocate, bytesOf, dtypeOf, isBigInt, type TypedArray } from "../../../core/dtype.js";
 import { type Column, scalarColumns, widthOf, withUniqueNames } from "../../columns.js";
 import { unsupported } from "../../faults.js";
-import type { OutgoingCloud } from "../../types.js";
+import type { OutgoingCloud } from "../../cloud-types.js";
 import {
   type Dimension,
   endOf,

@@ -1,7 +1,7 @@
 // The coordinate reference system of a LAS file, from its WKT or else from its GeoTIFF keys.
 import { textOf, viewOf } from "../../bytes.js";
 import type { LasRecord } from "../../kept-headers.js";
-import type { CloudMeta } from "../../types.js";
+import type { CloudMeta } from "../../cloud-types.js";
 import { WKT_RECORD } from "./header.js";
 
 type CrsFacts = Pick<CloudMeta, "crs" | "crsName" | "unit" | "verticalUnit">;

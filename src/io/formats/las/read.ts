@@ -5,7 +5,7 @@ import { checkPointCount, type Column, toAttributes } from "../../columns.js";
 import { corrupt } from "../../faults.js";
 import { layOut, moveField, recordBlocks } from "../../records.js";
 import { checkRange, type ByteSource } from "../../source.js";
-import type { CloudFile, ReadCloudOptions } from "../../types.js";
+import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
 import { crsFactsOf } from "./crs.js";
 import { type Dimension, endOf, parseDescriptors, standardDimensions } from "./dimensions.js";
 import { describesCompression, type Header, isExtraBytes, readHeader } from "./header.js";

@@ -4,7 +4,8 @@ import { withWideColours } from "../../colours.js";
 import { unsupported } from "../../faults.js";
 import type { LasRecord } from "../../kept-headers.js";
 import { moveField, writeRecords } from "../../records.js";
-import type { FileFormat, OutgoingCloud } from "../../types.js";
+import type { OutgoingCloud } from "../../cloud-types.js";
+import type { FileFormat } from "../../types.js";
 import { fillDimensions, type FilledDimension, pointFormatFor } from "./attributes.js";
 import {
   COMPRESSED,

@@ -2,7 +2,7 @@
 import { invalid, show } from "../../../core/errors.js";
 import { findCoordinates, nameColumns, requireCoordinates } from "../../columns.js";
 import { unsupported } from "../../faults.js";
-import type { ReadCloudOptions } from "../../types.js";
+import type { ReadCloudOptions } from "../../cloud-types.js";
 import {
   countNumbers,
   type Dialect,

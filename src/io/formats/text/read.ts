@@ -6,7 +6,8 @@ import { corrupt } from "../../faults.js";
 import { readLines, scanRow } from "../../lines.js";
 import { noted } from "../../notes.js";
 import type { ByteSource } from "../../source.js";
-import type { CloudFile, FileFormat, ReadCloudOptions } from "../../types.js";
+import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
+import type { FileFormat } from "../../types.js";
 import { countNumbers, isMissing, parseField, splitLine } from "./dialect.js";
 import { COMMENT, findLayout, isSkipped, type Layout, POINT_COUNT } from "./layout.js";
 

@@ -10,7 +10,8 @@ import {
   withUniqueNames,
 } from "../../columns.js";
 import { unsupported } from "../../faults.js";
-import type { FileFormat, OutgoingCloud, TableColumns } from "../../types.js";
+import type { OutgoingCloud } from "../../cloud-types.js";
+import type { FileFormat, TableColumns } from "../../types.js";
 
 type Cells = TableColumns[string];
 

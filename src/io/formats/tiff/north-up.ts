@@ -1,7 +1,8 @@
 // A map from `rasterize`, whose y rises, as a GeoTIFF, whose first row is the northernmost.
 import { textOf, viewOf } from "../../bytes.js";
 import type { TiffPlacement } from "../../kept-headers.js";
-import type { CloudMeta, OutgoingGrid } from "../../types.js";
+import type { CloudMeta } from "../../cloud-types.js";
+import type { OutgoingGrid } from "../../types.js";
 
 type GeoTags = NonNullable<TiffPlacement["geoTags"]>;
 type Crs = Pick<CloudMeta, "crs" | "unit" | "las">;
