@@ -18,6 +18,8 @@ export interface CloudMeta extends FileMeta {
   pointFormat?: number;
   /** Text: the names that the header gives to the columns of numbers, coordinates included. */
   header?: string[];
+  /** PLY: the number of faces, where the file is a mesh. Only its vertices are read. */
+  faces?: number;
   /** PCD: `[height, width]` of a cloud that came from a depth image. */
   organised?: number[];
   /** PCD: the sensor's position and its quaternion. */

@@ -221,7 +221,10 @@ export async function readCloud(
     : readBinary(source, end, elements, vertex, encoding.includes("little"), coordinates));
   const faces = elements.find(({ name }) => name === "face")?.count;
   const notes = [`this is a mesh: its vertices were read, and its ${faces} faces left out`];
-  return { ...withOriginAdded(cloud, lines), meta: { format: "ply", ...(faces && { notes }) } };
+  return {
+    ...withOriginAdded(cloud, lines),
+    meta: { format: "ply", ...(faces && { faces, notes }) },
+  };
 }
 
 /** PLY has no 64-bit integers. */
