@@ -10,6 +10,9 @@ const PAUSES_IN_MILLISECONDS = [10, 20, 40, 80, 150, 300, 600, 800];
 /** What Windows, some network file systems, and folders that may not be listed answer to a flush. */
 const NO_FOLDER_FLUSH = /^(EPERM|EISDIR|EINVAL|ENOTSUP|EBADF|EACCES)$/;
 
+/** Node's permission model forbids flushing. A write is then whole, but may not outlast a power cut. */
+const FLUSH_FORBIDDEN = /^ERR_ACCESS_DENIED$/;
+
 const hasCode = (error: unknown, codes: RegExp): boolean =>
   codes.test((error as NodeJS.ErrnoException).code ?? "");
 
@@ -26,13 +29,25 @@ export function renamePatiently(from: string, to: string): void {
   renameSync(from, to);
 }
 
+function unlessForbidden(error: unknown): void {
+  if (!hasCode(error, FLUSH_FORBIDDEN)) throw error;
+}
+
+export function flushDescriptor(descriptor: number): void {
+  try {
+    fsyncSync(descriptor);
+  } catch (error) {
+    unlessForbidden(error);
+  }
+}
+
 /** Flushes the names in a folder. */
 export function flushFolder(path: string): void {
   let folder: number | undefined;
   try {
-    fsyncSync((folder = openSync(path, "r")));
+    flushDescriptor((folder = openSync(path, "r")));
   } catch (error) {
-    if (!hasCode(error, NO_FOLDER_FLUSH)) throw error;
+    if (!hasCode(error, NO_FOLDER_FLUSH)) unlessForbidden(error);
   } finally {
     if (folder !== undefined) closeSync(folder);
   }
@@ -41,7 +56,10 @@ export function flushFolder(path: string): void {
 export async function flushFile(path: string): Promise<void> {
   // Windows flushes only what is open for writing.
   const file = await open(path, "r+");
-  await file.sync().finally(() => file.close());
+  await file
+    .sync()
+    .catch(unlessForbidden)
+    .finally(() => file.close());
 }
 
 /** Flushes a folder with all that is in it. */

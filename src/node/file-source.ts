@@ -1,7 +1,6 @@
 import { open, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { getSystemErrorMap } from "node:util";
 import { invalid, show, VicinalError } from "../core/errors.js";
 import { doAll } from "../io/crew/crew.js";
 import { cutShort } from "../io/faults.js";
@@ -34,8 +33,10 @@ export function toPath(path: unknown): string {
 /** Turns an error of the file system into a refusal, and lets any other through. */
 export function refuseOn(action: "read" | "write", path: string): (cause: unknown) => never {
   return (cause) => {
-    const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException)?.errno ?? 0)?.[1];
-    if (!reason) throw cause;
+    const { code, message: text } = (cause ?? {}) as NodeJS.ErrnoException;
+    if (!/^(E[A-Z0-9]+|UNKNOWN)$/.test(code ?? "")) throw cause;
+    // Such a message reads "ENOENT: no such file or directory, open 'path'".
+    const reason = /^\w+: ([^,]+)/.exec(text)?.[1] ?? code;
     const wayOut = action === "read" ? "check the path" : "check its folder, or choose another";
     const message = `cannot ${action} ${path} (${reason}): ${wayOut}`;
     throw new VicinalError("invalid-input", message, { cause });
