@@ -1,29 +1,17 @@
 // Keeps two submitters out of one run. Each leaves a file with its name and then looks for others,
 // so two that start together may both be refused, but never both go on.
-import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
-import { hostname } from "node:os";
 import { join } from "node:path";
 import { invalid } from "../core/errors.js";
 import { refuseOn } from "../node/file-source.js";
-
-const CLAIM = /^\.vicinal-claim-[0-9a-f]+-(\d+)-(.*)$/;
+import { isRunning, ownedName, ownerOf } from "../node/owners.js";
 
 /** A claim is written anew this often, and lapses after that long: a process elsewhere cannot be asked. */
 const [RENEWAL_SECONDS, LAPSE_SECONDS] = [5, 60];
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
 /** Returns what gives the folder up again. */
 export function claimFolder(folder: string): () => void {
-  const ownHost = hostname().replace(/[^\w.-]/g, "_");
-  const own = `.vicinal-claim-${randomBytes(4).toString("hex")}-${process.pid}-${ownHost}`;
+  const own = ownedName("claim");
   const path = join(folder, own);
   const timeOf = (name: string): number =>
     fs.statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
@@ -33,14 +21,14 @@ export function claimFolder(folder: string): () => void {
     refuseOn("write", folder)(error);
   }
   for (const name of fs.readdirSync(folder)) {
-    const [, pid, host] = CLAIM.exec(name) ?? [];
-    if (!pid || name === own) continue;
+    const owner = ownerOf(name, "claim");
+    if (!owner || name === own) continue;
     // Both times are the file system's, so the machines' clocks need not agree.
     const isFresh = timeOf(own) - timeOf(name) < 1000 * LAPSE_SECONDS;
-    if (!isFresh || (host === ownHost && !isRunning(Number(pid)))) continue;
+    if (!isFresh || isRunning(owner) === false) continue;
     fs.rmSync(path);
     throw invalid(
-      `process ${pid} on ${host} is at work in ${folder}: let it finish, or choose another output. ` +
+      `process ${owner.pid} on ${owner.machine.split("~")[0]} is at work in ${folder}: let it finish, or choose another output. ` +
         `If it has died, try again in ${LAPSE_SECONDS} seconds`,
     );
   }

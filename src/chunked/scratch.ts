@@ -14,8 +14,9 @@ import { allocate, asBytes, bytesOf, type DType, dtypeOf, type TypedArray } from
 import { textOf, utf8 } from "../io/bytes.js";
 import type { Parts } from "../io/types.js";
 import type { Gate } from "../node/confinement.js";
-import { flushFile, flushFolder, renamePatiently } from "../node/durable.js";
+import { flushDescriptor, flushFile, flushFolder, renamePatiently } from "../node/durable.js";
 import { refuseOn } from "../node/file-source.js";
+import { removeTree } from "../node/owners.js";
 import { fillFrom } from "../node/zarr/store.js";
 import { damagedState } from "./state.js";
 
@@ -79,7 +80,7 @@ export class Scratch {
       const file = fs.openSync(draft, "wx");
       try {
         for (const part of parts) fs.writeFileSync(file, part);
-        if (parts.length > 0) fs.fsyncSync(file);
+        if (parts.length > 0) flushDescriptor(file);
       } finally {
         fs.closeSync(file);
       }
@@ -152,7 +153,7 @@ export class Scratch {
   }
 
   discard(kind: string): void {
-    fs.rmSync(join(this.home, kind), { recursive: true, force: true, maxRetries: 3 });
+    removeTree(join(this.home, kind));
   }
 
   isDone(stage: string, index: number): boolean {

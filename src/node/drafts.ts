@@ -1,9 +1,10 @@
 // Results are made in a hidden folder beside their place and then renamed, so that they appear whole.
-import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { truePath } from "./confinement.js";
 import { flushFolder, renamePatiently } from "./durable.js";
 import { refuseOn } from "./file-source.js";
+import { clearEntries, isAbandoned, ownedName, ownerOf, removeTree } from "./owners.js";
 
 interface Draft {
   /** As the caller named it. */
@@ -18,11 +19,39 @@ const unfinished = new Set<Draft>();
 /** By target, the list in which its draft waits for others. */
 const waiting = new Map<string, Draft[]>();
 
-const WHOLLY = { recursive: true, force: true, maxRetries: 3 };
+/** A batch writes thousands of files into one folder, which is listed only for the first. */
+const cleared = new Set<string>();
+
+function removeAbandonedDrafts(folder: string): void {
+  if (cleared.has(folder)) return;
+  cleared.add(folder);
+  clearEntries(folder, (holder, name) => {
+    const owner = ownerOf(name, "draft");
+    if (!owner || !isAbandoned(holder, owner)) return;
+    // A process that died between its two moves has left the only copy of the earlier result here.
+    if (!["old", "new"].every((part) => existsSync(join(holder, part)))) removeTree(holder);
+  });
+}
+
+/** Makes a hidden folder in `parent`. If this process is killed, a later one removes it. */
+export function makeTemporaryFolder(parent: string): string {
+  removeAbandonedDrafts(parent);
+  const folder = join(parent, ownedName("draft"));
+  mkdirSync(folder, { mode: 0o700 });
+  return folder;
+}
+
+/** Renames a folder before it deletes it, so that no later run finds half of it. */
+export function removeAtOnce(folder: string): void {
+  removeAbandonedDrafts(dirname(folder));
+  const remains = join(dirname(folder), ownedName("draft"));
+  renamePatiently(folder, remains);
+  removeTree(remains);
+}
 
 /** What was moved aside and could not be put back is never removed. */
 function discard(draft: Draft): void {
-  if (!existsSync(join(draft.holder, "old"))) rmSync(draft.holder, WHOLLY);
+  if (!existsSync(join(draft.holder, "old"))) removeTree(draft.holder);
   unfinished.delete(draft);
   if (unfinished.size === 0) process.off("exit", discardAll);
 }
@@ -53,7 +82,7 @@ function publish(drafts: readonly Draft[]): void {
   }
   for (const { target, holder } of drafts) {
     flushFolder(dirname(target));
-    rmSync(holder, WHOLLY);
+    removeTree(holder);
   }
 }
 
@@ -65,7 +94,7 @@ export async function writeDraft(
   const target = truePath(path);
   let draft: Draft | undefined;
   try {
-    draft = { path, target, holder: mkdtempSync(join(dirname(target), ".vicinal-")) };
+    draft = { path, target, holder: makeTemporaryFolder(dirname(target)) };
     if (unfinished.size === 0) process.on("exit", discardAll);
     unfinished.add(draft);
     await make(join(draft.holder, "new"));
