@@ -11,7 +11,7 @@ import type { Backend } from "./options.js";
 import type { Pipeline, Task } from "./pipeline.js";
 import { pipelineOf } from "./pipelines.js";
 import { Scratch } from "./scratch.js";
-import { parseState, STATE_FILE } from "./state.js";
+import { parseState, STATE_FILE, VERSION } from "./state.js";
 
 export interface TaskExecutorSettings {
   readonly backend: Backend;
@@ -42,7 +42,8 @@ export class TaskExecutor {
     const gate = root === undefined ? ANYWHERE : confineTo(root);
     const path = gate(join(gate(folder), STATE_FILE));
     const state = parseState(await readFile(path, "utf8").catch(refuseOn("read", path)), folder);
-    if (state.run !== run) throw invalid(`${folder} now holds another run: submit it again`);
+    if (state.run !== run || state.version !== VERSION)
+      throw invalid(`${folder} now holds another run: submit it again`);
     const scratch = new Scratch(folder, run, gate);
     return (this.current = { scratch, pipeline: await pipelineOf(state, scratch) });
   }

@@ -33,7 +33,6 @@ export interface Pipeline<Result = unknown> {
 
 /** Names a task. It is all that travels to a worker: the data goes through the files. */
 export interface Task {
-  readonly version: number;
   /** The absolute path of the state file's folder. */
   readonly folder: string;
   readonly run: string;

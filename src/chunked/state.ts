@@ -9,14 +9,10 @@ import { unsupported } from "../io/faults.js";
 export const STATE_FILE = "state.json";
 
 /**
- * The newest version of the state file, the records beside it, and the tasks on a queue. Version 2
- * keeps squared distances as whole numbers, where version 1 kept float32, and adds the measures.
+ * The version of the state file, of the records beside it, of the tasks on a queue, and of the
+ * arithmetic that fills them. A run of an earlier version starts again, so no result mixes two.
  */
-export const VERSION = 2;
-
-export function isKnownVersion(version: unknown): boolean {
-  return version === 1 || version === VERSION;
-}
+export const VERSION = 3;
 
 /** A run has the lowest version that describes it, so that older workers can still serve it. */
 export function versionFor(call: Call, request: object = {}): number {
@@ -86,12 +82,7 @@ export function parseState(text: string, folder: string): State {
         `${VERSION}: update vicinal, or delete the folder to start again`,
     );
   }
-  if (
-    !isKnownVersion(state?.version) ||
-    !RUN_NAME.test(state.run) ||
-    !state.request ||
-    !state.layout
-  ) {
+  if (!(state?.version >= 1) || !RUN_NAME.test(state.run) || !state.request || !state.layout) {
     throw damagedState(folder);
   }
   return state;
@@ -105,9 +96,12 @@ export function differences(old: unknown, now: unknown, name = ""): string[] {
   return Object.keys({ ...old, ...now }).flatMap((key) => differences(old[key], now[key], key));
 }
 
-/** Goes by names, sizes and times of change: reading every byte would cost as much as a run. */
+/**
+ * Goes by names, sizes and times of change: reading every byte would cost as much as a run. It also
+ * covers the version, so that what another version made of the same files is never taken over.
+ */
 export function fingerprintOf(paths: readonly string[]): string {
-  const hash = createHash("sha256");
+  const hash = createHash("sha256").update(`${VERSION}\n`);
   const add = (path: string, name: string): void => {
     const facts = statSync(path, { bigint: true, throwIfNoEntry: false });
     if (!facts?.isDirectory())

@@ -5,12 +5,15 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { invalid } from "../core/errors.js";
 import { ANYWHERE, liesIn, truePath } from "../node/confinement.js";
+import { makeTemporaryFolder, removeAtOnce } from "../node/drafts.js";
 import { flushFolder, renamePatiently } from "../node/durable.js";
 import { refuseOn } from "../node/file-source.js";
+import { removeTree } from "../node/owners.js";
 import { writeWhole } from "../node/whole-file.js";
 import { checkReplaceable } from "../node/whole-folder.js";
 import { checkRoom, spareRoom, taskRoom } from "./budget.js";
 import { claimFolder } from "./claim.js";
+import { removeStaleStores } from "./filter-stores.js";
 import { localRunner } from "./local/runner.js";
 import type { Settings } from "./options.js";
 import type { Pipeline, Runner, TaskContext } from "./pipeline.js";
@@ -24,7 +27,7 @@ import {
   type State,
   STATE_FILE,
   toJson,
-  versionFor,
+  VERSION,
 } from "./state.js";
 
 /** What a call asks for. */
@@ -40,15 +43,18 @@ export interface Submission {
 function folderFor({ output, scratch }: Settings, inputs: readonly string[]): string {
   if (output !== undefined) checkReplaceable(output, inputs);
   const named = output === undefined ? scratch : `${truePath(output)}.partial`;
-  if (named === undefined) return truePath(fs.mkdtempSync(join(tmpdir(), "vicinal-")));
+  if (named === undefined) return truePath(makeTemporaryFolder(tmpdir()));
   if (inputs.some((input) => liesIn(named, input) || liesIn(input, named))) {
     throw invalid(`${named} overlaps the input, which is never changed: choose another name`);
   }
   return truePath(named);
 }
 
-function resumed(folder: string, asked: Pick<State, "call" | "request" | "fingerprint">): State {
-  const state = parseState(fs.readFileSync(join(folder, STATE_FILE), "utf8"), folder);
+function resumed(
+  folder: string,
+  state: State,
+  asked: Pick<State, "call" | "request" | "fingerprint">,
+): State {
   const changes = differences(
     { call: state.call, ...state.request },
     { call: asked.call, ...asked.request },
@@ -63,7 +69,12 @@ function resumed(folder: string, asked: Pick<State, "call" | "request" | "finger
 }
 
 /** `claim` is called once the folder exists, and before anything in it is read or written. */
-async function stateIn(folder: string, submission: Submission, claim: () => void): Promise<State> {
+async function stateIn(
+  folder: string,
+  submission: Submission,
+  { notify }: Settings,
+  claim: () => void,
+): Promise<State> {
   const { call, inputs } = submission;
   const request = submission.request((input) => relative(folder, truePath(input)));
   const asked = { call, fingerprint: fingerprintOf(inputs), request };
@@ -75,26 +86,26 @@ async function stateIn(folder: string, submission: Submission, claim: () => void
     await fs.promises.mkdir(folder, { recursive: true }).catch(refuseOn("write", folder));
   }
   claim();
-  if (!layout || hasState()) return resumed(folder, asked);
+  const stored = hasState()
+    ? parseState(fs.readFileSync(join(folder, STATE_FILE), "utf8"), folder)
+    : undefined;
+  if (stored?.version === VERSION) return resumed(folder, stored, asked);
   const state: State = {
-    version: versionFor(call, request),
+    version: VERSION,
     run: randomBytes(8).toString("hex"),
     ...asked,
-    layout,
+    layout: layout ?? submission.layout(),
   };
   // The folder is deleted in the end, so it must hold nothing but claims and drafts.
-  if (fs.readdirSync(folder).some((name) => !name.startsWith(".vicinal-"))) {
+  if (!stored && fs.readdirSync(folder).some((name) => !name.startsWith(".vicinal-"))) {
     throw invalid(`${folder} holds something other than an unfinished run: move it away`);
   }
   await writeWhole(join(folder, STATE_FILE), [Buffer.from(`${toJson(state, 2)}\n`)]);
+  if (stored) {
+    notify(`starting again: an earlier release began the unfinished run in ${folder}`);
+    removeTree(join(folder, stored.run));
+  }
   return state;
-}
-
-/** Renaming first ends the run in one step, so that a half-deleted one is never resumed. */
-function remove(folder: string): void {
-  const remains = join(dirname(folder), `.vicinal-${randomBytes(8).toString("hex")}`);
-  renamePatiently(folder, remains);
-  fs.rmSync(remains, { recursive: true, force: true, maxRetries: 3 });
 }
 
 async function runStages(
@@ -130,7 +141,6 @@ async function runStages(
     const onDone = (): void => (left[at]--, report());
     if (!stage.gathers) {
       const task = {
-        version: state.version,
         folder: scratch.folder,
         run: state.run,
         stage: stage.name,
@@ -163,16 +173,22 @@ function publish(scratch: Scratch, output: string, inputs: readonly string[]): v
 export async function submit<Result>(submission: Submission, settings: Settings): Promise<Result> {
   const { output, queue } = settings;
   const { inputs } = submission;
-  const queued = queue && (await (await import("./queue/runner.js")).queueRunner(queue, settings));
+  const queued =
+    queue && (await (await import("./queue/runner.js")).queueRunner(queue, settings, inputs));
   let [runner, folder, scratch]: [Runner?, string?, Scratch?] = [queued];
   let release: (() => void) | undefined;
   try {
     folder = folderFor(settings, inputs);
-    const state = await stateIn(folder, submission, () => (release = claimFolder(folder!)));
+    const state = await stateIn(
+      folder,
+      submission,
+      settings,
+      () => (release = claimFolder(folder!)),
+    );
     scratch = new Scratch(folder, state.run, ANYWHERE);
     // Without this, a run that was cut off just after its output moved would publish an empty one.
     if (scratch.isDone("publish", 0) && !fs.existsSync(join(scratch.home, "result"))) {
-      remove(folder);
+      removeAtOnce(folder);
       return await submit(submission, settings);
     }
     fs.mkdirSync(scratch.home, { recursive: true });
@@ -184,13 +200,15 @@ export async function submit<Result>(submission: Submission, settings: Settings)
       throw invalid(`the input changed during the run: delete ${folder} and start again`);
     }
     if (output !== undefined) publish(scratch, output, inputs);
-    remove(folder);
+    removeAtOnce(folder);
+    const beside = output ?? settings.scratch;
+    if (beside !== undefined) removeStaleStores(beside, inputs);
     settings.onProgress?.(1);
     return result as Result;
   } finally {
     await runner?.close();
     release?.();
     const isTemporary = (output ?? settings.scratch) === undefined;
-    if (isTemporary && folder) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    if (isTemporary && folder) removeTree(folder);
   }
 }

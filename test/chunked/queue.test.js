@@ -16,6 +16,7 @@ import { Redis } from "ioredis";
 import * as memory from "vicinal";
 import * as chunked from "vicinal/chunked";
 import { readGrid } from "vicinal/node";
+import { queueNameFor } from "../../dist/chunked/queue/roots.js";
 import { mask } from "../../bench/workloads.js";
 import { assertRefused, assertSame } from "../support/checks.js";
 import { scratchFolder } from "../support/files.js";
@@ -127,16 +128,17 @@ describe("a queue", { concurrency: true }, () => {
       "1",
     ]);
     await first.says(/serving/);
+    const active = `bull:${queueNameFor(root)}:active`;
     let progress = 0;
     const run = label({ onProgress: (fraction) => (progress = fraction) });
     await until(async () => {
       first.child.kill("SIGCONT");
       if (progress === 0) return false;
       first.child.kill("SIGSTOP");
-      return (await client.llen("bull:vicinal:active")) > 0;
+      return (await client.llen(active)) > 0;
     }, "a running task");
     await first.kill();
-    assert.equal(await client.llen("bull:vicinal:active"), 1);
+    assert.equal(await client.llen(active), 1);
     client.disconnect();
     await whileServed(queue, root, () => run);
     await assertLabelled();
@@ -222,13 +224,11 @@ describe("a queue", { concurrency: true }, () => {
     mkdirSync(inner);
     await whileServed(queue, inner, async () => {
       const outside = /lies outside the worker's root/;
-      const whole = { chunks: GRID.shape };
-      await assertRefused(() => label(whole), "invalid-input", outside);
-      await assertRefused(
-        () => label({ ...whole, output: join(inner, "a.zarr") }),
-        "invalid-input",
-        outside,
-      );
+      const unserved = /no worker serves the queue .* with a root that holds/;
+      await Promise.all([
+        assertRefused(label, "device-lost", unserved),
+        assertRefused(() => label({ output: join(inner, "a.zarr") }), "device-lost", unserved),
+      ]);
 
       const linked = writeStore(join(inner, "linked.zarr"), GRID, GRID.shape);
       renameSync(join(linked, "0.0.0"), join(input, "moved"));
@@ -238,12 +238,11 @@ describe("a queue", { concurrency: true }, () => {
 
       const connection = new Redis(queue, { maxRetriesPerRequest: null });
       const [jobs, events] = [Queue, QueueEvents].map(
-        (Kind) => new Kind("vicinal", { connection }),
+        (Kind) => new Kind(queueNameFor(inner), { connection }),
       );
       await events.waitUntilReady();
       const folder = join(inner, "b.zarr.partial");
       const task = {
-        version: 1,
         folder,
         run: readdirSync(folder).find((name) => name !== "state.json"),
         stage: "scan",
@@ -252,7 +251,6 @@ describe("a queue", { concurrency: true }, () => {
       };
       try {
         for (const [change, message] of [
-          [{ version: 3 }, /version 3/],
           [{ run: ".." }, /no task of vicinal/],
           [{ folder: "b.zarr.partial" }, /no task of vicinal/],
           [{ index: "0" }, /index must be/],
@@ -267,6 +265,42 @@ describe("a queue", { concurrency: true }, () => {
         connection.disconnect();
       }
     });
+  });
+
+  test("gives a run only to the workers whose roots hold its files", async (context) => {
+    const [near, far] = [await setUp(context), await setUp(context)];
+    const { root, port, queue } = near;
+    await startServer(context, root, "--port", port);
+    await whileServed(queue, near.root, (first) =>
+      whileServed(queue, far.root, async (second) => {
+        await Promise.all([near.label(), far.label({ queue })]);
+        assert.doesNotMatch([...first.notices, ...second.notices].join(), /failed/);
+      }),
+    );
+    await Promise.all([near.assertLabelled(), far.assertLabelled()]);
+  });
+
+  test("shares a run between roots that lie within each other", async (context) => {
+    const { root, port, queue } = await setUp(context);
+    await startServer(context, root, "--port", port);
+    const inner = join(root, "inner");
+    const [input, output] = [
+      writeStore(join(inner, "in.zarr"), GRID, CHUNKS),
+      join(inner, "o.zarr"),
+    ];
+    await whileServed(queue, root, () =>
+      whileServed(queue, inner, () => chunked.label(input, { output, queue, chunks: CHUNKS })),
+    );
+    assertSame((await readGrid(output)).data, (await memory.label(GRID)).labels.data);
+    const client = new Redis(queue);
+    context.after(() => client.disconnect());
+    for (const folder of [root, inner]) {
+      const events = await client.xrange(`bull:${queueNameFor(folder)}:events`, "-", "+");
+      assert.ok(
+        events.some(([, fields]) => fields.includes("completed")),
+        folder,
+      );
+    }
   });
 
   test("works over TLS with a password, and never prints it", async (context) => {

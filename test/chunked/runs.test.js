@@ -9,7 +9,7 @@ import * as memory from "vicinal";
 import * as chunked from "vicinal/chunked";
 import { readCloud, readGrid } from "vicinal/node";
 import { mask, multiValued, siteMask } from "../../bench/workloads.js";
-import { assertClose, assertRefused, assertSame } from "../support/checks.js";
+import { assertRefused, assertSame } from "../support/checks.js";
 import { scratchFolder } from "../support/files.js";
 import { startCommand, until } from "./processes.js";
 import { writeStore, writeTiles } from "./stores.js";
@@ -180,18 +180,23 @@ test("a run refuses to resume on changed options or input", async (context) => {
   await assertLabelled(output, GRID, { range: asked.range });
 });
 
-test("a run that version 1 left unfinished resumes", async (context) => {
-  const grid = multiValued([2, 4, 10], 0.6);
-  const { input, output, partial } = setUp(context, grid);
+/** Puts a stored run beside the output, and gives the input the times that it had then. */
+function restore(fixture, input, place) {
   for (const name of fs.readdirSync(input)) fs.utimesSync(join(input, name), 1e9, 1e9);
-  const run = (options) =>
-    chunked.regions(input, { output, chunks: [2, 4, 5], minSize: 2, ...options });
-  fs.cpSync(fileURLToPath(new URL("fixtures/version-1.partial", import.meta.url)), partial, {
+  fs.cpSync(fileURLToPath(new URL(`fixtures/${fixture}`, import.meta.url)), place, {
     recursive: true,
   });
+}
+
+test("a run that version 1 left unfinished starts again and finishes", async (context) => {
+  const grid = multiValued([2, 4, 10], 0.6);
+  const { input, output, partial } = setUp(context, grid);
+  const run = (options) =>
+    chunked.regions(input, { output, chunks: [2, 4, 5], minSize: 2, ...options });
+  restore("version-1.partial", input, partial);
   const state = fs.readFileSync(join(partial, "state.json"), "utf8");
   for (const [text, code, message] of [
-    [state.replace('"version": 1', '"version": 3'), "unsupported-format", /version 3/],
+    [state.replace('"version": 1', '"version": 99'), "unsupported-format", /version 99/],
     [state.slice(0, 90), "corrupt-file", /damaged: delete/],
   ]) {
     fs.writeFileSync(join(partial, "state.json"), text);
@@ -200,26 +205,58 @@ test("a run that version 1 left unfinished resumes", async (context) => {
   fs.writeFileSync(join(partial, "state.json"), state);
   const notices = [];
   const table = await run({ onNotice: (text) => notices.push(text) });
-  assert.deepEqual(notices, ["resuming: 3 of 7 tasks are finished"]);
+  assert.match(notices.join("\n"), /^starting again: an earlier release[^\n]*$/);
   assertSame(table.centroid, (await memory.regions(grid, { minSize: 2 })).centroid);
   await assertLabelled(output, grid, { minSize: 2 });
 });
 
-test("distances that version 1 left unfinished, as float32 squares, resume", async (context) => {
-  const grid = siteMask([8, 6, 7], 0.05);
-  const { input, output, partial } = setUp(context, grid);
-  for (const name of fs.readdirSync(input)) fs.utimesSync(join(input, name), 1e9, 1e9);
-  const fixture = fileURLToPath(new URL("fixtures/version-1-distance.partial", import.meta.url));
-  fs.cpSync(fixture, partial, { recursive: true });
-  const spacing = [Math.PI, 0.7071, 1];
-  const notices = [];
-  const onNotice = (text) => notices.push(text);
-  await chunked.distanceTransform(input, { output, chunks, spacing, onNotice });
-  assert.equal(notices.length, 1);
-  assertClose(
-    (await readGrid(output)).data,
-    (await memory.distanceTransform(grid, { spacing })).data,
+test("distances that versions 1 and 2 left unfinished finish exactly", async (context) => {
+  for (const [fixture, place, shape, spacing] of [
+    ["version-1-distance.partial", "out.zarr.partial", [8, 6, 7], [Math.PI, 0.7071, 1]],
+    ["version-2-distance", ".", [4, 6, 7], undefined],
+  ]) {
+    const grid = siteMask(shape, 0.05);
+    const { folder, input, output } = setUp(context, grid);
+    restore(fixture, input, join(folder, place));
+    await chunked.distanceTransform(input, { output, chunks, spacing });
+    assertSame(
+      (await readGrid(output)).data,
+      (await memory.distanceTransform(grid, { spacing })).data,
+    );
+    assert.deepEqual(fs.readdirSync(folder).sort(), ["in.zarr", "out.zarr"]);
+  }
+});
+
+function labelSmoothed(input, sigma, options) {
+  return chunked.prepared(input, { ...options, smooth: { sigma } }, ({ path, options: own }) =>
+    chunked.label(path, { ...options, ...own, threshold: 1.2 }),
   );
+}
+
+test("a grid that version 2 smoothed is smoothed again", async (context) => {
+  const values = multiValued([2, 4, 10], 0.6);
+  const grid = { ...values, data: Float32Array.from(values.data) };
+  const { folder, input, output } = setUp(context, grid);
+  restore("version-2-smooth", input, folder);
+  const fractions = [];
+  const onProgress = (done) => fractions.push(done);
+  await labelSmoothed(input, 1, { output, chunks: [2, 4, 5], onProgress });
+  assert.equal(fractions[0], 0);
+  await assertLabelled(output, await memory.smooth(grid, { sigma: 1 }), { threshold: 1.2 });
+  assert.deepEqual(fs.readdirSync(folder).sort(), ["in.zarr", "out.zarr"]);
+});
+
+test("the stores of an interrupted filter go with the next run, whatever its filters", async (context) => {
+  const { folder, input, output } = setUp(context);
+  for (const next of [
+    () => labelSmoothed(input, 2, { output, chunks }),
+    () => chunked.label(input, { output, chunks }),
+  ]) {
+    await interrupt((run) => labelSmoothed(input, 1, { ...run, output, chunks }), 0.2);
+    assert.ok(fs.readdirSync(folder).some((name) => name.startsWith("out.zarr.partial-")));
+    await next();
+    assert.deepEqual(fs.readdirSync(folder).sort(), ["in.zarr", "out.zarr"]);
+  }
 });
 
 test("a chain of filters resumes in whichever step it was cut off", async (context) => {

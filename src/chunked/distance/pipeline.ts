@@ -30,21 +30,19 @@ import type { Pipeline, Stage } from "../pipeline.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import type { Extremes } from "../types.js";
-import { pencilBytes, planOfVersion1, planPencils } from "./plan.js";
+import { pencilBytes, planPencils } from "./plan.js";
 import { sweep } from "./sweep.js";
 
 export type DistanceRequest = GridRequest<DistanceOptions<never>>;
 
 export async function distancePipeline(
-  { version, call, request, layout: { block } }: State<DistanceRequest, BlockLayout>,
+  { call, request, layout: { block } }: State<DistanceRequest, BlockLayout>,
   scratch: Scratch,
 ): Promise<Pipeline<Extremes>> {
   const array = await openZarrInput(request, scratch);
   const whole = layoutOf(array, request.spacing);
-  const planned = planPencils(call, whole, request.options);
-  const plan = version === 1 ? planOfVersion1(planned, whole.size) : planned;
+  const plan = planPencils(call, whole, request.options);
   const { axes, dtype, metric } = plan;
-  const storesFloat32 = plan.keepsFloats === "float32";
   const isSigned = call === "signed-distance";
   const blocks = new Blocks(whole.size, block);
   const taskBytes = pencilBytes(array, plan, block);
@@ -89,7 +87,7 @@ export async function distancePipeline(
   function stageFor(axis: number, pass: number): Stage {
     const [isFirst, isLast] = [pass === 0, pass === axes.length - 1];
     const [before, after] = [pass - 1, pass].map((at) =>
-      scratch.recordStore<{ squares: Squares | Float32Array }>(`squares-${at}`),
+      scratch.recordStore<{ squares: Squares }>(`squares-${at}`),
     );
     const length = whole.size[axis];
     const pencils = new Blocks(whole.size, withAxis(block, axis, Math.max(length, 1)));
@@ -106,7 +104,6 @@ export async function distancePipeline(
       for (const [at, place] of places.entries()) {
         const [squares, record] = [pencil.squaresOf(at), indexIn(blocks.counts, place)];
         if (isFirst && isSigned) squares.fill(dtype === "int32" ? CEILING : Infinity);
-        else if (!isFirst && storesFloat32) squares.set(before.read(record, "squares"));
         else if (!isFirst) before.read(record, "squares", squares);
       }
       const values = marksChanges ? (mask ?? grid!.data) : undefined;
@@ -115,10 +112,7 @@ export async function distancePipeline(
       const range = Float64Array.of(Infinity, -Infinity);
       for (const [at, place] of places.entries()) {
         if (!isLast) {
-          const squares = storesFloat32
-            ? new Float32Array(pencil.squaresOf(at))
-            : pencil.squaresOf(at);
-          after.write(indexIn(blocks.counts, place), { squares });
+          after.write(indexIn(blocks.counts, place), { squares: pencil.squaresOf(at) });
           continue;
         }
         const inside = mask && packedView(mask, box.size, withAxis(ORIGIN, axis, at * block[axis]));

@@ -1,8 +1,8 @@
 // Cuts a grid into blocks so that a pencil, a row of blocks along a whole axis, fits the budget.
 import { Blocks, cellsIn, growBlock, triple, withAxis } from "../../core/boxes.js";
 import { tooLarge } from "../../core/errors.js";
-import { type GridLayout, showShape, toTriple, type Triple } from "../../core/grid.js";
-import { highestSquare, wholeRatioOf } from "../../core/metric.js";
+import { type GridLayout, showShape, type Triple } from "../../core/grid.js";
+import { highestSquare } from "../../core/metric.js";
 import { MAX_AXIS, suitsInt32 } from "../../distance/cpu/transform.js";
 import { CEILING, PENCIL_SCRATCH_LINES } from "../../distance/kernels/layout.js";
 import type { DistanceOptions, DistancePlan } from "../../distance/plan.js";
@@ -22,8 +22,6 @@ export interface PencilPlan extends DistancePlan {
   readonly axes: readonly number[];
   /** The type of the squared distances between passes. */
   readonly dtype: "int32" | "float64";
-  /** The squares are kept as a run of version 1 keeps them, which may be fractions in float32. */
-  readonly keepsFloats?: "float32" | "float64";
 }
 
 export function planPencils(
@@ -41,27 +39,6 @@ export function planPencils(
     suitsInt32(plan.metric, grid.size) && highestSquare(plan.metric, grid.size) < CEILING;
   const axes = [2, 1, 0].filter((axis) => axis === 2 || grid.size[axis] > 1);
   return { ...plan, kind, axes, dtype: kind === "distance" && fitsInt32 ? "int32" : "float64" };
-}
-
-/**
- * The plan for finishing a run of version 1. It stored float32 squares where they were in range, and
- * measured a spacing without a whole ratio in units of its least step.
- */
-export function planOfVersion1(plan: PencilPlan, size: Triple): PencilPlan {
-  const { spacing = [] } = plan;
-  const unit = Math.min(...spacing);
-  const metric = wholeRatioOf(plan.spacing) ?? {
-    weights: toTriple(
-      spacing.map((step) => (step / unit) ** 2),
-      1,
-    ),
-    unit,
-    error: 0,
-  };
-  const longest = Math.max(...size.map((cells, axis) => cells * Math.sqrt(metric.weights[axis])));
-  const wasPrecise =
-    plan.kind === "squared" || Math.max(longest, metric.unit, 1 / metric.unit) > 1e18;
-  return { ...plan, metric, dtype: "float64", keepsFloats: wasPrecise ? "float64" : "float32" };
 }
 
 const BLOCK_CELLS = 2 ** 21;

@@ -8,8 +8,7 @@ import { changesAlong } from "./cells.js";
 import type { Sweep } from "./sweep-work.js";
 
 export async function sweep(engine: Engine, pencil: Pencil, work: Sweep): Promise<void> {
-  // The shaders take whole weights only.
-  if (engine.info.backend === "gpu" && !work.plan.keepsFloats) {
+  if (engine.info.backend === "gpu") {
     const { sweepOnGpu } = await import("./sweep-gpu.js");
     return sweepOnGpu((engine as GpuEngine).device, pencil, work);
   }

@@ -5,8 +5,6 @@ import type { Redis } from "ioredis";
 import { invalid } from "../../core/errors.js";
 import { type Address, withoutPassword } from "./address.js";
 
-export const QUEUE_NAME = "vicinal";
-
 const CONNECT_MILLISECONDS = 4000;
 const RETRY_MILLISECONDS = 500;
 

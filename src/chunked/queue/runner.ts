@@ -2,12 +2,14 @@
 //
 // The files are the record of what is finished, so the server may lose everything: tasks that are
 // still open are offered again, and a job's id keeps it from being queued twice.
+import type { Queue, QueueEvents } from "bullmq";
 import { VicinalError } from "../../core/errors.js";
 import { taskFailure } from "../failure.js";
 import type { Machine } from "../options.js";
 import { ATTEMPTS, type Runner, type Task } from "../pipeline.js";
 import type { Address } from "./address.js";
-import { connect, QUEUE_NAME } from "./connection.js";
+import { connect } from "./connection.js";
+import { queueNameFor, rootsAround } from "./roots.js";
 
 /** The most jobs on the server at a time: enough for thousands of workers. */
 const WINDOW = 8192;
@@ -30,36 +32,84 @@ const JOB = {
 
 const idOf = ({ run, stage, index }: Task): string => `${run}-${stage}-${index}`;
 
-export async function queueRunner(address: Address, { signal, notify }: Machine): Promise<Runner> {
+/** The queue of one root that holds all of the run's files. */
+interface RootQueue {
+  readonly queue: Queue;
+  readonly events: QueueEvents;
+}
+
+/** What the stage in progress does when a queue reports. */
+interface Listener {
+  completed(jobId: string): void;
+  failed(jobId: string, reason: string): void;
+  /** A queue has gained its first worker. */
+  served(): void;
+}
+
+/**
+ * Where roots lie within each other, each of their queues gets every task, and starts at another
+ * place in the list. A task that one has finished is withdrawn from the others.
+ */
+function rotated(tasks: readonly Task[], share: number): Task[] {
+  const first = Math.floor(share * tasks.length);
+  return [...tasks.slice(first), ...tasks.slice(0, first)];
+}
+
+export async function queueRunner(
+  address: Address,
+  { signal, notify }: Machine,
+  inputs: readonly string[],
+): Promise<Runner> {
   const { bullmq, client } = await connect(address);
-  const queue = new bullmq.Queue(QUEUE_NAME, { connection: client });
-  const events = new bullmq.QueueEvents(QUEUE_NAME, { connection: client });
+  const queues = new Map<string, RootQueue>();
+  /** The queues that have had a worker during this run. */
+  const served = new Set<RootQueue>();
+  let listener: Listener | undefined;
+  let paths = inputs;
   // A lost connection is noticed by the watch below.
   const ignore = (): void => {};
-  queue.on("error", ignore);
-  events.on("error", ignore);
   let [servedAt, answeredAt] = [performance.now(), performance.now()];
   let [wasServed, isTold] = [false, false];
 
-  function countWorkers(): void {
+  function queueOf(root: string): RootQueue {
+    if (!queues.has(root)) {
+      const [name, options] = [queueNameFor(root), { connection: client }];
+      const queue = new bullmq.Queue(name, options).on("error", ignore);
+      const events = new bullmq.QueueEvents(name, options)
+        .on("error", ignore)
+        .on("completed", ({ jobId }) => listener?.completed(jobId))
+        .on("failed", ({ jobId, failedReason }) => listener?.failed(jobId, failedReason));
+      queues.set(root, { queue, events });
+    }
+    return queues.get(root)!;
+  }
+
+  async function findWorkers(): Promise<void> {
     if (client.status !== "ready") return;
-    const heard = (workers: number): void => {
-      answeredAt = performance.now();
-      if (workers > 0) [servedAt, wasServed, isTold] = [answeredAt, true, false];
-    };
-    // If the server will not list its clients, a worker is assumed to be there.
-    queue.getWorkers().then(
-      (workers) =>
-        heard(workers.filter(({ db }) => Number(db ?? address.db) === address.db).length),
-      () => heard(Number(client.status === "ready")),
-    );
+    const roots = await rootsAround(client, paths);
+    answeredAt = performance.now();
+    for (const root of listener ? roots : []) {
+      const found = queueOf(root);
+      // If the server will not list its clients, a worker is assumed to be there.
+      const hasWorker = await found.queue.getWorkers().then(
+        (workers) => workers.some(({ db }) => Number(db ?? address.db) === address.db),
+        () => client.status === "ready",
+      );
+      if (!hasWorker) continue;
+      [servedAt, wasServed, isTold] = [performance.now(), true, false];
+      await found.events.waitUntilReady();
+      if (served.has(found)) continue;
+      served.add(found);
+      listener?.served();
+    }
   }
 
   function checkService(): void {
     const seconds = (performance.now() - servedAt) / 1000;
     const fault =
       client.status === "ready" && performance.now() - answeredAt < 1000 * PATIENCE.notice
-        ? `no worker serves the queue at ${address.shown}: start one with vicinal worker`
+        ? `no worker serves the queue at ${address.shown} with a root that holds ` +
+          `${paths[0]} and the input: start one, of this release, with vicinal worker`
         : `the queue at ${address.shown} does not answer: start its server`;
     if (seconds > (wasServed ? PATIENCE.later : PATIENCE.atStart)) {
       throw new VicinalError("device-lost", `${fault}, and then run this again to resume`);
@@ -70,13 +120,15 @@ export async function queueRunner(address: Address, { signal, notify }: Machine)
 
   return {
     run(indices, taskAt, onDone) {
+      if (indices.length === 0) return Promise.resolve();
+      paths = [taskAt(indices[0]).folder, ...inputs];
       const open = new Map<string, Task>();
       let [next, heardAt] = [0, performance.now()];
       servedAt = answeredAt = heardAt;
       return new Promise<void>((resolve, reject) => {
         const end = (error?: unknown): void => {
           clearInterval(watch);
-          events.off("completed", onCompleted).off("failed", onFailed);
+          listener = undefined;
           signal?.removeEventListener("abort", onAbort);
           if (error === undefined) resolve();
           else reject(error);
@@ -88,21 +140,20 @@ export async function queueRunner(address: Address, { signal, notify }: Machine)
             end(error);
           }
         };
+        const refused = ({ name, message }: Error): void => {
+          if (name !== "ReplyError" || /^(LOADING|BUSY|NOSCRIPT)/.test(message)) return;
+          const fault = `the queue at ${address.shown} refuses jobs (${message})`;
+          end(new VicinalError("device-lost", fault));
+        };
         const offer = (tasks: Task[]): void => {
-          const jobs = tasks.map((data) => ({
-            name: data.stage,
-            data,
-            opts: { ...JOB, jobId: idOf(data) },
-          }));
-          queue.addBulk(jobs).catch(({ name, message }: Error) => {
-            if (name !== "ReplyError" || /^(LOADING|BUSY|NOSCRIPT)/.test(message)) return;
-            end(
-              new VicinalError(
-                "device-lost",
-                `the queue at ${address.shown} refuses jobs (${message})`,
-              ),
-            );
-          });
+          for (const [at, { queue }] of [...served].entries()) {
+            const jobs = rotated(tasks, at / served.size).map((data) => ({
+              name: data.stage,
+              data,
+              opts: { ...JOB, jobId: idOf(data) },
+            }));
+            queue.addBulk(jobs).catch(refused);
+          }
         };
         const refill = (): void => {
           if (open.size === 0 && next === indices.length) return end();
@@ -112,37 +163,37 @@ export async function queueRunner(address: Address, { signal, notify }: Machine)
           for (const task of tasks) open.set(idOf(task), task);
           offer(tasks);
         };
-        const onCompleted = ({ jobId }: { jobId: string }): void => {
-          if (!open.delete(jobId)) return;
-          [heardAt, servedAt, wasServed] = [performance.now(), performance.now(), true];
-          guarded(() => (onDone(), refill()));
-        };
-        const onFailed = ({
-          jobId,
-          failedReason,
-        }: {
-          jobId: string;
-          failedReason: string;
-        }): void => {
-          if (open.has(jobId)) end(taskFailure(open.get(jobId)!, failedReason));
+        listener = {
+          completed(jobId) {
+            if (!open.delete(jobId)) return;
+            if (served.size > 1) for (const { queue } of served) queue.remove(jobId).catch(ignore);
+            [heardAt, servedAt, wasServed] = [performance.now(), performance.now(), true];
+            guarded(() => (onDone(), refill()));
+          },
+          failed(jobId, reason) {
+            if (open.has(jobId)) end(taskFailure(open.get(jobId)!, reason));
+          },
+          served: () => offer([...open.values()]),
         };
         const onAbort = (): void => end(signal!.reason);
         const watch = setInterval(() => {
           guarded(checkService);
-          countWorkers();
+          findWorkers().catch(refused);
           if (client.status !== "ready" || performance.now() - heardAt < SILENCE_MILLISECONDS)
             return;
           heardAt = performance.now();
           offer([...open.values()]);
         }, WATCH_MILLISECONDS);
-        events.on("completed", onCompleted).on("failed", onFailed);
         signal?.addEventListener("abort", onAbort);
         refill();
+        findWorkers().catch(refused);
       });
     },
     rest: async () => {},
     async close() {
-      await Promise.allSettled([events.close(), queue.close()]);
+      await Promise.allSettled(
+        [...queues.values()].flatMap(({ queue, events }) => [events.close(), queue.close()]),
+      );
       client.disconnect();
     },
   };

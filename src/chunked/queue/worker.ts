@@ -1,9 +1,8 @@
 // Serves a queue on one machine. Tasks run in processes, so this one is free to renew their locks.
 import { stat } from "node:fs/promises";
-import { isAbsolute } from "node:path";
-import { invalid, show } from "../../core/errors.js";
+import { isAbsolute, resolve } from "node:path";
+import { invalid } from "../../core/errors.js";
 import { checkKeys, checkWhole } from "../../core/options.js";
-import { unsupported } from "../../io/faults.js";
 import { truePath } from "../../node/confinement.js";
 import { checkPath, refuseOn, toPath } from "../../node/file-source.js";
 import { taskRoom, workersFor } from "../budget.js";
@@ -11,9 +10,10 @@ import { mayPass, reasonOf } from "../failure.js";
 import { ProcessPool } from "../local/pool.js";
 import { checkMachine, MACHINE_OPTIONS, type MachineOptions } from "../options.js";
 import { ATTEMPTS, type Task } from "../pipeline.js";
-import { isKnownVersion, RUN_NAME, VERSION } from "../state.js";
+import { RUN_NAME } from "../state.js";
 import { parseAddress, withoutPassword } from "./address.js";
-import { connect, QUEUE_NAME } from "./connection.js";
+import { connect } from "./connection.js";
+import { announceRoot, queueNameFor } from "./roots.js";
 
 export interface WorkerOptions extends MachineOptions {
   /** `redis://` or `rediss://`. There is no default. */
@@ -30,19 +30,16 @@ const RECOVERY = {
   runRetryDelay: 500,
 };
 
+/** The server may lose its keys at any time, so a worker names its root again and again. */
+const ANNOUNCE_MILLISECONDS = 1000;
+
 function checkTask(data: unknown): Task {
-  const { version, folder, run, stage, index, bytes } = (data ?? {}) as Task;
-  if (!isKnownVersion(version)) {
-    throw unsupported(
-      `the job has version ${show(version)}, and this worker takes up to ${VERSION}: ` +
-        "run the same vicinal on all machines",
-    );
-  }
+  const { folder, run, stage, index, bytes } = (data ?? {}) as Task;
   const isNamed = typeof run === "string" && RUN_NAME.test(run) && typeof stage === "string";
   if (!isAbsolute(checkPath(folder)) || !isNamed || !(typeof bytes === "number" && bytes >= 0)) {
     throw invalid("the job is no task of vicinal's: submit work with --queue");
   }
-  return { version, folder, run, stage, index: checkWhole("a job's index", index, 0), bytes };
+  return { folder, run, stage, index: checkWhole("a job's index", index, 0), bytes };
 }
 
 /** Runs the tasks of a queue until `signal` is aborted, and then resolves. */
@@ -51,7 +48,9 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const [machine, address] = [checkMachine(given), parseAddress(given.queue)];
   const { backend, signal, notify } = machine;
   if (given.root === undefined) throw invalid("a worker needs root, the folder that it may use");
-  const root = truePath(toPath(given.root));
+  // Submitters know the root by the name that all machines share, wherever a link leads here.
+  const sharedRoot = resolve(toPath(given.root));
+  const root = truePath(sharedRoot);
   if (!(await stat(root).catch(refuseOn("read", root))).isDirectory()) {
     throw invalid(`the root ${root} is no folder: name the one that holds inputs and outputs`);
   }
@@ -77,7 +76,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   }
 
   const worker = new bullmq.Worker(
-    QUEUE_NAME,
+    queueNameFor(sharedRoot),
     async ({ data }): Promise<void> => {
       const reason = await perform(data).catch(reasonOf);
       if (reason === undefined) return;
@@ -88,13 +87,17 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   );
   // A lost connection is told below. What the server refuses it refuses again, so each is told once.
   const told = new Set<string>();
-  worker.on("error", ({ name, message }) => {
+  const onError = ({ name, message }: Error): void => {
     if (name !== "ReplyError" || told.has(message)) return;
     told.add(message);
     notify(
       `the queue at ${address.shown} refuses this worker: ${withoutPassword(message, address)}`,
     );
-  });
+  };
+  worker.on("error", onError);
+  const offerRoot = (): void => {
+    if (client.status === "ready") announceRoot(client, sharedRoot).catch(onError);
+  };
   let isServing = true;
   const announce = (): void => notify(`serving ${address.shown}, under ${root}`);
   client.on("ready", () => ((isServing = true), announce()));
@@ -103,11 +106,14 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     isServing = false;
   });
   await worker.waitUntilReady();
+  offerRoot();
+  const announcing = setInterval(offerRoot, ANNOUNCE_MILLISECONDS);
   announce();
-  await new Promise((resolve) => {
-    signal?.addEventListener("abort", resolve, { once: true });
-    if (signal?.aborted) resolve(undefined);
+  await new Promise((stop) => {
+    signal?.addEventListener("abort", stop, { once: true });
+    if (signal?.aborted) stop(undefined);
   });
+  clearInterval(announcing);
   await worker.close(!isServing);
   await pool.stop();
   client.disconnect();
