@@ -4,6 +4,7 @@ import type { Triple } from "../core/grid.js";
 export interface Opening {
   /** How many cells the box takes to each side, and less than the axis has. */
   readonly reaches: Triple;
+  readonly periodic: Triple<boolean>;
   /** Dilates first, and then erodes. */
   readonly isClosing: boolean;
 }

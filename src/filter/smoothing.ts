@@ -1,30 +1,31 @@
-// The whole numbers with which every engine smooths. Sums of integers do not depend on their order.
-import type { Extremes } from "./extremes.js";
-import { LEVEL_BITS, WEIGHT_BITS } from "./kernels/layout.js";
+// Every engine smooths one axis after another in whole numbers, called levels, since sums of integers
+// do not depend on their order. What a level is worth never depends on a value outside the window.
+import { bytesOf, type DType, isFloat } from "../core/dtype.js";
+import type { Triple } from "../core/grid.js";
+import { FIELD_BIAS, LEVEL_BITS, SCALE_STEP, WEIGHT_BITS } from "./kernels/layout.js";
 
-/** Cells become levels: `trunc(value / 2^exponent) - base`, from 0 to `top`. */
-export interface Levels {
-  readonly exponent: number;
-  readonly base: number;
-  readonly top: number;
-  /** Some cells are not finite, and are left out. */
-  readonly hasGaps: boolean;
+export interface Gaussian {
+  /** In pixels. */
+  readonly sigmas: Triple;
+  readonly periodic: Triple<boolean>;
 }
 
-/** Each multiple of 2^-149 that has 24 digits is a float32. */
-const LEAST_EXPONENT = -149;
+/**
+ * Integers of up to 16 bits have one scale, and stay levels from axis to axis. Other types are
+ * rounded to float32, before each axis and after it, and each window takes the least scale that holds
+ * its values. A scale is the exponent field of the largest float32 that it holds.
+ */
+export interface Scaling {
+  readonly isFixed: boolean;
+  readonly leastScale: number;
+  /** At the least scale, a level is worth 2^-fractionBits. */
+  readonly fractionBits: number;
+}
 
-export function levelsFor({ min, max, coversAll }: Extremes): Levels {
-  const [low, high] = min > max ? [0, 0] : [Number(min), Number(max)];
-  const magnitude = Math.max(-low, high);
-  // From well below the answer, so that the last bit of a logarithm cannot decide it.
-  let exponent = Math.max(Math.floor(Math.log2(magnitude)) - 32, LEAST_EXPONENT);
-  for (; ; exponent++) {
-    const [base, last] = [low, high].map((value) => Math.trunc(value * 2 ** -exponent));
-    if (last - base < 2 ** LEVEL_BITS && Math.max(-base, last) <= 2 ** 30) {
-      return { exponent, base, top: last - base, hasGaps: !coversAll };
-    }
-  }
+export function scalingOf(dtype: DType): Scaling {
+  const leastScale = isFloat(dtype) ? SCALE_STEP : FIELD_BIAS + 8 * Math.min(bytesOf(dtype), 2);
+  const fractionBits = FIELD_BIAS + LEVEL_BITS - leastScale;
+  return { isFixed: bytesOf(dtype) <= 2, leastScale, fractionBits };
 }
 
 /** How many cells a Gaussian reaches each way, as in SciPy. */
@@ -34,17 +35,18 @@ export function reachOf(sigma: number): number {
 
 /**
  * The weights of the centre and of each cell to one side; with the other side they sum to
- * 2^WEIGHT_BITS. A line repeats with its mirror image, so weights beyond its length fold back.
+ * 2^WEIGHT_BITS. A line repeats, with its mirror image unless it wraps, so distant weights fold back.
  */
-export function gaussianWeights(sigma: number, length: number): Uint32Array {
+export function gaussianWeights(sigma: number, length: number, wraps: boolean): Uint32Array {
   const reach = reachOf(sigma);
-  const folded = new Float64Array(Math.min(reach, length) + 1);
+  const period = wraps ? length : 2 * length;
+  const folded = new Float64Array(Math.min(reach, period >> 1) + 1);
   folded[0] = 1;
   let total = 1;
   for (let offset = 1; offset <= reach; offset++) {
     const weight = Math.exp(-0.5 * (offset / sigma) ** 2);
-    const turn = offset % (2 * length);
-    folded[Math.min(turn, 2 * length - turn)] += weight;
+    const turn = offset % period;
+    folded[Math.min(turn, period - turn)] += weight;
     total += 2 * weight;
   }
   // Rounding the running sums keeps the errors of neighbouring weights from adding up.

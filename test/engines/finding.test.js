@@ -44,10 +44,15 @@ const RANDOM_CALLS = {
   smooth: withOptions(reliefs(), ({ shape }) => [
     fc.record({
       sigma: fc.oneof(oneOf(0, 0.3, 1, 2.5), fc.tuple(...shape.map(() => oneOf(0, 0.8, 9)))),
+      periodic: periodicOptions({ shape }),
     }),
   ]),
-  subtractBackground: withOptions(reliefs(), () => [
-    fc.record({ radius: oneOf(0, 1, 2.5, 4, 9, 45, Infinity), light: fc.boolean() }),
+  subtractBackground: withOptions(reliefs(), (grid) => [
+    fc.record({
+      radius: oneOf(0, 1, 2.5, 4, 9, 45, Infinity),
+      light: fc.boolean(),
+      periodic: periodicOptions(grid),
+    }),
   ]),
   peaks: withOptions(reliefs(), (grid) => [
     maskOptions(grid),
@@ -154,9 +159,27 @@ forEachEngine((open) => {
     }
   });
 
+  test("smooth gives the same bits as on one thread, on every type", async () => {
+    const engine = await open();
+    await forAll(RANDOM_CALLS.smooth, async (args) => {
+      await assertSameAsAlone(engine, "smooth", ...args);
+    });
+    const shape = [37, 41];
+    const signed = (x, y) => hash(x + 100 * y) / 2 ** 31 - 1;
+    for (const grid of [
+      gridOf(shape, (x, y) => signed(x, y) * 2 ** (7 * x - 155 + (y % 9)), Float32Array),
+      gridOf(shape, (x, y) => (y % 7 ? signed(x, y) * 2 ** (7 * x - 152) : NaN), Float64Array),
+      gridOf(shape, (x, y) => signed(x, y) * 2 ** (x % 32), Int32Array),
+      gridOf(shape, (x, y) => signed(x, y) * 2 ** 16, Int32Array),
+      gridOf(shape, (x, y) => (x < 30 ? 65535 : hash(y)), Uint16Array),
+    ]) {
+      for (const sigma of [0.4, 3]) await assertSameAsAlone(engine, "smooth", grid, { sigma });
+    }
+  });
+
   test("a wide Gaussian over the whole range of levels gives the same bits as on one thread", async () => {
     const data = Uint32Array.from({ length: 4000 }, (_, at) =>
-      at % 2000 < 1500 ? 2 ** 24 - 1 : hash(at) >>> 8,
+      at % 2000 < 1500 ? 2 ** 30 - 64 : hash(at) >>> 2,
     );
     for (const sigma of [70, 10_000]) {
       await assertSameAsAlone(await open(), "smooth", { data, shape: [2, 2000] }, { sigma });

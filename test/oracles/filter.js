@@ -1,8 +1,9 @@
 // Smoothing and the grey opening, from their definitions.
 import { arrayLike, positionOf, valuesOf } from "./cells.js";
 
-/** For each cell, the cells of its line along an axis at the given offsets. Edges reflect. */
-function alongAxis(shape, axis, values, reach, combine) {
+/** For each cell, the cells of its line along an axis at the given offsets. Edges reflect or wrap. */
+function alongAxis(shape, axis, periodic, values, reach, combine) {
+  const wraps = periodic?.[axis] ?? periodic;
   const length = shape[axis];
   const stride = shape.slice(axis + 1).reduce((cells, side) => cells * side, 1);
   return values.map((_, cell) => {
@@ -10,13 +11,15 @@ function alongAxis(shape, axis, values, reach, combine) {
     return combine(
       Array.from({ length: 2 * reach + 1 }, (_, tap) => {
         const turn = (((at + tap - reach) % (2 * length)) + 2 * length) % (2 * length);
-        return values[cell + (Math.min(turn, 2 * length - 1 - turn) - at) * stride];
+        return values[
+          cell + ((wraps ? turn % length : Math.min(turn, 2 * length - 1 - turn)) - at) * stride
+        ];
       }),
     );
   });
 }
 
-export function smooth(grid, { sigma }) {
+export function smooth(grid, { sigma, periodic }) {
   const { shape, spacing } = grid;
   const blur = (start) =>
     shape.reduce((values, _, axis) => {
@@ -25,15 +28,27 @@ export function smooth(grid, { sigma }) {
       const weightAt = (tap) =>
         tap === reach ? 1 : Math.exp(-((tap - reach) ** 2) / (2 * cells ** 2));
       const weigh = (window) => window.reduce((sum, value, tap) => sum + value * weightAt(tap), 0);
-      return alongAxis(shape, axis, values, reach, weigh);
+      return alongAxis(shape, axis, periodic, values, reach, weigh);
     }, start);
-  const values = valuesOf(grid).map(Number);
+  const values = valuesOf(grid).map((value) => Math.fround(Number(value)));
   const sums = blur(values.map((value) => (Number.isFinite(value) ? value : 0)));
   const weights = blur(values.map((value) => Number(Number.isFinite(value))));
   return values.map((value, cell) => (Number.isFinite(value) ? sums[cell] / weights[cell] : value));
 }
 
-export function subtractBackground(grid, { radius, light }) {
+/** For each cell, the largest finite magnitude among the cells that `smooth` reads for it. */
+export function largestInWindows(grid, { sigma, periodic }) {
+  const magnitudes = valuesOf(grid).map((value) => Math.abs(Math.fround(Number(value))));
+  return grid.shape.reduce(
+    (values, _, axis) => {
+      const reach = Math.floor((4 * (sigma[axis] ?? sigma)) / (grid.spacing?.[axis] ?? 1) + 0.5);
+      return alongAxis(grid.shape, axis, periodic, values, reach, (window) => Math.max(...window));
+    },
+    magnitudes.map((magnitude) => (magnitude < Infinity ? magnitude : 0)),
+  );
+}
+
+export function subtractBackground(grid, { radius, light, periodic }) {
   const { shape, spacing, data } = grid;
   const values = valuesOf(grid);
   const filter = (start, takesLeast) => {
@@ -41,7 +56,7 @@ export function subtractBackground(grid, { radius, light }) {
       Number.isNaN(best) || (takesLeast ? value < best : value > best) ? value : best;
     const filtered = shape.reduce((before, length, axis) => {
       const reach = Math.min(Math.floor(radius / (spacing?.[axis] ?? 1) + 1e-9), length);
-      return alongAxis(shape, axis, before, reach, (window) => window.reduce(pick));
+      return alongAxis(shape, axis, periodic, before, reach, (window) => window.reduce(pick));
     }, start);
     return filtered.map((value, cell) => (Number.isNaN(values[cell]) ? NaN : value));
   };

@@ -10,7 +10,8 @@ import { type Submission, submit } from "../submit.js";
 import type { GridFacts, GridRunOptions } from "../types.js";
 import { filteringBytes, type FilterOptions, planFilter } from "./plan.js";
 
-type Writing<Options> = Omit<Options, "out"> & GridRunOptions & { output: string | URL };
+type Writing<Options> = Omit<Options, "out" | "periodic"> &
+  GridRunOptions & { output: string | URL };
 
 const OWN_OPTIONS = { smooth: ["sigma"], subtractBackground: ["radius", "light"], otsu: [] };
 

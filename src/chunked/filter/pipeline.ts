@@ -1,11 +1,10 @@
-// Filters block by block, each read with its halo. Smoothing and Otsu's method first need the whole
+// Filters block by block, each read with its halo. Otsu's method first needs the whole
 // grid's extremes. Those and the histogram are always counted on the CPU: reading takes far longer.
 import { Blocks, type Box, packedView, triple } from "../../core/boxes.js";
 import { tooLarge } from "../../core/errors.js";
-import { checkGrid, type Grid, type HostGrid } from "../../core/grid.js";
+import { checkGrid, type HostGrid } from "../../core/grid.js";
 import { type Bins, binsFor, otsuOfCounts } from "../../core/otsu.js";
 import { Cpu } from "../../cpu/runtime.js";
-import type { Engine } from "../../engine/operations.js";
 import { countBins, findExtremes } from "../../filter/cpu/statistics.js";
 import { type Extremes, finiteRule, joinExtremes, NO_EXTREMES } from "../../filter/extremes.js";
 import { kernels } from "../../filter/kernels.generated.js";
@@ -21,13 +20,6 @@ import type { Pipeline, Stage, TaskContext } from "../pipeline.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import { filteringBytes, type FilterOptions, planFilter, withHalo } from "./plan.js";
-
-/** An engine's `smooth` has a further argument, for a grid that is part of a larger one. */
-type SmoothPart = (
-  grid: Grid,
-  options: FilterOptions,
-  whole: Extremes,
-) => ReturnType<Engine["smooth"]>;
 
 const packed = ({ min, max, coversAll }: Extremes): Float64Array =>
   Float64Array.of(Number(min), Number(max), Number(coversAll));
@@ -105,7 +97,7 @@ export async function filterPipeline(
         for (let index = 0; index < blocks.count; index++)
           extremes = joinExtremes(extremes, extremesIn(parts, index));
         total.write(0, { extremes: packed(extremes) });
-        if (call === "otsu") bins();
+        bins();
       },
     },
   ];
@@ -120,7 +112,7 @@ export async function filterPipeline(
     async (index, { data, shape, spacing }, padded, context) => {
       const [engine, grid] = [await context.engine(), { data, shape, spacing }];
       const result = await (call === "smooth"
-        ? (engine.smooth as SmoothPart)(grid, request.options, extremesIn(total, 0))
+        ? engine.smooth(grid, request.options)
         : engine.subtractBackground(grid, request.options));
       const { start, size } = blocks.boxAt(blocks.placeOf(index));
       const corner = triple((axis) => start[axis] - padded.start[axis]);
@@ -135,8 +127,7 @@ export async function filterPipeline(
   return {
     taskBytes,
     isSmall: whole.cells <= SMALL_GRID_CELLS,
-    stages:
-      call === "subtract-background" ? [filter] : [...survey, call === "otsu" ? count : filter],
+    stages: call === "otsu" ? [...survey, count] : [filter],
     async finish() {
       if (call !== "otsu") return void (await writer.writeMetadata());
       const counts = new Float64Array(bins().count);

@@ -23,7 +23,7 @@ export interface FilterPlan {
 export function planFilter(call: Call, grid: GridLayout, options: FilterOptions): FilterPlan {
   if (call === "otsu") return { halo: [0, 0, 0], dtype: grid.dtype };
   if (call === "smooth") {
-    const sigmas = planSmooth(grid, options);
+    const { sigmas } = planSmooth(grid, options);
     return { halo: triple((axis) => reachOf(sigmas[axis])), dtype: "float32" };
   }
   const { reaches, dtype } = planBackground(grid, options);

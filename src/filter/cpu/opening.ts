@@ -8,14 +8,21 @@ import { type FilterJob, filterLines } from "./strips.js";
 export async function subtractOpening(
   job: FilterJob,
   grid: HostGrid,
-  { reaches, isClosing }: Opening,
+  { reaches, periodic, isClosing }: Opening,
   data: TypedArray,
 ): Promise<void> {
   const cellBytes = bytesOf(grid.dtype);
   const slabs = slabsOf(job, grid);
   const erode = async (): Promise<void> => {
     for (const [axis, reach] of reaches.entries()) {
-      const filter = { axis, reach, cellBytes, scratchCellBytes: cellBytes, share: 0.2 };
+      const filter = {
+        axis,
+        reach,
+        wraps: periodic[axis],
+        cellBytes,
+        scratchCellBytes: cellBytes,
+        share: 0.2,
+      };
       if (reach > 0) await filterLines(job, grid, { kernel: "takeMinima", ...filter });
     }
   };

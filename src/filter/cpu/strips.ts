@@ -14,9 +14,10 @@ const STRIP_BYTES = 2 ** 18;
 const LARGEST_STRIP_BYTES = 2 ** 23;
 
 export interface LineFilter {
-  readonly kernel: "convolveStrips" | "takeMinima";
+  readonly kernel: "convolveLevels" | "convolveSingles" | "takeMinima";
   readonly axis: number;
   readonly reach: number;
+  readonly wraps: boolean;
   /** The bytes of a cell in the field, and in the kernel's scratch. */
   readonly cellBytes: number;
   readonly scratchCellBytes: number;
@@ -24,7 +25,7 @@ export interface LineFilter {
 }
 
 export function filterLines(job: FilterJob, { size }: HostGrid, filter: LineFilter): Promise<void> {
-  const { kernel, axis, reach, cellBytes, scratchCellBytes, share } = filter;
+  const { kernel, axis, reach, wraps, cellBytes, scratchCellBytes, share } = filter;
   const [outer, length, inner] = [
     cellsIn(size.slice(0, axis)),
     size[axis],
@@ -37,7 +38,7 @@ export function filterLines(job: FilterJob, { size }: HostGrid, filter: LineFilt
   while (lanes > 1 && lanes * lineBytes > limit()) lanes /= 2;
   lanes = Math.min(lanes, inner);
   const stripsPerTask = Math.ceil(SLAB_CELLS / (lanes * length));
-  job.set({ outer, length, inner, lanes, stripsPerTask, reach });
+  job.set({ outer, length, inner, lanes, stripsPerTask, reach, wraps });
   const tasks = Math.ceil((outer * Math.ceil(inner / lanes)) / stripsPerTask);
   return job.run({ kernel, tasks, share, scratchBytes: lanes * lineBytes + 512 });
 }

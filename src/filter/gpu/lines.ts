@@ -4,12 +4,14 @@ import type { Arguments } from "../../gpu/encoder.js";
 import type { GpuJob } from "../../gpu/job.js";
 import type { Paged } from "../../gpu/paged.js";
 import { pencilsAlong } from "../../gpu/pencils.js";
-import type { Shader } from "../../gpu/shader.js";
+import type { Constants, Shader } from "../../gpu/shader.js";
 
 export interface LinePass {
   readonly shader: Shader;
   readonly axis: number;
+  readonly wraps: boolean;
   readonly args: Arguments;
+  readonly constants?: Constants;
 }
 
 /** Reads the first of `fields`, and gives them back with the result first. */
@@ -21,7 +23,7 @@ export async function filterLines(
   elementBytes = 4,
 ): Promise<Paged[]> {
   let [from, to] = fields;
-  for (const { shader, axis, args } of passes) {
+  for (const { shader, axis, wraps, args, constants } of passes) {
     const length = grid.size[axis];
     for (const { count, inner, part } of pencilsAlong(job, grid, axis, length * elementBytes)) {
       await job.scoped(() => {
@@ -29,8 +31,11 @@ export async function filterLines(
           source: part.read(from, elementBytes),
           filtered: part.write(to, elementBytes),
         };
-        const all = { ...args, ...arrays, lines: { length, inner } };
-        job.forEach(shader, count * Math.ceil(length / 8), all, { WIDE: elementBytes === 8 });
+        const all = { ...args, ...arrays, lines: { length, inner, wraps } };
+        job.forEach(shader, count * Math.ceil(length / 8), all, {
+          ...constants,
+          WIDE: elementBytes === 8,
+        });
         part.commit();
       });
       await job.flush();

@@ -10,7 +10,7 @@ import { filterLines, type LinePass } from "./lines.js";
 /** Past this, reading every cell of a window costs more than a further pass that triples it. */
 const LONGEST_PLAIN_REACH = 40;
 
-function passesAlong(reach: number, axis: number): LinePass[] {
+function passesAlong(reach: number, axis: number, wraps: boolean): LinePass[] {
   const passes: LinePass[] = [];
   for (let covered = 0; covered < reach;) {
     const missing = reach - covered;
@@ -18,7 +18,7 @@ function passesAlong(reach: number, axis: number): LinePass[] {
       covered === 0
         ? { reach: Math.min(missing, LONGEST_PLAIN_REACH), gap: 1 }
         : { reach: 1, gap: Math.min(missing, 2 * covered + 1) };
-    passes.push({ shader: takeMinima, axis, args: { taps } });
+    passes.push({ shader: takeMinima, axis, wraps, args: { taps } });
     covered += taps.reach * taps.gap;
   }
   return passes;
@@ -28,7 +28,7 @@ function passesAlong(reach: number, axis: number): LinePass[] {
 export async function subtractOpening(
   job: GpuJob,
   grid: DeviceGrid,
-  { reaches, isClosing }: Opening,
+  { reaches, periodic, isClosing }: Opening,
   result: Paged,
 ): Promise<void> {
   const { dtype, cells } = grid;
@@ -36,12 +36,13 @@ export async function subtractOpening(
   const keyBytes = Math.max(cellBytes, 4);
   const [order, constants] = [orderUniforms(dtype, isClosing), cellConstants(dtype)];
   let fields = [scratchPaged(job, keyBytes * cells), scratchPaged(job, keyBytes * cells)];
+  const passes = reaches.flatMap((reach, axis) => passesAlong(reach, axis, periodic[axis]));
   for (const reversed of [false, true]) {
     forEachSpan(job, cells, (count, span) => {
       const arrays = { cells: span(grid.array, cellBytes), keys: span(fields[0], keyBytes) };
       job.forEach(writeKeys, count, { ...arrays, order, wanted: { reversed } }, constants);
     });
-    fields = await filterLines(job, grid, reaches.flatMap(passesAlong), fields, keyBytes);
+    fields = await filterLines(job, grid, passes, fields, keyBytes);
     job.progress(0.5);
   }
   forEachSpan(job, cells, (count, span) => {

@@ -3,5 +3,5 @@ export * from "./uniforms";
 export { findExtremes } from "./extremes";
 export { countBins } from "./histogram";
 export { reverseKeys, subtractKeys, takeMinima, writeKeys } from "./opening";
-export { readLevels, writeLevels } from "./levels";
-export { convolveStrips } from "./convolve";
+export { fillGaps, readLevels, writeLevels, writeSingles } from "./levels";
+export { convolveLevels, convolveSingles } from "./convolve";

@@ -1,32 +1,9 @@
-// From cells to the whole-number levels that are smoothed, and back.
+// From cells to the levels or the float32 values that are smoothed, and back.
 import { CellType } from "../../cpu/kernels/cell-type";
 import { widenCells } from "../../cpu/kernels/doubles";
 import { SLAB_CELLS } from "../../cpu/kernels/layout";
 import { cellShift, cellType, slabCells } from "../../cpu/kernels/pack";
-import { FULL_COVER } from "./layout";
-import { baseLevel, cover, field, quantum, topLevel } from "./uniforms";
-
-/** Adding this to a small float64 leaves the nearest whole number in its low word. */
-export const WHOLE: f64 = 6755399441055744;
-
-/** 2¹²⁷, the highest power of two in float32. */
-const LARGEST_POWER: f64 = 1.7014118346046923e38;
-
-/** The low words of two pairs of float64. */
-// @inline
-export function lowWords(first: v128, second: v128): v128 {
-  return v128.shuffle<i32>(first, second, 0, 2, 4, 6);
-}
-
-// @inline
-function truncated(at: usize, scale: v128): v128 {
-  return f64x2.add(f64x2.trunc(f64x2.mul(v128.load(at), scale)), f64x2.splat(WHOLE));
-}
-
-// @inline
-function finiteLanes(at: usize): v128 {
-  return f64x2.lt(f64x2.abs(v128.load(at)), f64x2.splat(Infinity));
-}
+import { cover, field, fractionBits, gapFlag } from "./uniforms";
 
 // @inline
 function fourCells(at: usize): v128 {
@@ -37,59 +14,69 @@ function fourCells(at: usize): v128 {
   return i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes));
 }
 
-/** Cells of up to 16 bits have fewer digits than a level, so they are only shifted. */
-function shiftIntoLevels(from: usize, to: usize, bytes: usize): void {
-  const shift = ctz(u32(min<f64>(1 / quantum, f64(1 << 30))));
-  const base = i32x4.splat(baseLevel);
-  for (const end = to + bytes, step = 4 << cellShift; to < end; to += 16, from += step) {
-    v128.store(to, i32x4.sub(i32x4.shl(fourCells(from), shift), base));
+export function writeLevels(slab: u32, slot: usize): void {
+  const shift = fractionBits;
+  const step = 4 << cellShift;
+  let to = field + 4 * slab * SLAB_CELLS;
+  for (const end = to + 4 * slabCells(slab); to < end; to += 16, slot += step) {
+    v128.store(to, i32x4.shl(fourCells(slot), shift));
   }
 }
 
-export function writeLevels(slab: u32, slot: usize, doubles: usize): void {
-  const bytes: usize = 4 * slabCells(slab);
-  const first = 4 * slab * SLAB_CELLS;
-  if (cellType <= CellType.Uint16) return shiftIntoLevels(slot, field + first, bytes);
-  const scale = f64x2.splat(1 / quantum);
-  const base = i32x4.splat(baseLevel);
-  widenCells(slot, slabCells(slab), doubles);
-  for (let at: usize = 0; at < bytes; at += 16, doubles += 32) {
-    let levels = i32x4.sub(
-      lowWords(truncated(doubles, scale), truncated(doubles + 16, scale)),
-      base,
-    );
-    if (cover) {
-      const isFinite = lowWords(finiteLanes(doubles), finiteLanes(doubles + 16));
-      levels = v128.and(levels, isFinite);
-      v128.store(cover + first + at, v128.and(i32x4.splat(FULL_COVER), isFinite));
+/** Turns levels of the least scale into float32. */
+export function levelsToSingles(from: usize, count: u32, to: usize): void {
+  const worth = f32x4.splat(1 / f32(1 << fractionBits));
+  for (const end = to + 4 * count; to < end; to += 16, from += 16) {
+    v128.store(to, f32x4.mul(f32x4.convert_i32x4_s(v128.load(from)), worth));
+  }
+}
+
+export function readLevels(slab: u32, slot: usize): void {
+  levelsToSingles(field + 4 * slab * SLAB_CELLS, slabCells(slab), slot);
+}
+
+/** Rounds the cells in a slot to float32, in place, and pads them with zeros to a whole vector. */
+function narrowCells(slot: usize, count: u32, doubles: usize): void {
+  if (cellType != CellType.Float32) {
+    widenCells(slot, count, doubles);
+    for (let at: usize = 0; at < 4 * count; at += 8) {
+      v128.store64_lane(slot + at, f32x4.demote_f64x2_zero(v128.load(doubles + 2 * at)), 0);
     }
-    v128.store(field + first + at, levels);
   }
+  for (; count % 4 != 0; count++) store<f32>(slot + 4 * count, 0);
 }
 
-/** Turns a slab's levels into float32. With gaps, the slot first holds the slab's cells. */
-export function readLevels(slab: u32, slot: usize, doubles: usize): void {
+// @inline
+function finiteLanes(values: v128): v128 {
+  return f32x4.lt(f32x4.abs(values), f32x4.splat(Infinity));
+}
+
+/** Writes a slab's values with 0 for those that are not finite, or else the slab's `cover`. */
+export function writeSingles(slab: u32, slot: usize, doubles: usize): void {
+  const count = slabCells(slab);
+  const to = (cover ? cover : field) + 4 * slab * SLAB_CELLS;
+  const kept = i32x4.splat(cover ? 0 : -1);
+  const added = f32x4.splat(cover ? 1 : 0);
+  let allFinite = i32x4.splat(-1);
+  narrowCells(slot, count, doubles);
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const values = v128.load(slot + at);
+    const isFinite = finiteLanes(values);
+    allFinite = v128.and(allFinite, isFinite);
+    v128.store(to + at, v128.and(f32x4.add(v128.and(values, kept), added), isFinite));
+  }
+  if (!i32x4.all_true(allFinite)) store<u32>(gapFlag, 1);
+}
+
+/** Divides each sum by its cover. The slot first holds the slab's cells, which stay if they are not finite. */
+export function fillGaps(slab: u32, slot: usize, doubles: usize): void {
   const count = slabCells(slab);
   const first = 4 * slab * SLAB_CELLS;
-  if (!cover) {
-    const base = i32x4.splat(baseLevel);
-    // A quantum beyond float32 leaves only 0 and infinity, as twice the largest does.
-    const worth = f32x4.splat(f32(min(quantum, LARGEST_POWER)));
-    const excess = f32x4.splat(quantum > LARGEST_POWER ? 2 : 1);
-    for (let at: usize = 0; at < 4 * count; at += 16) {
-      const whole = f32x4.convert_i32x4_s(i32x4.add(v128.load(field + first + at), base));
-      v128.store(slot + at, f32x4.mul(f32x4.mul(whole, worth), excess));
-    }
-    return;
-  }
-  widenCells(slot, count, doubles);
-  for (let at: usize = 0; at < 4 * count; at += 4) {
-    let value = load<f64>(doubles + 2 * at);
-    if (isFinite(value)) {
-      const counted = <u64>max(load<u32>(cover + first + at), 1);
-      const level = min((<u64>load<u32>(field + first + at) * FULL_COVER) / counted, <u64>topLevel);
-      value = <f64>(<f32>(<i32>level + baseLevel)) * quantum;
-    }
-    store<f32>(slot + at, isNaN(value) ? NaN : <f32>value);
+  narrowCells(slot, count, doubles);
+  for (let at: usize = 0; at < 4 * count; at += 16) {
+    const values = v128.load(slot + at);
+    const means = f32x4.div(v128.load(field + first + at), v128.load(cover + first + at));
+    const kept = v128.bitselect(values, f32x4.splat(NaN), f32x4.eq(values, values));
+    v128.store(slot + at, v128.bitselect(means, kept, finiteLanes(values)));
   }
 }

@@ -3,8 +3,8 @@
 import { CellType } from "../../cpu/kernels/cell-type";
 import { SLAB_CELLS } from "../../cpu/kernels/layout";
 import { cellShift, cellType, slabCells } from "../../cpu/kernels/pack";
-import { copyRows, lanesOf, lastStripOf, startOf } from "./strips";
-import { field, inner, length, reach, reverses, stripsPerTask } from "./uniforms";
+import { copyRows, lanesOf, lastStripOf, startOf, wrapMargins } from "./strips";
+import { field, inner, length, reach, reverses, stripsPerTask, wraps } from "./uniforms";
 
 const enum Step {
   Write,
@@ -94,7 +94,16 @@ function fillGreatest<T>(at: usize, bytes: usize): void {
   for (const end = at + bytes; at < end; at += 16) v128.store(at, greatestKeys<T>());
 }
 
-/** The window that starts at each key doubles until it is whole. */
+/** Each key of a strip with margins becomes the least of the window that starts there, by doubling it. */
+export function slideMinima<T>(keys: usize, pitch: usize): void {
+  for (let covered = pitch, missing = 2 * reach * pitch; missing > 0;) {
+    const gap = min(covered, missing);
+    covered += gap;
+    missing -= gap;
+    takeLesser<T>(keys, keys + length * pitch + missing, gap);
+  }
+}
+
 function minimaOf<T>(strip: u32, keys: usize): void {
   const pitch = lanesOf(strip) * sizeof<T>();
   const start = startOf(strip, <u32>sizeof<T>());
@@ -103,12 +112,8 @@ function minimaOf<T>(strip: u32, keys: usize): void {
   fillGreatest<T>(keys, margin);
   copyRows(keys + margin, pitch, start, inner * sizeof<T>(), pitch);
   fillGreatest<T>(keys + margin + bytes, margin);
-  for (let covered = pitch, missing = 2 * margin; missing > 0;) {
-    const gap = min(covered, missing);
-    covered += gap;
-    missing -= gap;
-    takeLesser<T>(keys, keys + bytes + missing, gap);
-  }
+  if (wraps) wrapMargins(keys + margin, pitch);
+  slideMinima<T>(keys, pitch);
   copyRows(start, inner * sizeof<T>(), keys, pitch, pitch);
 }
 

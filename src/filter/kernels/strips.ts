@@ -1,6 +1,6 @@
 // A strip is a few whole lines that lie side by side. Copied out row after row, it is one flat list
 // in which a cell's neighbours along its line are a fixed pitch away, whatever the axis.
-import { field, inner, lanes, length, outer, stripsPerTask } from "./uniforms";
+import { field, inner, lanes, length, outer, reach, stripsPerTask } from "./uniforms";
 
 // @inline
 function stripsAcross(): u32 {
@@ -42,4 +42,12 @@ export function copyRows(
     for (; at + 16 <= bytes; at += 16) v128.store(to + at, v128.load(from + at));
     for (; at < bytes; at++) store<u8>(to + at, load<u8>(from + at));
   }
+}
+
+/** Fills the `reach` rows before a strip and after it with the rows at its other end. */
+export function wrapMargins(rows: usize, pitch: usize): void {
+  const margin = reach * pitch;
+  const after = rows + length * pitch;
+  memory.copy(rows - margin, after - margin, margin);
+  memory.copy(after, rows, margin);
 }

@@ -1,6 +1,6 @@
 // What the host tells the filter kernels. Arrays are given by address.
 
-/** The whole grid, as levels or as keys. */
+/** The whole grid, as levels, as float32 or as keys. */
 export let field: usize = 0;
 
 // The grid as `outer` slabs of `inner` lines side by side. A strip is up to `lanes` of those.
@@ -14,12 +14,16 @@ export let reach: u32 = 0;
 /** As float64, over 2^WEIGHT_BITS. */
 export let weights: usize = 0;
 
-/** The field of how much of each window counts, or 0 if all does. */
+/** The lines continue at their other ends. */
+export let wraps: bool = false;
+
+/** The `Scaling` of `smoothing.ts`. */
+export let leastScale: u32 = 0;
+export let fractionBits: u32 = 0;
+/** A word that is set if some value is not finite. */
+export let gapFlag: usize = 0;
+/** The field of how much of each window is finite, or 0 before that is needed. */
 export let cover: usize = 0;
-/** The worth of one level. */
-export let quantum: f64 = 0;
-export let baseLevel: i32 = 0;
-export let topLevel: i32 = 0;
 
 /** Keys fall where values rise. */
 export let reverses: bool = false;

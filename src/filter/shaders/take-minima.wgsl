@@ -21,7 +21,9 @@ fn lesser(a: Element, b: Element) -> Element {
 fn main(invocation: Invocation) {
   let segment = segmentOf(invocation);
   if taps.reach < 4 {
-    made = array(Element(NONE), Element(NONE), Element(NONE), Element(NONE), Element(NONE), Element(NONE), Element(NONE), Element(NONE));
+#repeat at 8
+    made[at] = Element(NONE);
+#endrepeat
     for (var tap = -taps.reach; tap <= taps.reach; tap++) {
 #repeat at 8
       made[at] = lesser(made[at], sourceAt(segment, segment.start + i32(at) + tap * taps.gap));

@@ -1,11 +1,14 @@
 import { invalidOption, show, tooLarge } from "../../core/errors.js";
-import { type Grid, type GridLayout, toTriple, type Triple } from "../../core/grid.js";
+import { checkPeriodic, type Grid, type GridLayout, toTriple } from "../../core/grid.js";
 import { type CallOptions, checkOptions, listOf } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
+import type { Gaussian } from "../../filter/smoothing.js";
 
 export interface SmoothOptions<Out = Grid<Float32Array>> extends CallOptions<Out> {
   /** The Gaussian's standard deviation in the spacing's unit: one number, or one an axis. */
   sigma: number | readonly number[];
+  /** Wraps all edges, or those of the axes that are true. */
+  periodic?: boolean | readonly boolean[];
 }
 
 export interface SmoothOperation<P> {
@@ -19,12 +22,11 @@ export interface SmoothOperation<P> {
 /** Wider than this, the weights far from the centre have too few digits. */
 const WIDEST_SIGMA_CELLS = 10_000;
 
-/** The sigma along each axis, in cells. */
 export function planSmooth(
   { shape, spacing }: GridLayout,
   options: SmoothOptions<unknown>,
-): Triple {
-  const { sigma } = checkOptions("smooth", options, ["sigma"]);
+): Gaussian {
+  const { sigma, periodic } = checkOptions("smooth", options, ["sigma", "periodic"]);
   const given = listOf(sigma) ?? shape.map(() => sigma);
   const isSigma = (one: unknown): one is number => Number.isFinite(one) && (one as number) >= 0;
   if (given.length !== shape.length || !given.every(isSigma)) {
@@ -41,5 +43,5 @@ export function planSmooth(
         `${WIDEST_SIGMA_CELLS}: give it in the unit of the spacing`,
     );
   }
-  return toTriple(cells, 0);
+  return { sigmas: toTriple(cells, 0), periodic: checkPeriodic(periodic, shape) };
 }

@@ -1,6 +1,6 @@
 import { triple } from "../../core/boxes.js";
 import type { DType } from "../../core/dtype.js";
-import { type Grid, type GridLayout, toTriple } from "../../core/grid.js";
+import { checkPeriodic, type Grid, type GridLayout, toTriple } from "../../core/grid.js";
 import { type CallOptions, checkFlag, checkLength, checkOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import type { Opening } from "../../filter/opening.js";
@@ -10,6 +10,8 @@ export interface SubtractBackgroundOptions<Out = Grid> extends CallOptions<Out> 
   radius: number;
   /** The background is light and the objects are dark. They come out light. */
   light?: boolean;
+  /** Wraps all edges, or those of the axes that are true. */
+  periodic?: boolean | readonly boolean[];
 }
 
 export interface SubtractBackgroundOperation<P> {
@@ -31,11 +33,12 @@ export function planBackground(
   grid: GridLayout,
   options: SubtractBackgroundOptions<unknown>,
 ): BackgroundPlan {
-  const checked = checkOptions("subtractBackground", options, ["radius", "light"]);
+  const checked = checkOptions("subtractBackground", options, ["radius", "light", "periodic"]);
   const radius = checkLength("radius", checked.radius) * (1 + ROUNDING);
   const steps = toTriple(grid.spacing ?? [1, 1], 1);
   return {
     reaches: triple((axis) => Math.min(Math.floor(radius / steps[axis]), grid.size[axis] - 1)),
+    periodic: checkPeriodic(checked.periodic, grid.shape),
     isClosing: checkFlag("light", checked.light),
     dtype: grid.dtype.replace(/^int/, "uint") as DType,
   };

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { gridOf, hash } from "../../../bench/workloads.js";
-import { valuesOf } from "../../oracles/cells.js";
 import * as filter from "../../oracles/filter.js";
 import * as flood from "../../oracles/flood.js";
 import { assertClose } from "../../support/checks.js";
@@ -21,12 +20,12 @@ const givesLabels = (labelsOf) => (grid, options) => {
   return { labels: gridLike(grid, data), count };
 };
 
-/** Float32 cells within 1e-4 of what `scaleOf(expected cells, input)` gives for each. */
+/** Float32 cells within 1e-4 of what `scaleOf(expected cells, input, options)` gives for each. */
 const within1e4 =
   (scaleOf) =>
-  (found, { data, ...layout }, { inputs: [grid] }) => {
+  (found, { data, ...layout }, { inputs: [grid], options }) => {
     assert.deepEqual({ ...found, data: found.data.constructor }, { ...layout, data: Float32Array });
-    const scaleAt = scaleOf(data, grid);
+    const scaleAt = scaleOf(data, grid, options);
     assertClose(
       found.data,
       data.map(Math.fround),
@@ -34,11 +33,6 @@ const within1e4 =
       (at) => 100 * scaleAt(at) + Math.abs(data[at]) + 1e-38,
     );
   };
-
-function rangeOf(grid) {
-  const finite = valuesOf(grid).map(Number).filter(Number.isFinite);
-  return Math.max(...finite) - Math.min(...finite);
-}
 
 /** Gentle slopes with many ties. */
 const reliefOf = (grid) => ({
@@ -63,16 +57,20 @@ const DISCS = gridOf([44, 68], (x, y) => {
 export default {
   smooth: {
     oracle: givesGrid(filter.smooth),
-    cases: [on(IMAGE, { sigma: 1.5 }, { sigma: [0, 30] }), on(VOLUME, { sigma: 1 })],
-    compare: within1e4((_, grid) => {
-      const range = rangeOf(grid);
-      return () => range;
+    cases: [
+      on(IMAGE, { sigma: 1.5 }, { sigma: [0, 30] }, { sigma: 1.5, periodic: true }),
+      on(VOLUME, { sigma: 1 }),
+    ],
+    compare: within1e4((_, grid, options) => {
+      const largest = filter.largestInWindows(grid, options);
+      return (at) => largest[at];
     }),
   },
   subtractBackground: {
     oracle: givesGrid(filter.subtractBackground),
     cases: [
       on(RELIEF, { radius: 2 }, { radius: 2, light: true }, { radius: 5.5 }, { radius: 50 }),
+      on(RELIEF, { radius: 2, periodic: true }),
       on(reliefOf(VOLUME), { radius: 3 }),
     ],
   },

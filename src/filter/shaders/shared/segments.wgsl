@@ -12,6 +12,7 @@ alias Element = u32;
 struct Lines {
   length: u32,
   inner: u32,
+  wraps: u32,
 }
 var<uniform> lines: Lines;
 var<storage> source: array<Element>;
@@ -33,9 +34,13 @@ fn segmentOf(invocation: Invocation) -> Segment {
   return Segment((row / segments) * lines.length * lines.inner + item % lines.inner, i32(start), count);
 }
 
-// Beyond an end, the line's last cell.
+// Beyond an end, the line's last cell, unless the line wraps. No position lies a whole line before the start.
 fn sourceAt(segment: Segment, position: i32) -> Element {
-  return source[segment.line + u32(clamp(position, 0, i32(lines.length) - 1)) * lines.inner];
+  var inside = u32(clamp(position, 0, i32(lines.length) - 1));
+  if i32(inside) != position && lines.wraps != 0u {
+    inside = (u32(position) + lines.length) % lines.length;
+  }
+  return source[segment.line + inside * lines.inner];
 }
 
 var<private> made: array<Element, 8>;

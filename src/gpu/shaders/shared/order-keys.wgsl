@@ -13,16 +13,20 @@ fn orderKey(value: Wide) -> Wide {
   return floatOrder(value) ^ order.sign ^ order.reverse;
 }
 
+// The float32 is finite.
+fn doubleOfSingle(bits: u32) -> Double {
+  let parts = unpackSingle(bits);
+  return roundDouble(parts.negative, parts.exponent + 10, parts.mantissa);
+}
+
 // The float64 nearest to a cell. Infinities and NaN stay what they are.
 fn cellAsDouble(value: Wide) -> Double {
 #if FLOAT
   if CELL_BYTES == 8u {
     return value;
   }
-  let parts = unpackSingle(value.x);
   let special = Double(0u, (value.x & SIGN) | 0x7ff00000u | ((value.x & 0x7fffffu) >> 3u));
-  let finite = roundDouble(parts.negative, parts.exponent + 10, parts.mantissa);
-  return select(finite, special, (value.x & SINGLE_INFINITY) == SINGLE_INFINITY);
+  return select(doubleOfSingle(value.x), special, (value.x & SINGLE_INFINITY) == SINGLE_INFINITY);
 #else
   let negative = any((value & order.sign) != Wide());
   let magnitude = wideSubtract(wideAdd(order.sign, order.sign), value);
