@@ -1,6 +1,7 @@
-// What the tests need beside npm's packages: a WebGPU adapter, Chromium and a Redis server.
+// What the tests need beside npm's packages: a WebGPU adapter, Chromium, a Redis server and Deno.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { ROOT } from "./prepare.js";
 
 const SWIFTSHADER = "/usr/lib/chromium/vk_swiftshader_icd.json";
@@ -57,4 +58,22 @@ export function ensureSystemPackages() {
       : `sudo apt-get update && sudo apt-get install -y ${missing.join(" ")}`;
   console.error(`The tests need system packages. Run this, and then npm test again:\n  ${command}`);
   process.exit(1);
+}
+
+const DENO_VERSION = "2.9.6";
+
+/** The script that starts Deno. It is no dev dependency, since an install from a git URL fetches all of those. */
+export function ensureDeno() {
+  const folder = join(".cache", `deno-${DENO_VERSION}`);
+  const script = join(ROOT, folder, "node_modules/deno/bin.cjs");
+  if (!existsSync(script)) {
+    console.error("Installing Deno ...");
+    const args = ["install", "--no-save", "--prefix", folder, `deno@${DENO_VERSION}`];
+    succeeds("npm", args, {
+      cwd: ROOT,
+      shell: process.platform === "win32",
+      stdio: [0, "ignore", 2],
+    });
+  }
+  return script;
 }

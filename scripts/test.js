@@ -7,7 +7,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ensureBuilt, ROOT } from "./prepare.js";
-import { ensureSystemPackages } from "./system-packages.js";
+import { ensureDeno, ensureSystemPackages } from "./system-packages.js";
 
 /** The files that call `forEachEngine`, and those that use the GPU tests' shared device. */
 const ON_EVERY_ENGINE = /^test\/(engines\/|operations\/|surface\/stored\.)/;
@@ -36,6 +36,10 @@ const environment = {
 const isBrief = environment.VICINAL_ADAPTER === "software" && !process.env.VICINAL_THOROUGH;
 const tallies = mkdtempSync(join(tmpdir(), "vicinal-tallies-"));
 process.on("exit", () => rmSync(tallies, { recursive: true }));
+
+// A whole run keeps the shaders that Dawn compiles, and gives them to naga at the end.
+const isWhole = process.argv.length === 2 && !process.env.VICINAL_ENGINES;
+if (isWhole) Object.assign(environment, { VICINAL_SHADERS: tallies, VICINAL_DENO: ensureDeno() });
 
 const urlOf = (file) => pathToFileURL(join(ROOT, file));
 let taskCount = 0;
@@ -138,6 +142,7 @@ if (words.length === 0) tasks.push({ title: "lint", command: ["npm run lint"], s
 const { VICINAL_ENGINES } = process.env;
 const notes = [
   words.length > 0 && `lint, and the files whose paths do not hold ${words.join(" or ")}`,
+  !isWhole && "the compilation of the shaders with naga",
   isPortable && "the tests that need a GPU, a browser or a Redis server",
   VICINAL_ENGINES && `the engines other than ${VICINAL_ENGINES}`,
   tasks.some(({ env }) => env?.VICINAL_BRIEF) && BRIEF_NOTE,
@@ -149,4 +154,5 @@ await Promise.all(
     for (let task; (task = tasks.shift());) tests.push(...(await run(task)));
   }),
 );
+if (isWhole) tests.push(...(await run(taskOf(["test/naga/shaders.js"]))));
 process.exitCode = summarise(tests, notes) ? 0 : 1;

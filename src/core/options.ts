@@ -31,6 +31,12 @@ export function checkKeys<T extends object>(
   return options;
 }
 
+/** For a call without options. The index that `Array.prototype.map` passes on is none. */
+export function refuseOptions(call: string, extra: unknown): void {
+  const [key] = typeof extra === "object" ? Object.keys(extra ?? {}) : [];
+  if (key !== undefined) throw invalid(`${call} has no option ${show(key)}: it takes none`);
+}
+
 /** Checks the keys of a call's options, and the options that all calls share. */
 export function checkOptions<T extends CallOptions>(
   call: string,

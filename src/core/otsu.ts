@@ -2,6 +2,7 @@
 import { type DType, isFloat, type TypedArray } from "./dtype.js";
 import { invalid } from "./errors.js";
 import { checkGrid, contiguousData, type Grid, type GridLayout, showShape } from "./grid.js";
+import { refuseOptions } from "./options.js";
 
 type Round = (value: number) => number;
 
@@ -122,7 +123,9 @@ function bestCut({ counts, centers }: Histogram, round: Round): number {
 }
 
 /** The value that best parts a grid in two, for `threshold`. NaN and infinities are left out. */
-export function otsu(input: Grid): number {
+export function otsu(input: Grid): number;
+export function otsu(input: Grid, extra?: unknown): number {
+  refuseOptions("otsu", extra);
   const grid = checkGrid(input);
   const values = contiguousData(grid);
   let [min, max] = [Infinity, -Infinity];

@@ -13,6 +13,7 @@ const TURN_MILLISECONDS = 20;
 let turnEnds = 0;
 
 const BYTES_PER_COPY = 2 ** 20;
+const ITEMS_PER_SLICE = 2 ** 16;
 
 /** One call's use of a space: its memory, its stages, its progress and its signal. */
 export class CpuJob<Kernel extends string = string, Uniform extends string = string> {
@@ -110,6 +111,14 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
     await threads.nextTurn();
     turnEnds = performance.now() + TURN_MILLISECONDS;
     this.options.signal?.throwIfAborted();
+  }
+
+  /** Runs a loop of the calling thread in slices, between which the event loop has its turns. */
+  async inSlices(count: number, visit: (first: number, end: number) => void): Promise<void> {
+    for (let first = 0; first < count; first += ITEMS_PER_SLICE) {
+      visit(first, Math.min(first + ITEMS_PER_SLICE, count));
+      await this.yieldToEventLoop();
+    }
   }
 
   async run(stage: Stage<Kernel>): Promise<void> {

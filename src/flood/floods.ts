@@ -11,6 +11,7 @@ import {
   type Keys,
   type Lengths,
   type Neighbourhood,
+  type Prominence,
 } from "./passes.js";
 
 const everyStep = (weight: number): Lengths => ({
@@ -25,7 +26,7 @@ function ownKeys({ dtype }: GridLayout, descending: boolean): Keys {
   return { descending, words: bytesOf(dtype) === 8 ? 2 : 1 };
 }
 
-function loweredKeys({ dtype }: GridLayout, lowered: number): Keys {
+function loweredKeys({ dtype }: GridLayout, lowered: Prominence): Keys {
   return { descending: true, lowered, words: bytesOf(dtype) <= 2 || dtype === "float32" ? 1 : 2 };
 }
 
@@ -64,7 +65,7 @@ export async function findPeaks<Input extends GridLayout, Field>(
   passes: FloodPasses<Input, Field>,
   grid: Input,
   rule: MaskRule,
-  prominence: number,
+  prominence: Prominence,
 ): Promise<Field> {
   await passes.clearLinks(grid, rule);
   if (rule.nan) await passes.flag(grid, invertRule(anyNumber(grid)), WALL);
@@ -120,7 +121,7 @@ export async function floodParts<Input extends GridLayout, Field>(
     rule,
     depths,
     prominence,
-  }: { grid: Input; rule: MaskRule; depths: Input; prominence: number },
+  }: { grid: Input; rule: MaskRule; depths: Input; prominence: Prominence },
   { writeClasses, writeComponents }: PartLabeller<Field>,
 ): Promise<Field> {
   const link = async (): Promise<void> => {

@@ -33,16 +33,31 @@ export function directionsOf({ size }: GridLayout, { adjacency }: Neighbourhood)
   }, 0);
 }
 
+/**
+ * How far a local maximum must stand out to be a peak. It is `low` for a maximum below `lowBelow`. For
+ * any other it is an eighth of its height, but from `least` to `most`.
+ */
+export interface Prominence {
+  readonly lowBelow: number;
+  readonly low: number;
+  readonly least: number;
+  readonly most: number;
+}
+
+export function evenProminence(prominence: number): Prominence {
+  return { lowBelow: 0, low: prominence, least: prominence, most: prominence };
+}
+
 /** How cells become unsigned keys, of one word or two. */
 export interface Keys {
   /** The highest value has the least key. */
   readonly descending: boolean;
   /**
-   * With this, a cell also has a marker: the key of its value less this much, in float64. Both are
+   * With this, a cell also has a marker: the key of its value less its prominence, in float64. Both are
    * keys of floats then. One word is a float32, with the marker rounded up, which changes no
    * comparison with a cell.
    */
-  readonly lowered?: number;
+  readonly lowered?: Prominence;
   readonly words: number;
 }
 

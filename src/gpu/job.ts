@@ -189,6 +189,12 @@ export class GpuJob {
     };
   }
 
+  /** Lets the event loop run during long work on the host, and throws if the call was aborted. */
+  async yieldToEventLoop(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    this.checkAlive();
+  }
+
   checkAlive(): void {
     this.context.checkOpen();
     this.options.signal?.throwIfAborted();

@@ -71,8 +71,10 @@ export class Pipelines {
         buffer: { type },
       })),
     });
-    // The pipeline reports a fault of the module. Outside a scope, Dawn would also print it to stdout.
-    const [module] = watchErrors(device, () => device.createShaderModule({ label: name, code }));
+    // Outside a scope, Dawn would print a fault of the module. Deno reports it nowhere else.
+    const [module, fault] = watchErrors(device, () =>
+      device.createShaderModule({ label: name, code }),
+    );
     const compiling = device.createComputePipelineAsync({
       label: name,
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
@@ -83,10 +85,12 @@ export class Pipelines {
       name,
       bindings,
       layout,
-      ready: compiling.then(
-        (compiled) => void (pipeline.compiled = compiled),
-        async (error: Error) => void (pipeline.failure = await failureOf(module, error)),
-      ),
+      ready: Promise.all([compiling, fault])
+        .then(([compiled, error]) => {
+          if (error?.code === "invalid-input") throw error;
+          pipeline.compiled = compiled;
+        })
+        .catch(async (error: Error) => void (pipeline.failure = await failureOf(module, error))),
     };
     return pipeline;
   }

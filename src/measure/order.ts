@@ -2,6 +2,8 @@ import { allocate } from "../core/dtype.js";
 
 const DIGIT_BITS = 11;
 const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
+/** Moving this many rows takes a few milliseconds. */
+const ROWS_PER_STEP = 2 ** 18;
 
 function varyingBits(column: Uint32Array): number {
   let varying = 0;
@@ -18,20 +20,8 @@ function placesOf(column: Uint32Array, shift: number): Uint32Array {
   return places;
 }
 
-function sortByDigit(
-  column: Uint32Array,
-  shift: number,
-  order: Uint32Array,
-  next: Uint32Array,
-): void {
-  const places = placesOf(column, shift);
-  for (let at = 0; at < order.length; at++) {
-    next[places[(column[order[at]] >>> shift) & DIGIT_MASK]++] = order[at];
-  }
-}
-
-/** The rows in order of the first column, then of the second and so on: a stable radix sort. */
-export function orderBy(...columns: Uint32Array[]): Uint32Array {
+/** Sorts as `orderBy` does, and yields now and then, so that a caller can let the event loop run. */
+export function* orderInSteps(...columns: Uint32Array[]): Generator<void, Uint32Array> {
   const { length } = columns[0];
   let [order, next] = [allocate("uint32", length), allocate("uint32", length)];
   for (let row = 0; row < length; row++) order[row] = row;
@@ -39,9 +29,33 @@ export function orderBy(...columns: Uint32Array[]): Uint32Array {
     const varying = varyingBits(column);
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
       if (((varying >>> shift) & DIGIT_MASK) === 0) continue;
-      sortByDigit(column, shift, order, next);
+      const places = placesOf(column, shift);
+      for (let first = 0; first < length; first += ROWS_PER_STEP) {
+        yield;
+        placeRows(column, shift, order.subarray(first, first + ROWS_PER_STEP), places, next);
+      }
       [order, next] = [next, order];
     }
   }
   return order;
+}
+
+function placeRows(
+  column: Uint32Array,
+  shift: number,
+  rows: Uint32Array,
+  places: Uint32Array,
+  next: Uint32Array,
+): void {
+  for (let at = 0; at < rows.length; at++) {
+    next[places[(column[rows[at]] >>> shift) & DIGIT_MASK]++] = rows[at];
+  }
+}
+
+/** The rows in order of the first column, then of the second and so on: a stable radix sort. */
+export function orderBy(...columns: Uint32Array[]): Uint32Array {
+  for (const steps = orderInSteps(...columns); ;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
 }

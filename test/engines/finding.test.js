@@ -190,9 +190,44 @@ forEachEngine((open) => {
     const engine = await open();
     const grid = balls(largeShape(500, 700), 400, 10);
     const depth = await engine.distanceTransform(grid);
-    const { labels } = await engine.peaks(depth, { prominence: 0.5, threshold: 0 });
+    const { labels } = await engine.peaks(depth, { prominence: 1.01, threshold: 0 });
     const flooded = await engine.watershed(depth, labels, { within: grid, descending: true });
     assertSame((await engine.split(grid)).labels.data, (await alone.label(flooded)).labels.data);
+  });
+
+  test("split leaves rods and ellipsoids whole, at any angle", async () => {
+    const engine = await open();
+    const random = (seed) => hash(seed) / 2 ** 31 - 1;
+    /** Six tiles along x, each with one body. `isInside` takes the distances along its axis and from it. */
+    const bodies = (sides, spacing, isInside) => {
+      const shape = [...sides.slice(0, -1), 6 * sides.at(-1)];
+      const valueAt = (x, y, z) => {
+        const tile = Math.floor(x / sides.at(-1));
+        const place = [z, y, x % sides.at(-1)].slice(-sides.length);
+        const offset = place.map(
+          (at, axis) => (at - sides[axis] / 2 + random(9 * tile + axis + 4) / 2) * spacing[axis],
+        );
+        const turn = sides.map((_, axis) => random(9 * tile + axis + 1));
+        const along =
+          offset.reduce((sum, at, axis) => sum + at * turn[axis], 0) / Math.hypot(...turn);
+        return isInside(
+          Math.abs(along),
+          Math.sqrt(Math.max(Math.hypot(...offset) ** 2 - along ** 2, 0)),
+        );
+      };
+      return { ...gridOf(shape, valueAt), spacing };
+    };
+    const rod = (half, radius) => (along, across) =>
+      Math.hypot(Math.max(along - half, 0), across) < radius;
+    for (const grid of [
+      bodies([64, 64], [1, 1], rod(24, 5)),
+      bodies([34, 34, 34], [1, 1, 1], rod(12, 2.2)),
+      bodies([34, 34, 34], [1, 1, 1], rod(12, 3)),
+      bodies([14, 52, 52], [4, 1, 1], (along, across) => Math.hypot(along / 22, across / 13) < 1),
+    ]) {
+      assert.equal((await engine.split(grid)).count, 6);
+      assert.ok((await alone.split(grid, { prominence: 0 })).count > 6);
+    }
   });
 
   test("two seeds share a spiral and a plateau by distance, and noise as on one thread", async () => {
@@ -298,8 +333,10 @@ forEachEngine((open) => {
       ["nuclei-3d-labels.tif", 44, 0.905],
     ]) {
       const truth = await readGrid(jobFile(name));
-      const { labels, count } = await engine.split(truth, { threshold: 0, minSize: 20 });
+      const options = { threshold: 0, minSize: 20 };
+      const { labels, count } = await engine.split(truth, { ...options, prominence: 0.5 });
       assert.deepEqual([count, scoreObjects(truth, labels).toFixed(3)], [parts, f1.toFixed(3)]);
+      assert.ok(scoreObjects(truth, (await engine.split(truth, options)).labels) >= f1 - 0.015);
     }
   });
 });

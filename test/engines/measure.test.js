@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { distanceTransform, thickness } from "vicinal";
+import { distanceTransform, squaredDistanceTransform, thickness } from "vicinal";
 import { gridOf, hash } from "../../bench/workloads.js";
 import { assertRandomCases } from "../operations/random.js";
-import { valuesOf } from "../oracles/cells.js";
-import { assertRefused, assertSame } from "../support/checks.js";
+import { positionOf, valuesOf } from "../oracles/cells.js";
+import { assertClose, assertRefused, assertSame } from "../support/checks.js";
 import { forEachEngine, largeShape } from "../support/engines.js";
 import {
   grids,
@@ -15,6 +15,7 @@ import {
   oneOf,
   optional,
   valuesIn,
+  WIDE_SHAPES,
   withOptions,
 } from "../support/grids.js";
 
@@ -156,6 +157,27 @@ forEachEngine((open) => {
       Float32Array.from(pipe.data, (isWall) => 10 * isWall),
     );
     assertSame((await engine.thickness(gridOf([3, 4], () => 1))).data, Array(12).fill(Infinity));
+  });
+
+  test("wide balls give each pixel the widest that covers it", async () => {
+    const engine = await open();
+    for (const grid of WIDE_SHAPES) {
+      const { data: squares } = await squaredDistanceTransform(grid);
+      const steps = grid.spacing ?? [1, 1, 1];
+      const places = Array.from(squares, (_, cell) =>
+        positionOf(grid.shape, cell).map((at, axis) => at * steps[axis]),
+      );
+      const centres = [...squares.keys()].sort((a, b) => squares[b] - squares[a]);
+      const covers = ([a, b, c = 0], [d, e, f = 0], square) =>
+        (a - d) ** 2 + (b - e) ** 2 + (c - f) ** 2 < square;
+      const widestAt = (cell) =>
+        centres.find((centre) => covers(places[cell], places[centre], squares[centre]));
+      const expected = Array.from(
+        squares,
+        (own, cell) => own && 2 * Math.sqrt(squares[widestAt(cell)]),
+      );
+      assertClose((await engine.thickness(grid)).data, expected);
+    }
   });
 
   test("thickness is the same bit for bit, also where squares pass 32 bits", async () => {

@@ -1,4 +1,4 @@
-// Valid WGSL that naga, the compiler of Firefox and Deno, refuses, or that Dawn gets wrong.
+// Valid WGSL that some versions of naga refuse, or that Dawn gets wrong. `test/naga` runs only one version.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";

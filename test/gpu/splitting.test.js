@@ -5,6 +5,7 @@ import { openCpu } from "vicinal";
 import * as workloads from "../../bench/workloads.js";
 import { assertAgree, assertRefused } from "../support/checks.js";
 import { downloaded, openLimitedGpu } from "../support/gpu.js";
+import { WIDE_SHAPES } from "../support/grids.js";
 
 const { mask, multiValued, siteMask, surveyCloud, uniformCloud } = workloads;
 const cpu = await openCpu({ threads: 1 });
@@ -16,6 +17,7 @@ for (const [method, grid, options] of [
   ["label", multiValued([44, 36, 40], 0.4), { minSize: 3 }],
   ["label", mask([2, 40_000], 0.6)],
   ["voronoi", siteMask([44, 36, 40], 0.001), { spacing: [3, 1, 1] }],
+  ...WIDE_SHAPES.map((grid) => ["thickness", grid]),
 ]) {
   test(`${method} of a ${grid.shape.join(" × ")} grid`, async () => {
     const expected = await cpu[method](grid, options);

@@ -45,8 +45,8 @@ function untilStable(graph, improve) {
 }
 
 /** For each cell of a peak, a number that the whole peak has; else 0. */
-function peakCells(heights, classes, graph, prominence) {
-  const rebuilt = heights.map((height) => height - prominence);
+function peakCells(heights, classes, graph, prominenceAt) {
+  const rebuilt = heights.map((height) => height - prominenceAt(height));
   untilStable(graph, (cell, other) => {
     const offer = Math.min(rebuilt[other], heights[cell]);
     return offer > rebuilt[cell] && ((rebuilt[cell] = offer), true);
@@ -70,7 +70,12 @@ export function peaks(grid, options) {
   const classes = valuesOf(grid).map((value) =>
     Number.isNaN(value) || (isMasked && !isForeground(value, options)) ? null : 1,
   );
-  const data = peakCells(heights, classes, graphOf(grid, classes, options), options.prominence);
+  const data = peakCells(
+    heights,
+    classes,
+    graphOf(grid, classes, options),
+    () => options.prominence,
+  );
   return label({ data, shape: grid.shape }, { connectivity: options.connectivity });
 }
 
@@ -119,23 +124,29 @@ export function watershed(relief, seeds, options = {}) {
   );
 }
 
+function defaultProminence({ shape, spacing = shape.map(() => 1) }, depth) {
+  const sides = spacing.filter((_, axis) => shape[axis] > 1).sort((a, b) => a - b);
+  if (sides.length < 3) return 1.01 * (sides.at(-1) ?? 0);
+  if (depth < 3.5 * sides[0]) return 1.01 * sides[0];
+  return Math.min(Math.max(depth / 8, sides[0] / 2), sides[2] / 2);
+}
+
 /** `depths` stands in for the oracle's own distances, where an odd spacing rounds them otherwise. */
 export function split(
   grid,
   options = {},
   depths = distanceTransform(grid, { ...options, multiLabel: true }),
 ) {
-  const {
-    prominence = Math.min(...(grid.spacing ?? [1])) / 2,
-    connectivity,
-    periodic,
-    minSize,
-    maxSize,
-  } = options;
+  const { prominence, connectivity, periodic, minSize, maxSize } = options;
   const heights = Array.from(depths, Math.fround);
   const classes = classesOf(grid, options);
   const graph = graphOf(grid, classes, options);
-  const names = peakCells(heights, classes, graph, prominence);
+  const names = peakCells(
+    heights,
+    classes,
+    graph,
+    (depth) => prominence ?? defaultProminence(grid, depth),
+  );
   const roots = flood(
     heights.map((height) => -height),
     names.map(Boolean),

@@ -4,8 +4,11 @@ import { requestAdapter } from "#webgpu";
 import { openWithLimits } from "../../bench/limits.js";
 import { checkBounds } from "./bounds.js";
 import { pauseBetweenPolls } from "./polling.js";
+import { logShaders } from "./shader-log.js";
 
 if (process.env.VICINAL_BOUNDS) checkBounds(await requestAdapter());
+
+if (process.env.VICINAL_SHADERS) await logShaders(await testAdapter(), process.env.VICINAL_SHADERS);
 
 export async function testAdapter() {
   const adapter = await requestAdapter();

@@ -139,3 +139,11 @@ export function withOptions(arbitraryGrid, partsOf) {
     fc.tuple(...partsOf(grid)).map((parts) => [grid, Object.assign({}, ...parts)]),
   );
 }
+
+/** A disc and the spaces around grains, whose balls are so wide that `thickness` searches among them. */
+export const WIDE_SHAPES = [
+  gridOf([190, 201], (x, y) => Math.hypot(x - 99.3, y - 94.1) < 93),
+  { ...gridOf([90, 170], (x, y) => Math.hypot(x - 70.3, 2 * y - 84.1) > 19), spacing: [2, 1] },
+  gridOf([33, 35, 37], (x, y, z) => Math.hypot(x - 17.3, y - 18.1, z - 15.6) > 4),
+  gridOf([3, 110, 120], (x, y, z) => Math.hypot(x - 57.3, y - 52.1, 6 * z) > 12),
+];

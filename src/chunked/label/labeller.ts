@@ -8,7 +8,7 @@ import type { Rename } from "../../label/cpu/components.js";
 import { type Section, summarise, type Summary } from "../../label/cpu/summary.js";
 import type { Labels } from "../../label/plan.js";
 import { type LabelOptions, planLabel } from "../../ops/label/plan.js";
-import { label } from "../../ops/label/cpu.js";
+import { labelRenamed } from "../../ops/label/cpu.js";
 
 function summaryOf(
   { labels: { data, shape }, count }: Labels,
@@ -44,7 +44,7 @@ export class Labeller {
   async paint(engine: Engine, grid: Grid, rename?: Rename): Promise<Labels> {
     const data = (this.room ??= allocate("uint32", this.blockCells)).subarray(0, grid.data.length);
     const options = { ...this.options, out: { labels: { data, shape: grid.shape }, count: 0 } };
-    if (engine.info.backend === "cpu") return label(this.cpu, grid, options, rename);
+    if (engine.info.backend === "cpu") return labelRenamed(this.cpu, grid, options, rename);
     const result = await engine.label(grid, options);
     rename?.(result.labels.data);
     return result;

@@ -3,7 +3,7 @@ import type { Arguments } from "../../gpu/encoder.js";
 import type { DeviceGrid } from "../../gpu/grids.js";
 import type { GpuJob } from "../../gpu/job.js";
 import { scratchPaged } from "../../gpu/paged.js";
-import { type DistancePlan, squaredDistanceOverflow } from "../plan.js";
+import type { DistancePlan } from "../plan.js";
 import { arithmeticFor, type Finish } from "./arithmetic.js";
 import { stairsFor } from "./banding.js";
 import {
@@ -53,6 +53,7 @@ async function sweepAxes(transform: Transform, target: Fields): Promise<void> {
   }
 }
 
+/** Gives whether the results fit: only squares may not. */
 export async function transformDistances(
   job: GpuJob,
   grid: DeviceGrid,
@@ -60,8 +61,8 @@ export async function transformDistances(
   finish: Finish,
   target: Fields,
   needsNearest = target.nearest !== undefined,
-): Promise<void> {
-  if (grid.cells === 0) return;
+): Promise<boolean> {
+  if (grid.cells === 0) return true;
   const hasStairs = (axis: number): boolean =>
     !plan.periodic[axis] &&
     stairsFor(job.context, { count: 1, length: grid.size[axis], inner: 1 }) !== undefined;
@@ -75,7 +76,8 @@ export async function transformDistances(
       await sweepAxes({ job, grid, plan, finish, arithmetic, constants, overflow }, target);
       return overflow && (await job.readWords(overflow, 1))[0];
     });
-    if (!overflowed) return;
-    if (!arithmetic.mayPassCeiling) throw squaredDistanceOverflow();
+    if (!overflowed) return true;
+    if (!arithmetic.mayPassCeiling) break;
   }
+  return false;
 }

@@ -7,6 +7,9 @@ import { convolve, fillGaps, writeLevels } from "../shaders.generated.js";
 import { type Gaussian, gaussianWeights, reachOf, scalingOf } from "../smoothing.js";
 import { filterLines, type LinePass } from "./lines.js";
 
+/** In the order of the constants of `write-levels.wgsl`. */
+const FORMS = ["levels", "singles", "cover"] as const;
+
 export async function smoothCells(
   job: GpuJob,
   grid: DeviceGrid,
@@ -24,29 +27,39 @@ export async function smoothCells(
     const window = new Uint32Array(2 * reach + 16).map(
       (_, tap) => side[Math.abs(tap - reach)] ?? 0,
     );
-    passes.push({
-      shader: convolve,
-      axis,
-      wraps: periodic[axis],
-      args: { taps: { reach, finishes: axis === 2 }, scaling, weights: await job.table(window) },
-      constants: { SCALED: !isFixed },
-    });
+    const taps = { reach, finishes: axis === 2, roundsToSingle: !isFixed };
+    const args = { taps, scaling, weights: await job.table(window) };
+    passes.push({ shader: convolve, axis, wraps: periodic[axis], args });
   }
-  const [spare, gapFlag] = [scratchPaged(job, 4 * cells), job.zeros(4)];
+  const [spare, misfits] = [scratchPaged(job, 4 * cells), job.zeros(4)];
   const common = { scaling, order: orderUniforms(dtype) };
-  const smoothInto = async (target: Paged, cover: boolean): Promise<void> => {
-    const fields = passes.length % 2 === 0 ? [target, spare] : [spare, target];
+  const fieldsFor = (target: Paged): Paged[] =>
+    passes.length % 2 === 0 ? [target, spare] : [spare, target];
+  const write = (form: (typeof FORMS)[number], target: Paged): void =>
     forEachSpan(job, cells, (count, span) => {
-      const arrays = { cells: span(grid.array, bytesOf(dtype)), field: span(fields[0], 4) };
-      const args = { ...arrays, ...common, gapFlag, wanted: { cover, count } };
+      const arrays = {
+        cells: span(grid.array, bytesOf(dtype)),
+        field: span(fieldsFor(target)[0], 4),
+      };
+      const args = { ...arrays, ...common, misfits, wanted: { form: FORMS.indexOf(form), count } };
       job.forEach(writeLevels, Math.ceil(count / 4), args, cellConstants(dtype));
     });
-    await filterLines(job, grid, passes, fields);
-  };
-  await smoothInto(result, false);
-  if (!isFloat(dtype) || (await job.readWords(gapFlag, 1))[0] === 0) return;
+  const hasMisfits = async (): Promise<boolean> => (await job.readWords(misfits, 1))[0] !== 0;
+  const scaledPasses = passes.map((pass) => ({ ...pass, constants: { SCALED: true } }));
+
+  if (!isFloat(dtype)) {
+    // Most wide integers fit the least scale too, and levels then give the same bits sooner.
+    write("levels", result);
+    if (isFixed || !(await hasMisfits())) {
+      return void (await filterLines(job, grid, passes, fieldsFor(result)));
+    }
+  }
+  write("singles", result);
+  await filterLines(job, grid, scaledPasses, fieldsFor(result));
+  if (!isFloat(dtype) || !(await hasMisfits())) return;
   const cover = scratchPaged(job, 4 * cells);
-  await smoothInto(cover, true);
+  write("cover", cover);
+  await filterLines(job, grid, scaledPasses, fieldsFor(cover));
   forEachSpan(job, cells, (count, span) => {
     const arrays = {
       cells: span(grid.array, bytesOf(dtype)),

@@ -9,6 +9,8 @@ struct Taps {
   reach: i32,
   // The pass is the last one, and writes float32.
   finishes: u32,
+  // Levels keep only the digits of a float32, as they would with SCALED.
+  roundsToSingle: u32,
 }
 var<uniform> taps: Taps;
 // From one end of the window to the other, and then zeros up to a multiple of eight past it.
@@ -123,6 +125,10 @@ fn main(invocation: Invocation) {
   if taps.finishes != 0u {
 #repeat at 8
     made[at] = singleOf(i32(made[at]), scaling.leastScale);
+#endrepeat
+  } else if taps.roundsToSingle != 0u {
+#repeat at 8
+    made[at] = u32(sign(i32(made[at])) * i32(nearestFloat(u32(abs(i32(made[at]))))));
 #endrepeat
   }
 #endif

@@ -1,28 +1,35 @@
-// Turns integers of up to 16 bits into levels. Other types become float32, or their cover: 1 where
-// they are finite. Both are 0 where a cell is not finite, and `gapFlag` is then set.
+// Turns cells into levels of the least scale, into float32, or into their cover, which is 1. A cell that
+// does not fit the scale, or is not finite, gives 0 and sets `misfits`.
 #include "../../gpu/shaders/shared/items.wgsl"
 #include "shared/levels.wgsl"
 #include "shared/singles.wgsl"
 
+const LEVELS = 0u;
+const SINGLES = 1u;
+
 struct Wanted {
-  cover: u32,
+  form: u32,
   count: u32,
 }
 var<uniform> wanted: Wanted;
 var<storage, read_write> field: array<vec4u>;
-var<storage, read_write> gapFlag: atomic<u32>;
+var<storage, read_write> misfits: atomic<u32>;
 
 fn wordOf(cell: u32) -> u32 {
   let value = rawCell(cell);
+  let level = ((value.x ^ order.sign.x) - order.sign.x) << scaling.fractionBits;
   if CELL_BYTES <= 2u {
-    return ((value.x ^ order.sign.x) - order.sign.x) << scaling.fractionBits;
+    return level;
   }
   let single = cellAsSingle(value);
-  if isFiniteSingle(single) {
-    return select(single, SINGLE_ONE, wanted.cover != 0u);
+  if wanted.form == LEVELS && ((single & ~SIGN) >> 23u) <= scaling.leastScale {
+    return level;
   }
-  if cell < wanted.count && atomicLoad(&gapFlag) == 0u {
-    atomicStore(&gapFlag, 1u);
+  if wanted.form != LEVELS && isFiniteSingle(single) {
+    return select(SINGLE_ONE, single, wanted.form == SINGLES);
+  }
+  if cell < wanted.count && atomicLoad(&misfits) == 0u {
+    atomicStore(&misfits, 1u);
   }
   return 0u;
 }

@@ -2,7 +2,7 @@
 import { asBytes, type TypedArray } from "../../core/dtype.js";
 import { contiguousData, type HostGrid, packedLayout } from "../../core/grid.js";
 import { invertRule, type MaskRule } from "../../core/mask.js";
-import { setCells, setRule, slabCount, slabRange, slabsOf } from "../../cpu/cells.js";
+import { setCells, setRule, slabCount, slabsOf } from "../../cpu/cells.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import type { Uniforms } from "../../cpu/space.js";
 import type { Kernel, Uniform } from "../kernels.generated.js";
@@ -83,9 +83,13 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
     values: number,
   ): Promise<void> {
     const { job } = this;
-    const { descending, lowered = -1, words: keyWords } = keys;
+    const { descending, lowered, words: keyWords } = keys;
     setCells(job, grid);
-    job.set({ descending, lowered, keyWords, keyWord, floors, values });
+    if (lowered) {
+      const { lowBelow, low: lowDrop, least: leastDrop, most: mostDrop } = lowered;
+      job.set({ lowBelow, lowDrop, leastDrop, mostDrop });
+    }
+    job.set({ descending, hasMarkers: lowered !== undefined, keyWords, keyWord, floors, values });
     return job.run({ ...slabsOf(job, grid), kernel: "writeKeys", scratchBytes: 8 * SLAB_CELLS });
   }
 
@@ -163,20 +167,13 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
     keepsOwn: boolean,
   ): Promise<void> {
     const values = contiguousData(sources);
-    await this.eachSlab((first, end) => {
+    await this.job.inSlices(values.length, (first, end) => {
       if (keepsOwn) data.set(values.subarray(first, end) as never, first);
       else asBytes(data.subarray(first, end)).fill(0);
       const seeds = this.gridOf(field).data;
       for (let cell = first; cell < end; cell++)
         if (seeds[cell] > 0) data[cell] = values[seeds[cell] - 1];
     });
-  }
-
-  private async eachSlab(visit: (first: number, end: number) => void): Promise<void> {
-    for (let slab = 0; slab < slabCount(this.grid); slab++) {
-      visit(...slabRange(this.grid, slab));
-      await this.job.yieldToEventLoop();
-    }
   }
 
   private setWeights(weights: Uint32Array | undefined): void {

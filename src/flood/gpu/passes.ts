@@ -15,6 +15,7 @@ import { UNREACHED, WALL } from "../kernels/layout.js";
 import { splitUnit } from "../lengths.js";
 import {
   directionsOf,
+  evenProminence,
   type FloodPasses,
   type Floors,
   type Keys,
@@ -114,9 +115,13 @@ export class GpuFlood implements FloodPasses<DeviceGrid, Paged> {
     floors: Paged,
     levels: Paged,
   ): Promise<void> {
+    const prominence = Object.entries(lowered ?? evenProminence(0)).map(([name, value]) => [
+      name,
+      wordsOf("float64", value),
+    ]);
     const uniforms = {
       order: orderUniforms(dtype, descending),
-      keys: { drop: wordsOf("float64", -(lowered ?? 0)), word },
+      keys: { ...Object.fromEntries(prominence), word },
     };
     const constants = { ...cellConstants(dtype), LOWERED: lowered !== undefined };
     forEachSpan(this.job, cells, (count, span) => {

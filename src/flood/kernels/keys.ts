@@ -5,7 +5,8 @@ import { widenCells } from "../../cpu/kernels/doubles";
 import { cellShift, cellType, slabCells } from "../../cpu/kernels/pack";
 import { UNREACHED } from "./layout";
 import { endOf, firstOf, setFour } from "./neighbours";
-import { descending, floors, keyWord, keyWords, lowered, values } from "./uniforms";
+import { descending, floors, hasMarkers, keyWord, keyWords, values } from "./uniforms";
+import { lowBelow, lowDrop, leastDrop, mostDrop } from "./uniforms";
 
 const SIGN: u64 = (<u64>1) << 63;
 
@@ -42,11 +43,24 @@ function writeOwnKeys<T>(slab: u32, from: usize): void {
   }
 }
 
+/** Two heights, each less its prominence. */
+// @inline
+function lowered(heights: v128): v128 {
+  const eighths = f64x2.mul(heights, f64x2.splat(0.125));
+  const usual = f64x2.pmin(f64x2.splat(mostDrop), f64x2.pmax(f64x2.splat(leastDrop), eighths));
+  const isLow = f64x2.lt(heights, f64x2.splat(lowBelow));
+  return f64x2.sub(heights, v128.bitselect(f64x2.splat(lowDrop), usual, isLow));
+}
+
 function writeDoubleKeys(slab: u32, doubles: usize): void {
   for (let cell = firstOf(slab), end = endOf(slab); cell < end; cell++, doubles += 8) {
     const value = load<f64>(doubles);
     setU32(floors, cell, wordOf(floatKey(reinterpret<u64>(value)), cell, 0));
-    setU32(values, cell, wordOf(floatKey(reinterpret<u64>(value - lowered)), cell, UNREACHED));
+    setU32(
+      values,
+      cell,
+      wordOf(floatKey(i64x2.extract_lane(lowered(f64x2.splat(value)), 0)), cell, UNREACHED),
+    );
   }
 }
 
@@ -61,10 +75,9 @@ function roundsDown(pair: v128): v128 {
 }
 
 function writeSingleKeys(slab: u32, doubles: usize): void {
-  const drop = f64x2.splat(lowered);
   for (let cell = firstOf(slab), end = endOf(slab); cell < end; cell += 4, doubles += 32) {
-    const first = f64x2.sub(v128.load(doubles), drop);
-    const second = f64x2.sub(v128.load(doubles, 16), drop);
+    const first = lowered(v128.load(doubles));
+    const second = lowered(v128.load(doubles, 16));
     const isShort = v128.shuffle<i32>(roundsDown(first), roundsDown(second), 0, 2, 4, 6);
     setFour(
       floors,
@@ -76,7 +89,7 @@ function writeSingleKeys(slab: u32, doubles: usize): void {
 }
 
 export function writeKeys(slab: u32, slot: usize, doubles: usize): void {
-  if (lowered >= 0) {
+  if (hasMarkers) {
     widenCells(slot, slabCells(slab), doubles);
     if (keyWords == 1) writeSingleKeys(slab, doubles);
     else writeDoubleKeys(slab, doubles);

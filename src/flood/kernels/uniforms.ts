@@ -25,8 +25,13 @@ export let isWeighted: bool = false;
 export let limit: u32 = 0;
 
 export let descending: bool = false;
-/** By how much a marker lies below its cell, or less than 0 for no markers. */
-export let lowered: f64 = 0;
+/** Each cell has a marker, which lies below it by its prominence. */
+export let hasMarkers: bool = false;
+/** The `Prominence` of `passes.ts`. */
+export let lowBelow: f64 = 0;
+export let lowDrop: f64 = 0;
+export let leastDrop: f64 = 0;
+export let mostDrop: f64 = 0;
 export let keyWords: u32 = 0;
 export let keyWord: u32 = 0;
 

@@ -44,7 +44,9 @@ var<workgroup> ownLinks: array<u32, CELLS_PER_LANE * GROUP_SIZE>;
 var<workgroup> ownFloors: array<u32, CELLS_PER_LANE * GROUP_SIZE>;
 #endif
 var<workgroup> listed: u32;
-var<workgroup> lastChange: u32;
+// The last turn in which a cell fell, and a copy of it that all lanes can load as one value.
+var<workgroup> lastChange: atomic<u32>;
+var<workgroup> lastChangeSeen: u32;
 var<workgroup> wakes: atomic<u32>;
 // How many cells of the halo could fall, and the last of them.
 var<workgroup> frontSize: atomic<u32>;
@@ -130,7 +132,7 @@ fn takeTurn(lane: u32, turn: u32, before: u32) -> u32 {
     if offer < value {
       atomicStore(&near[place], offer);
       state |= 16u << own;
-      lastChange = turn;
+      atomicStore(&lastChange, turn);
     }
   }
   return state;
@@ -231,7 +233,7 @@ fn settleTile(tile: u32, lane: u32, shoots: bool) {
   let corner = positionIn(thisRound.tiles, tile) * TILE - HALO;
   var state = loadTile(corner, lane);
   if lane == 0u {
-    lastChange = 0u;
+    atomicStore(&lastChange, 0u);
     atomicStore(&wakes, 0u);
     atomicStore(&frontSize, 0u);
     atomicStore(&frontPlace, 0u);
@@ -241,7 +243,11 @@ fn settleTile(tile: u32, lane: u32, shoots: bool) {
   var turn = 1u;
   for (; turn <= MOST_TURNS; turn++) {
     state = takeTurn(lane, turn, state);
-    if workgroupUniformLoad(&lastChange) < turn {
+    workgroupBarrier();
+    if lane == 0u {
+      lastChangeSeen = atomicLoad(&lastChange);
+    }
+    if workgroupUniformLoad(&lastChangeSeen) < turn {
       break;
     }
   }

@@ -24,7 +24,7 @@ var<uniform> update: Update;
 var<storage, read_write> links: array<u32>;
 var<storage, read_write> values: array<u32>;
 // The floors, or a word that is set if a value is the least or more.
-var<storage, read_write> other: array<u32>;
+var<storage, read_write> other: array<atomic<u32>>;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(invocation: Invocation) {
@@ -43,7 +43,7 @@ fn main(invocation: Invocation) {
     } else if update.kind == START {
       values[cell] = 0u;
     } else {
-      values[cell] = other[cell];
+      values[cell] = atomicLoad(&other[cell]);
     }
     return;
   }
@@ -59,6 +59,6 @@ fn main(invocation: Invocation) {
     let measured = scaledBits(nearestFloat(value) * update.digits, update.exponent);
     values[cell] = select(measured, SINGLE_INFINITY, value == NONE || (link & WALL) != 0u);
   } else if value + 1u > update.least {
-    other[0] = 1u;
+    atomicStore(&other[0], 1u);
   }
 }

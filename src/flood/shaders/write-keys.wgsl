@@ -4,8 +4,11 @@
 #include "shared/flags.wgsl"
 
 struct Keys {
-  // The float64 that is added to a cell for its marker.
-  drop: vec2u,
+  // The `Prominence`, as float64.
+  lowBelow: vec2u,
+  low: vec2u,
+  least: vec2u,
+  most: vec2u,
   word: u32,
 }
 var<uniform> keys: Keys;
@@ -22,9 +25,14 @@ fn singleKey(value: Double) -> Wide {
   let isInfinite = fieldOf(value) == 0x7ffu;
   let cut = singleBits(value, 0);
   let bits = cut - u32(!isInfinite && (cut & ~SIGN) == SINGLE_INFINITY);
-  let parts = unpackSingle(bits);
-  let isShort = !isInfinite && value.y < SIGN && any(roundDouble(false, parts.exponent + 10, parts.mantissa) != value);
+  let isShort = !isInfinite && value.y < SIGN && any(doubleOfSingle(bits) != value);
   return floatKey(Wide(0u, bits + u32(isShort)));
+}
+
+fn prominenceOf(height: Double) -> Double {
+  let eighth = select(Double(), height - Double(0u, 3u << 20u), fieldOf(height) > 3u);
+  let raised = select(eighth, keys.least, doubleLess(eighth, keys.least));
+  return select(select(keys.most, raised, doubleLess(raised, keys.most)), keys.low, doubleLess(height, keys.lowBelow));
 }
 
 fn wordOf(key: Wide, cell: u32, otherwise: u32) -> u32 {
@@ -42,7 +50,7 @@ fn main(invocation: Invocation) {
   }
 #if LOWERED
   let value = cellAsDouble(cellAt(cell));
-  let marker = select(doubleAdd(value, keys.drop), value, fieldOf(value) == 0x7ffu);
+  let marker = select(doubleAdd(value, negated(prominenceOf(value))), value, fieldOf(value) == 0x7ffu);
   if CELL_BYTES <= 2u || (FLOAT && CELL_BYTES == 4u) {
     floors[cell] = floatKey(Wide(0u, select(singleBits(value, 0), cellAt(cell).x, FLOAT))).y;
     levels[cell] = singleKey(marker).y;

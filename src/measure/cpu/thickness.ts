@@ -3,6 +3,7 @@ import type { Metric } from "../../core/metric.js";
 import { coversOf } from "../covers.js";
 import { PLAIN_KEYS } from "../keys.js";
 import { listOnBoxes, type MeasureJob } from "./boxes.js";
+import { isSearchFaster, searchBalls } from "./widest-ball.js";
 
 const COVER_ROWS = 2 ** 16;
 /** The cells that one task paints stay in a core's own cache. */
@@ -37,7 +38,9 @@ export async function paintThickness(
   peak: number,
   data: Float32Array,
 ): Promise<void> {
-  const { table, shift } = coversOf(weights, size, peak, COVER_ROWS);
+  const { table, shift } = await coversOf(weights, size, peak, COVER_ROWS, () =>
+    job.yieldToEventLoop(),
+  );
   const covers = job.allocate(table.byteLength);
   job.write(covers, table);
   const [weightZ, weightY, weightX] = weights;
@@ -45,6 +48,8 @@ export async function paintThickness(
   const grid = checkGrid({ data: new Uint32Array(data.buffer, data.byteOffset, cells), shape });
   const squares = { grid, keying: PLAIN_KEYS };
   const pairs = await listOnBoxes(job, squares, "listBalls", 0.3);
+  const balls = { pairs, size, weights };
+  if (isSearchFaster(balls)) return searchBalls(job, balls, data);
   const layerCells = cells / shape[0];
   storeBalls(job, pairs, shape[0], layerCells);
   const layersPerTask = Math.ceil(TASK_CELLS / layerCells);

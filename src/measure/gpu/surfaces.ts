@@ -2,14 +2,8 @@ import { ORIGIN } from "../../core/boxes.js";
 import { allocate } from "../../core/dtype.js";
 import type { Slice } from "../../gpu/buffers.js";
 import type { GpuJob } from "../../gpu/job.js";
-import { sortPairs } from "../../gpu/sort.js";
 import { LEAF_CELLS } from "../kernels/layout.js";
-import {
-  boundSurfaces,
-  listSurfaces,
-  orderSurfaces,
-  searchSurfaces,
-} from "../shaders.generated.js";
+import { listSurfaces, searchSurfaces } from "../shaders.generated.js";
 import {
   leavesFor,
   pairSegments,
@@ -18,17 +12,14 @@ import {
   segmentsOf,
   type SurfaceSquares,
 } from "../surfaces.js";
+import { buildBoxTree, POINT_BYTES, type StoredPoints, storePoints } from "./box-tree.js";
 import { boxesOf, openBox } from "./boxes.js";
 import { checkFits, type DeviceKeys } from "./keys.js";
 
-interface Surface extends Segments {
-  readonly points: Slice;
-  readonly count: number;
-}
+type Surface = Segments & StoredPoints;
 
 /** The list first has room for one cell in this many. */
 const CELLS_PER_POINT = 8;
-const POINT_BYTES = 16;
 
 async function listCells(
   job: GpuJob,
@@ -50,13 +41,7 @@ async function surfaceOf(job: GpuJob, labels: DeviceKeys): Promise<Surface> {
   const { size, cells } = labels.grid;
   const room = Math.min(cells / CELLS_PER_POINT, job.context.bindingBytes / POINT_BYTES / 2);
   const { listed, count } = await listCells(job, labels, Math.floor(room));
-  const points = job.scratch(POINT_BYTES * count);
-  let pairs = job.scratch(8 * count);
-  const codeBits = size.reduce((bits, side) => bits + Math.ceil(Math.log2(side)), 0);
-  [Math.min(codeBits, 32), 32, 0].forEach((bits, step) => {
-    job.forEach(orderSurfaces, count, { listed, pairs, points, ordering: { size, step } });
-    if (count > 0 && bits > 0) pairs = sortPairs(job, pairs, count, bits);
-  });
+  const { points, pairs } = storePoints(job, size, { listed, count, listsBalls: false });
   const keys = await job.readWords(pairs, 2 * count);
   job.release(listed, pairs);
   return { ...segmentsOf(labels.keying, keys, 2), points, count };
@@ -68,19 +53,14 @@ async function search(
   to: Surface,
   weights: readonly number[],
 ): Promise<SurfaceSquares> {
-  const leaves = leavesFor(to.count);
   const args = {
-    tree: { weights, leaves, pointCount: to.count },
-    points: to.points,
-    nodes: job.scratch(64 * leaves),
+    ...buildBoxTree(job, to),
+    metric: { weights },
     queries: from.points,
     rows: await job.table(pairSegments(from, to)),
     listing: { count: from.labels.length },
     squares: job.scratch(4 * from.count),
   };
-  for (let nodes = leaves; nodes >= 1; nodes /= 2) {
-    job.forEach(boundSurfaces, nodes, args, { LEAF_CELLS });
-  }
   job.forEach(searchSurfaces, from.count, args, { LEAF_CELLS });
   return { ...from, squares: await job.download(args.squares, allocate("float32", from.count)) };
 }

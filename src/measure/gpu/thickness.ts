@@ -17,6 +17,7 @@ import {
   paintBalls,
 } from "../shaders.generated.js";
 import { boxesOf, halvesOf, openBox } from "./boxes.js";
+import { isSearchFaster, raiseBySearch } from "./widest-ball.js";
 
 const COVER_ROWS = 2 ** 16;
 /** The list has room for one ball in this many cells. A box with more is halved. */
@@ -51,7 +52,9 @@ async function paintAll(
 ): Promise<void> {
   const { bindingBytes } = job.context;
   const mostRows = Math.min(COVER_ROWS, bindingBytes / (4 * COVER_WORDS));
-  const { table, shift } = coversOf(metric.weights, grid.size, peak, mostRows);
+  const { table, shift } = await coversOf(metric.weights, grid.size, peak, mostRows, () =>
+    job.yieldToEventLoop(),
+  );
   const room = Math.min(Math.ceil(grid.cells / CELLS_PER_BALL) + LEAST_BALLS, bindingBytes / 8 - 2);
   const args = {
     covers: await job.table(table),
@@ -74,6 +77,8 @@ async function paintAll(
       dispatch(listBalls, args);
       const [count] = await job.readWords(args.listLength, 1);
       if (count > room) return void waiting.push(...halvesOf(box));
+      const listed = { listed: args.listed, count, weights, peak, dispatch };
+      if (await isSearchFaster(job, grid, listed)) return raiseBySearch(job, grid, listed, result);
       const lists = { balls: args.listed, shades: job.scratch(8 * count) };
       dispatch(findShades, { ...lists, shading: { count } });
       await inPacedParts(job, count, FIRST_CELLS / cellsIn(widest), (firstBall, balls) =>

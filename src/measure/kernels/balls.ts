@@ -56,7 +56,7 @@ export function listBalls(_: u32, slot: usize, scratch: usize): void {
 
 /** The most steps of this weight whose square is at most `room`. */
 // @inline
-function reachOf(room: f64, weight: f64): i32 {
+export function reachOf(room: f64, weight: f64): i32 {
   return i32(sqrt(room / weight));
 }
 
@@ -78,6 +78,12 @@ function paintDisc(plane: usize, top: i32, bottom: i32, cell: u32, room: f64, sq
     const half = reachOf(room - weightY * f64(row - y) * f64(row - y), weightX);
     const left = max(x - half, 0);
     raiseSpan(plane + 4 * (row * width + left), min(x + half + 1, width) - left, squares);
+  }
+}
+
+export function squaresToDiameters(at: usize, bytes: usize): void {
+  for (const end = at + bytes; at < end; at += 16) {
+    v128.store(at, f32x4.mul(f32x4.sqrt(f32x4.convert_i32x4_u(v128.load(at))), f32x4.splat(scale)));
   }
 }
 
@@ -104,7 +110,5 @@ export function paintBalls(task: i32, slot: usize): void {
       }
     }
   }
-  for (let at = slot, stop = slot + (end - first) * layerBytes; at < stop; at += 16) {
-    v128.store(at, f32x4.mul(f32x4.sqrt(f32x4.convert_i32x4_u(v128.load(at))), f32x4.splat(scale)));
-  }
+  squaresToDiameters(slot, (end - first) * layerBytes);
 }

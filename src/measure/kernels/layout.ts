@@ -12,3 +12,5 @@ export const LEAF_CELLS: u32 = 8;
 export const COVER_WORDS: u32 = 8;
 /** The queries in one task of the search for the nearest surface cell. */
 export const TASK_QUERIES: u32 = 4096;
+/** The pixels in one task of the search for the widest ball. */
+export const TASK_PIXELS: u32 = 2048;

@@ -5,18 +5,19 @@ import { LEAF_CELLS, TASK_QUERIES } from "./layout";
 import { leaves, nodes, pointCount, points, queries, queryCount, segmentCount } from "./uniforms";
 import { segments, weightX, weightY, weightZ } from "./uniforms";
 
+/** A box bounds all four words of its points, as unsigned numbers. */
 export function buildTree(): void {
   for (let node: u32 = 2 * leaves - 1; node > 0; node--) {
     let low = i32x4.splat(i32.MAX_VALUE);
     let high = i32x4.splat(0);
     if (node < leaves) {
-      low = i32x4.min_s(v128.load(nodes + 64 * node), v128.load(nodes + 64 * node, 32));
-      high = i32x4.max_s(v128.load(nodes + 64 * node, 16), v128.load(nodes + 64 * node, 48));
+      low = i32x4.min_u(v128.load(nodes + 64 * node), v128.load(nodes + 64 * node, 32));
+      high = i32x4.max_u(v128.load(nodes + 64 * node, 16), v128.load(nodes + 64 * node, 48));
     } else {
       const first = (node - leaves) * LEAF_CELLS;
       for (let point = first; point < min(first + LEAF_CELLS, pointCount); point++) {
-        low = i32x4.min_s(low, v128.load(points + 16 * point));
-        high = i32x4.max_s(high, v128.load(points + 16 * point));
+        low = i32x4.min_u(low, v128.load(points + 16 * point));
+        high = i32x4.max_u(high, v128.load(points + 16 * point));
       }
     }
     v128.store(nodes + 32 * node, low);

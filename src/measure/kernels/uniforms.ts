@@ -35,6 +35,8 @@ export let coverShift: u32 = 0;
 export let balls: usize = 0;
 /** For each layer, the number of its first ball and its highest square. */
 export let layers: usize = 0;
+/** For each node of the tree of balls: the z, y and x of its site, and its excess as a float32. */
+export let sites: usize = 0;
 export let layersPerTask: i32 = 0;
 /** What the root of a square is multiplied by. */
 export let scale: f32 = 0;

@@ -3,12 +3,16 @@
 #include "shared/tree.wgsl"
 #include "shared/rows.wgsl"
 
+struct Metric {
+  weights: vec3f,
+}
+var<uniform> metric: Metric;
 var<storage> queries: array<vec4u>;
 var<storage, read_write> squares: array<u32>;
 
 fn squareTo(query: vec4u, point: vec4u) -> f32 {
   let steps = vec3f(vec3i(point.xyz - query.xyz));
-  return dot(steps * tree.weights, steps);
+  return dot(steps * metric.weights, steps);
 }
 
 fn searchLeaf(query: vec4u, leaf: u32, range: vec2u) -> f32 {

@@ -38,11 +38,12 @@ export function labelArray(
   return resultFor(cpu, "uint32", grid.cells, options?.out, (out) => out.labels?.data, [grid.data]);
 }
 
-export async function label(
+/** `label`, with other numbers for the components if `rename` is given. */
+export async function labelRenamed(
   cpu: CpuCaller,
   input: Grid,
-  options?: LabelOptions<Labels<Grid>> & LabelTypeOption,
-  rename?: Rename,
+  options: (LabelOptions<Labels<Grid>> & LabelTypeOption) | undefined,
+  rename: Rename | undefined,
 ): Promise<Labels> {
   const grid = checkGrid(input);
   const plan = planLabel(grid, options);
@@ -69,4 +70,12 @@ export async function label(
     return count;
   });
   return { labels: gridLike(grid, data ?? arrayFor(0)), count: count ?? 0 } as Labels;
+}
+
+export function label(
+  cpu: CpuCaller,
+  input: Grid,
+  options?: LabelOptions<Labels<Grid>> & LabelTypeOption,
+): Promise<Labels> {
+  return labelRenamed(cpu, input, options, undefined);
 }

@@ -4,6 +4,7 @@ import { MASK_OPTIONS, type MaskOptions } from "../../core/mask.js";
 import { type CallOptions, checkOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import { anyNumber } from "../../flood/floods.js";
+import { evenProminence, type Prominence } from "../../flood/passes.js";
 import { componentPlan, type Connectivity, type LabelPlan, type Labels } from "../../label/plan.js";
 
 export interface PeaksOptions<Out = Labels> extends MaskOptions, CallOptions<Out> {
@@ -22,17 +23,17 @@ export interface PeaksOperation<P> {
 }
 
 export interface PeakPlan extends LabelPlan {
-  readonly prominence: number;
+  readonly prominence: Prominence;
 }
 
-export function checkProminence(prominence: unknown): number {
+export function checkProminence(prominence: unknown): Prominence {
   if (!Number.isFinite(prominence) || (prominence as number) < 0) {
     throw invalidOption(
       "prominence",
       `must be a finite number of 0 or more, but is ${show(prominence)}`,
     );
   }
-  return prominence as number;
+  return evenProminence(prominence as number);
 }
 
 export function planPeaks(grid: GridLayout, options: PeaksOptions<unknown>): PeakPlan {

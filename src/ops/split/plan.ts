@@ -4,14 +4,15 @@ import { ANY_SIZE, checkOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import { type DistancePlan, sitePlan } from "../../distance/plan.js";
 import type { Extremes } from "../../filter/extremes.js";
+import { evenProminence, type Prominence } from "../../flood/passes.js";
 import { COMPONENT_OPTIONS, componentPlan, type LabelPlan, type Labels } from "../../label/plan.js";
 import type { LabelOptions } from "../label/plan.js";
 import { checkProminence, type PeakPlan } from "../peaks/plan.js";
 
 export interface SplitOptions<Out = Labels> extends LabelOptions<Out> {
   /**
-   * A part must be deeper than its neck by more than this, in the spacing's unit. The default is
-   * half the smallest side of a cell.
+   * A part must be deeper than its neck by more than this, in the spacing's unit. By default it is
+   * the most by which the pixel grid roughens the depth of an object of that width.
    */
   prominence?: number;
 }
@@ -28,6 +29,24 @@ export interface SplitPlan extends PeakPlan {
   readonly distance: DistancePlan;
 }
 
+/** Along a slanted rod, the depth rises and falls by up to one pixel. */
+const JUST_OVER_ONE = 1.01;
+/** In a volume, only an object that is less deep than this many voxels is as rough as that. */
+const THIN_VOXELS = 3.5;
+
+/** The default prominence, which keeps rods and ellipsoids whole. */
+function roughnessOf({ shape, spacing }: GridLayout): Prominence {
+  const sides = shape.flatMap((length, axis) => (length > 1 ? [spacing?.[axis] ?? 1] : []));
+  if (sides.length < 3) return evenProminence(JUST_OVER_ONE * Math.max(0, ...sides));
+  const [shortest, longest] = [Math.min(...sides), Math.max(...sides)];
+  return {
+    lowBelow: THIN_VOXELS * shortest,
+    low: JUST_OVER_ONE * shortest,
+    least: shortest / 2,
+    most: longest / 2,
+  };
+}
+
 export function planSplit(grid: GridLayout, options?: SplitOptions<unknown>): SplitPlan {
   const checked = checkOptions("split", options, [
     ...COMPONENT_OPTIONS,
@@ -37,7 +56,8 @@ export function planSplit(grid: GridLayout, options?: SplitOptions<unknown>): Sp
   ]);
   return {
     ...componentPlan(grid, checked),
-    prominence: checkProminence(checked.prominence ?? Math.min(...(grid.spacing ?? [1])) / 2),
+    prominence:
+      checked.prominence === undefined ? roughnessOf(grid) : checkProminence(checked.prominence),
     distance: sitePlan(grid, checked),
   };
 }

@@ -1,5 +1,5 @@
 import { transformDistances } from "../../distance/gpu/transform.js";
-import type { DistanceOptions } from "../../distance/plan.js";
+import { type DistanceOptions, squaredDistanceOverflow } from "../../distance/plan.js";
 import { fillGrid } from "../../gpu/grid-calls.js";
 import { checkGridInput } from "../../gpu/grids.js";
 import type { AnyGrid } from "../../gpu/handles.js";
@@ -18,6 +18,9 @@ export async function squaredDistanceTransform(
     { ...input, spacing: plan.spacing },
     "uint32",
     options,
-    (job, cells, values) => transformDistances(job, cells, plan, { kind: "squared" }, { values }),
+    async (job, cells, values) => {
+      const fits = await transformDistances(job, cells, plan, { kind: "squared" }, { values });
+      if (!fits) throw squaredDistanceOverflow();
+    },
   );
 }

@@ -1,21 +1,16 @@
-import type { Grid } from "../../core/grid.js";
+import { type Grid, packedLayout } from "../../core/grid.js";
 import { fillGrid } from "../../cpu/grid-calls.js";
 import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
 import { checkDistanceInput, sinkInto, transform } from "../../distance/cpu/transform.js";
 import { kernels as transforming } from "../../distance/kernels.generated.js";
 import { Output } from "../../distance/kernels/output-kind.js";
 import { NO_SQUARED_DISTANCE } from "../../distance/plan.js";
+import { findExtremes } from "../../filter/cpu/statistics.js";
+import { finiteRule } from "../../filter/extremes.js";
+import { kernels as filtering } from "../../filter/kernels.generated.js";
 import { paintThickness } from "../../measure/cpu/thickness.js";
 import { kernels } from "../../measure/kernels.generated.js";
 import { fitSquares, planThickness, type ThicknessOptions } from "./plan.js";
-
-function highestOf(squares: Uint32Array): number {
-  let highest = 0;
-  for (let cell = 0; cell < squares.length; cell++) {
-    if (squares[cell] > highest) highest = squares[cell];
-  }
-  return highest;
-}
 
 export async function thickness(
   cpu: CpuCaller,
@@ -33,7 +28,10 @@ export async function thickness(
         return !(await transform(inner, grid, scaled, sink));
       }),
     );
-    const peak = highestOf(squares);
+    const { max } = await nestedIn(job, 0.02).run(filtering, true, {}, (inner) =>
+      findExtremes(inner, { ...packedLayout(grid, "uint32"), data: squares }, finiteRule("uint32")),
+    );
+    const peak = Number(max);
     if (peak === NO_SQUARED_DISTANCE) data.fill(Infinity);
     else await paintThickness(job, grid, metric, peak, data);
   });

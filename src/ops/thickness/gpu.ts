@@ -1,6 +1,4 @@
-import { VicinalError } from "../../core/errors.js";
 import { transformDistances } from "../../distance/gpu/transform.js";
-import { squaredDistanceOverflow } from "../../distance/plan.js";
 import { fillGrid } from "../../gpu/grid-calls.js";
 import { checkGridInput } from "../../gpu/grids.js";
 import type { AnyGrid } from "../../gpu/handles.js";
@@ -8,13 +6,6 @@ import { scratchPaged } from "../../gpu/paged.js";
 import type { GpuCaller } from "../../gpu/runtime.js";
 import { paintThickness } from "../../measure/gpu/thickness.js";
 import { fitSquares, planThickness, type ThicknessOptions } from "./plan.js";
-
-function falseIfOverflow(error: unknown): false {
-  if (error instanceof VicinalError && error.message === squaredDistanceOverflow().message) {
-    return false;
-  }
-  throw error;
-}
 
 export async function thickness(
   gpu: GpuCaller,
@@ -28,12 +19,7 @@ export async function thickness(
     if (cells.cells === 0) return;
     const values = scratchPaged(job, 4 * cells.cells);
     const metric = await fitSquares(plan, (scaled) =>
-      job.scoped(() =>
-        transformDistances(job, cells, scaled, { kind: "squared" }, { values }).then(
-          () => true,
-          falseIfOverflow,
-        ),
-      ),
+      job.scoped(() => transformDistances(job, cells, scaled, { kind: "squared" }, { values })),
     );
     await paintThickness(job, { ...cells, dtype: "uint32", array: values }, metric, result);
   });

@@ -1,8 +1,7 @@
-// The tree of `surfaces.ts`. Node n has the children 2n and 2n + 1, and a low and a high corner.
+// The tree of `gpu/box-tree.ts`. Node n has the children 2n and 2n + 1, and a low and a high corner.
 #include "../../../gpu/shaders/shared/items.wgsl"
 
 struct Tree {
-  weights: vec3f,
   leaves: u32,
   pointCount: u32,
 }

@@ -1,11 +1,12 @@
-// The steps around the two sorts of listed surface cells. One invocation per cell. Step 0 pairs each
+// The steps around the sorts of listed cells. One invocation per cell. Step 0 pairs each
 // cell's Morton code with its place in the list, step 1 puts its key in place of the code, and step 2
-// writes its position and code to `points`.
+// writes its position and code to `points`. A listed ball has no key, and its square stands for its code there.
 #include "../../gpu/shaders/shared/items.wgsl"
 
 struct Ordering {
   size: vec3u,
   step: u32,
+  listsBalls: u32,
 }
 var<uniform> ordering: Ordering;
 var<storage> listed: array<vec2u>;
@@ -40,10 +41,10 @@ fn main(invocation: Invocation) {
     pairs[item].x = listed[place].x;
     return;
   }
-  let point = pointOf(listed[place].y);
+  let point = pointOf(listed[place][1u - ordering.listsBalls]);
   if ordering.step == 0u {
     pairs[item] = vec2u(point.w, place);
   } else {
-    points[item] = point;
+    points[item] = vec4u(point.xyz, select(point.w, listed[place].y, ordering.listsBalls != 0u));
   }
 }
