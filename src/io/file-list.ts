@@ -3,6 +3,7 @@ import { invalid } from "../core/errors.js";
 import type { Crew } from "./crew/crew.js";
 import { blameFile } from "./faults.js";
 import { formatOf, formatToRead, holdsDicom, refuseByName } from "./formats.js";
+import { readFrameFile } from "./frame-files.js";
 import { reconcileGeometry } from "./geometry.js";
 import { gridFromSource } from "./grid-file.js";
 import { noted } from "./notes.js";
@@ -53,14 +54,18 @@ function withLeftOut(grid: GridFile, left: readonly ListedFile[]): GridFile {
   return { ...grid, meta: { ...grid.meta, ...noted(...(grid.meta.notes ?? []), note) } };
 }
 
+/** The standard's list of the images on a medium, and Philips' list of those in a folder. */
+function isDicomIndex({ name = "" }: ListedFile): boolean {
+  return /^(DICOMDIR|DIRFILE)$/i.test(baseName(name));
+}
+
 async function findDicom(files: readonly ListedFile[]): Promise<ListedFile[]> {
   const found: ListedFile[] = [];
   for (const file of files) {
     const format = gridFormatOf(file);
     // A folder may hold anything, and what cannot be opened is no slice of a series.
     const holds = (): Promise<boolean> => file.lend(holdsDicom).catch(() => false);
-    const isIndex = /^DICOMDIR$/i.test(baseName(file.name ?? ""));
-    if (format ? format === "dicom" : !isIndex && (await holds())) found.push(file);
+    if (format ? format === "dicom" : !isDicomIndex(file) && (await holds())) found.push(file);
   }
   return found;
 }
@@ -82,15 +87,25 @@ export interface ListedGrid {
   used: readonly ListedFile[];
 }
 
-/** `place` names the folder for a message. Files without names are slices as they are given. */
+export interface Folder {
+  /** For messages. */
+  path: string;
+  /** Lists the files in the folders below it, where a DICOM study keeps its series. */
+  filesBelow(): Promise<ListedFile[]>;
+}
+
+/** Files without names are slices as they are given. */
 export async function gridFromList(
   given: readonly ListedFile[],
   options: ReadGridOptions,
-  place?: string,
+  folder?: Folder,
 ): Promise<ListedGrid> {
   const files = given.filter(({ name = "" }) => !baseName(name).startsWith("."));
   const images = files.filter((file) => (gridFormatOf(file) ?? "dicom") !== "dicom");
-  const dicom = await findDicom(files);
+  const place = folder?.path;
+  const beside = await findDicom(files);
+  const mayBeStudy = beside.length === 0 && (images.length === 0 || files.some(isDicomIndex));
+  const dicom = folder && mayBeStudy ? await findDicom(await folder.filesBelow()) : beside;
   if (dicom.length > images.length) {
     const { readSeries } = await import("./formats/dicom/index.js");
     const grid = await blameFile(place, () => readSeries(dicom, options));
@@ -100,7 +115,19 @@ export async function gridFromList(
   const slices = names.every((name) => name !== undefined)
     ? await blameFile(place, async () => chooseSlices(images, names))
     : files;
-  const ofSlice = { ...options, shared: false, onProgress: undefined, onHeader: undefined };
+  const frame = await readFrameFile(
+    slices.length,
+    (index, own) => slices[index].lend((source) => gridFromSource(source, own)),
+    options,
+  );
+  if (frame) {
+    const chosen = new Set(slices);
+    const others = [...images, ...dicom].filter((file) => !chosen.has(file));
+    return { grid: withLeftOut(frame, others), used: slices };
+  }
+  // The files are the z axis of a stack, so that letter is not theirs.
+  const axes = options.axes === "zyx" && slices.length > 1 ? undefined : options.axes;
+  const ofSlice = { ...options, axes, shared: false, onProgress: undefined, onHeader: undefined };
   const read = (z: number, crew?: Crew): Promise<GridFile> =>
     slices[z].lend(
       async (source) =>

@@ -172,7 +172,10 @@ const NOUNS = { grid: "an image or a volume", cloud: "a point cloud" };
 /** Formats that people bring and that are not read, each with its way out. */
 const NOT_READ: [ending: RegExp, refusal: string][] = [
   [/\.(hdr|img)(\.gz)?$/i, "an .hdr and .img pair is not read: convert it to .nii"],
-  [/(^|[/\\])DICOMDIR$/i, "a DICOMDIR only lists images: name the folder that holds a series"],
+  [
+    /(^|[/\\])DICOMDIR$/i,
+    "a DICOMDIR only lists images: name the folder that holds a series, or the whole study",
+  ],
   [
     /\.(raw|vol)$/i,
     "bare values say nothing of their shape: describe them in a .nhdr or .mhd header",

@@ -28,6 +28,7 @@ export function checkGridOptions(call: string, given?: ReadGridOptions): ReadGri
     "series",
     "axes",
     "raw",
+    "missingSlices",
     "shared",
     ...READ_OPTIONS,
   ]);
@@ -37,6 +38,12 @@ export function checkGridOptions(call: string, given?: ReadGridOptions): ReadGri
   checkWhole("frame", options.frame ?? 0, 0);
   checkWhole("series", options.series ?? 0, 0);
   checkFlag("raw", options.raw);
+  if (![undefined, "nearest", "ignore"].includes(options.missingSlices)) {
+    throw invalidOption(
+      "missingSlices",
+      `must be nearest or ignore, but is ${show(options.missingSlices)}`,
+    );
+  }
   if (options.axes === undefined) return options;
   const axes = String(options.axes).toLowerCase();
   if (!/^c?t?xyz?$/.test([...axes].sort().join(""))) {

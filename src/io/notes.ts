@@ -19,10 +19,14 @@ export const INVERTED_NOTE =
   "the file is shown with its lowest value as white, but the values are as stored: " +
   "what looks bright is low";
 
+export function noDataNote(noData: number): string {
+  return `pixels with the no-data value ${noData} were read as NaN, which is in no range and above no threshold`;
+}
+
 export function flatSpacingNote(pixel: readonly number[], unit = "units"): string {
   return (
     `the slices have pixels of ${pixel.join(" × ")} ${unit}, but the file does not say how far ` +
-    "apart they are, so lengths are in cells: give a spacing (--spacing Z,Y,X)"
+    "apart they are, so lengths are in voxels: give a spacing for z, y and x"
   );
 }
 
@@ -36,9 +40,9 @@ export function resolutionNote(dotsAnInch: number): string | false {
     dotsAnInch > FINEST_PRINT &&
     dotsAnInch < Infinity &&
     `the file's ${Math.round(dotsAnInch)} dots an inch were taken for a print resolution: if a ` +
-      `pixel is ${micrometres} µm wide, give that spacing (--spacing)`
+      `pixel is ${micrometres} µm wide, give that spacing`
   );
 }
 
 export const RENAMED_NOTE =
-  "the file's spacing and affine belong to its own axes, so they were left out and lengths are in cells";
+  "the file's spacing and affine belong to its own axes, so they were left out and lengths are in pixels";

@@ -6,6 +6,7 @@ import { MAX_CELLS, showShape } from "../core/grid.js";
 import { allocateShared } from "../core/shared.js";
 import { type Crew, DECODING_EFFORT, inOrder } from "./crew/crew.js";
 import type { PictureFormat } from "./crew/decoders.js";
+import { missingSlices } from "./missing-slices.js";
 import { flatSpacingNote, noted } from "./notes.js";
 import { baseName } from "./source.js";
 import type { GridFile, ReadGridOptions } from "./types.js";
@@ -21,34 +22,48 @@ function describe({ shape, data }: GridFile, asFloats = false): string {
   return `${showShape(shape)} ${asFloats ? floatTypeFor(dtypeOf(data)) : dtypeOf(data)}`;
 }
 
-/** Tells of a gap in names that otherwise count in equal steps. */
-function gapNote(names: readonly string[]): string | false {
-  const numbers = names.map((name) => Number(baseName(name).match(/\d+(?=\D*$)/)?.[0]));
+const MOST_SLICES = 1_000_000;
+
+/**
+ * The place of each file in the volume. Names that differ only in their last number, and mostly
+ * count in equal steps, tell of the slices that are missing between them.
+ */
+function placesOf(names: readonly string[], options: ReadGridOptions): number[] {
+  const parts = names.map((name) => /^(.*?)(\d+)\D*$/.exec(baseName(name)));
+  const numbers = parts.map((part) => (part?.[1] === parts[0]?.[1] ? Number(part?.[2]) : NaN));
   const steps = numbers.slice(1).map((number, z) => number - numbers[z]);
-  const usual = steps.toSorted((a, b) => a - b)[(steps.length - 1) >> 1];
+  const usual = steps.toSorted((a, b) => a - b)[steps.length >> 1];
   const gap = steps.findIndex((step) => step > usual);
-  return (
-    gap >= 0 &&
-    steps.every((step) => step >= usual && usual > 0) &&
-    `the numbering jumps from ${baseName(names[gap])} to ${baseName(names[gap + 1])}: ` +
-      "if slices are missing, the volume closes up there"
-  );
+  const places = numbers.map((number) => (number - numbers[0]) / usual);
+  const isCounted = steps.every((step) => step > 0 && step % usual === 0);
+  if (gap < 0 || !isCounted || places.at(-1)! >= MOST_SLICES) return [...names.keys()];
+  const fault = `the numbering jumps from ${baseName(names[gap])} to ${baseName(names[gap + 1])}`;
+  return missingSlices(options, fault) === "nearest" ? places : [...names.keys()];
 }
 
 export async function stackSlices(
   names: readonly string[],
   first: GridFile,
   read: (index: number, crew: Crew) => Promise<GridFile>,
-  { shared, threads, onProgress, onHeader }: ReadGridOptions,
+  options: ReadGridOptions,
 ): Promise<GridFile> {
+  const { shared, threads, onProgress, onHeader } = options;
   if (first.shape.length !== 2) {
-    throw invalid(`${names[0]} is ${describe(first)}, not one slice: open it on its own`);
+    throw invalid(
+      (name) =>
+        `${names[0]} is ${describe(first)}, not one slice: open it on its own, ` +
+        `or read each file as a frame (${name("axes")} tzyx)`,
+    );
   }
-  const shape = [names.length, ...first.shape];
-  const cells = names.length * first.data.length;
+  const places = placesOf(names, options);
+  /** The first slice of the volume that is nearer to file `z` than to the one before it. */
+  const startOf = (z: number): number =>
+    z === 0 ? 0 : z === places.length ? places[z - 1] + 1 : ((places[z - 1] + places[z]) >> 1) + 1;
+  const shape = [startOf(places.length), ...first.shape];
+  const cells = shape[0] * first.data.length;
   if (cells > MAX_CELLS) {
     throw tooLarge(
-      `the slices make ${showShape(shape)} cells, and the limit is 2³¹ - 1: ` +
+      `the slices make ${showShape(shape)} voxels, and the limit is 2³¹ - 1: ` +
         "use fewer, or store them as Zarr",
     );
   }
@@ -66,7 +81,9 @@ export async function stackSlices(
       );
     }
     if (asFloats) data = convertValues(data, floatTypeFor(dtypeOf(data)));
-    data.set(convertValues(slice.data, dtypeOf(data)) as never, z * first.data.length);
+    const values = convertValues(slice.data, dtypeOf(data));
+    for (let at = startOf(z); at < startOf(z + 1); at++)
+      data.set(values as never, at * values.length);
     slice.meta.notes?.forEach((note) => notes.add(note));
     onProgress?.((z + 1) / names.length);
   };
@@ -87,7 +104,7 @@ export async function stackSlices(
   const meta = {
     format,
     ...Object.fromEntries(Object.entries(kept).filter(([, value]) => value !== undefined)),
-    ...noted(first.spacing && flatSpacingNote(first.spacing, unit), gapNote(names), ...notes),
+    ...noted(first.spacing && flatSpacingNote(first.spacing, unit), ...notes),
   };
   return { data, shape, meta };
 }

@@ -91,10 +91,18 @@ export interface ReadGridOptions extends ReadOptions {
   frame?: number;
   /** Counted from 0. Chooses among DICOM series, and among the images or positions of OME-TIFF. */
   series?: number;
-  /** What the file's axes are, slowest first, in the letters t, c, z, y and x: "zyx" or "yxc". */
+  /**
+   * What the file's axes are, slowest first, in the letters t, c, z, y and x: "zyx" or "yxc". For a
+   * folder, "tyx" or "tzyx" makes each file a frame.
+   */
   axes?: string;
-  /** Leaves the file's scale, intercept and no-data value unapplied. */
+  /** Leaves the file's scale, intercept, lookup table, grey palette and no-data value unapplied. */
   raw?: boolean;
+  /**
+   * For a DICOM series with a gap, or a folder whose numbering jumps, which are otherwise refused.
+   * "nearest" fills the gap with copies of the nearest slices, and "ignore" stacks those that are there.
+   */
+  missingSlices?: "nearest" | "ignore";
 }
 
 export interface WriteOutlinesOptions {

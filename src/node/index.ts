@@ -1,7 +1,7 @@
 // vicinal/node: files by their paths. Every file is written whole or not at all.
 import { existsSync } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { stat } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import type { Points } from "../core/cloud.js";
 import type { DType } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
@@ -9,7 +9,6 @@ import { checkKeys } from "../core/options.js";
 import type { Outlines } from "../core/outlines.js";
 import { checkCloudOptions, cloudFromSource, cloudToParts } from "../io/cloud-file.js";
 import { unsupported } from "../io/faults.js";
-import { gridFromList } from "../io/file-list.js";
 import { formatOf } from "../io/formats.js";
 import {
   checkGridOptions,
@@ -18,7 +17,6 @@ import {
   gridToStore,
   WRITE_OPTIONS,
 } from "../io/grid-file.js";
-import type { ListedFile } from "../io/source.js";
 import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "../io/cloud-types.js";
 import type {
   GridFile,
@@ -29,6 +27,7 @@ import type {
   WriteOutlinesOptions,
 } from "../io/types.js";
 import { refuseOn, toPath, withFile } from "./file-source.js";
+import { readFolder } from "./folder.js";
 import { writeWhole } from "./whole-file.js";
 import { holdsZarr, namesZarr } from "./zarr/detect.js";
 
@@ -60,16 +59,6 @@ export async function describeZarr(
   const { array, ...rest } = await (await import("./zarr/read.js")).openZarr(path, checked);
   const { shape, dtype, chunk } = array;
   return { shape, dtype, chunks: chunk.slice(-shape.length), ...rest };
-}
-
-async function readFolder(folder: string, options: ReadGridOptions): Promise<GridFile> {
-  const entries = await readdir(folder).catch(refuseOn("read", folder));
-  const listed = entries.map((entry): ListedFile => {
-    const name = join(folder, entry);
-    return { name, lend: (use) => withFile(name, [], use) };
-  });
-  const { grid, used } = await gridFromList(listed, options, folder);
-  return { ...grid, meta: { ...grid.meta, files: used.map(({ name }) => resolve(name!)) } };
 }
 
 /** Reads an image, a volume, a Zarr store, or a folder of slices or of DICOM files. */

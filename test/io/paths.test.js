@@ -52,7 +52,7 @@ test("a folder is a volume of its slices, in natural order", async (context) => 
   for (const name of ["._z1.tif", "Thumbs.db", "notes.txt"]) writeFileSync(join(folder, name), "?");
   const { data, shape, spacing, meta } = await readGrid(folder);
   assert.deepEqual([[...data], shape, spacing], [[1, 9, 10], [3, 1, 1], undefined]);
-  assert.match(meta.notes[0], /2 × 2.*--spacing/);
+  assert.match(meta.notes[0], /2 × 2.*give a spacing/);
   await writeGrid(join(folder, "z11.tif"), GRID);
   await assertRefused(
     readGrid(folder),

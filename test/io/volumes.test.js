@@ -198,12 +198,19 @@ describe("BMP", () => {
     );
   });
 
-  test("slices stack, and tell of a gap and of a scanner's resolution", async () => {
+  test("slices stack, are refused with a gap, and tell of a scanner's resolution", async () => {
     const slice = (z) =>
       file(`rec${z}.bmp`, bmpOf({ width: 1, height: 1, bits: 24, dotsAMetre: 1e5 }, [z, z, z, 0]));
-    const grid = await decodeGrid([11, 8, 9].map(slice));
-    assert.deepEqual([...grid.data], [8, 9, 11]);
-    assert.match(notesOf(grid), /jumps from rec9.bmp to rec11.bmp.*\n.*10 µm wide/);
+    const gapped = [12, 7, 8, 9].map(slice);
+    await assertRefused(decodeGrid(gapped), "invalid-input", /jumps from rec9.bmp to rec12.bmp/);
+    const grid = await decodeGrid(gapped, { missingSlices: "nearest" });
+    assert.deepEqual([...grid.data], [7, 8, 9, 9, 12, 12]);
+    assert.match(notesOf(grid), /10 µm wide/);
+    assert.deepEqual(
+      [...(await decodeGrid(gapped, { missingSlices: "ignore" })).data],
+      [7, 8, 9, 12],
+    );
+    assert.deepEqual([...(await decodeGrid([0, 3, 7, 10].map(slice))).data], [0, 3, 7, 10]);
     const png = file(
       "a.png",
       await encodeGrid({ data: Uint8Array.of(1), shape: [1, 1] }, { format: "png" }),

@@ -17,7 +17,9 @@ export const SYNTAX = {
 
 const DICTIONARY = {
   imageType: [0x00080008, "CS"],
+  classId: [0x00080016, "UI"],
   instanceId: [0x00080018, "UI"],
+  acquisitionTime: [0x00080032, "TM"],
   modality: [0x00080060, "CS"],
   seriesDescription: [0x0008103e, "LO"],
   referenced: [0x00081140, "SQ"],
@@ -26,14 +28,26 @@ const DICTIONARY = {
   thickness: [0x00180050, "DS"],
   sliceSpacing: [0x00180088, "DS"],
   frameTime: [0x00181063, "DS"],
+  regions: [0x00186011, "SQ"],
+  unitX: [0x00186024, "US"],
+  unitY: [0x00186026, "US"],
+  stepX: [0x0018602c, "FD"],
+  stepY: [0x0018602e, "FD"],
   privateNumber: [0x00191001, "UV"],
   seriesId: [0x0020000e, "UI"],
   seriesNumber: [0x00200011, "IS"],
   instanceNumber: [0x00200013, "IS"],
   position: [0x00200032, "DS"],
   orientation: [0x00200037, "DS"],
+  frameContent: [0x00209111, "SQ"],
   planePosition: [0x00209113, "SQ"],
   planeOrientation: [0x00209116, "SQ"],
+  dimensionIndices: [0x00209157, "UL"],
+  volumePosition: [0x00209301, "FD"],
+  volumeOrientation: [0x00209302, "FD"],
+  volumePlanePosition: [0x0020930e, "SQ"],
+  volumePlaneOrientation: [0x0020930f, "SQ"],
+  organisation: [0x00209311, "CS"],
   samples: [0x00280002, "US"],
   photometric: [0x00280004, "CS"],
   planar: [0x00280006, "US"],
@@ -44,11 +58,28 @@ const DICTIONARY = {
   bits: [0x00280100, "US"],
   bitsStored: [0x00280101, "US"],
   signed: [0x00280103, "US"],
+  padding: [0x00280120, "US"],
+  paddingLimit: [0x00280121, "US"],
   intercept: [0x00281052, "DS"],
   slope: [0x00281053, "DS"],
   modalityTable: [0x00283000, "SQ"],
+  tableDescriptor: [0x00283002, "US"],
+  tableData: [0x00283006, "US"],
   pixelMeasures: [0x00289110, "SQ"],
   valueTransformation: [0x00289145, "SQ"],
+  siemensMaker: [0x00290011, "LO"],
+  siemensHeader: [0x00291110, "OB"],
+  realWorldMapping: [0x00409096, "SQ"],
+  realWorldIntercept: [0x00409224, "FD"],
+  realWorldSlope: [0x00409225, "FD"],
+  slideColumns: [0x00480006, "UL"],
+  slideRows: [0x00480007, "UL"],
+  detectors: [0x00540022, "SQ"],
+  timeSlots: [0x00540070, "US"],
+  sliceNumbers: [0x00540080, "US"],
+  frameReferenceTime: [0x00541300, "DS"],
+  gridMaker: [0x00650010, "LO"],
+  gridSlices: [0x00651051, "SQ"],
   frameOffsets: [0x3004000c, "DS"],
   doseScale: [0x3004000e, "DS"],
   sharedGroups: [0x52009229, "SQ"],
@@ -81,7 +112,13 @@ function dataSet(values, syntax, isTop) {
   return Buffer.concat(
     present.map(([name, [tag, type]]) => {
       const value = values[name];
-      if (type === "US") return element(tag, type, number(value, 2, syntax), syntax);
+      if (type === "US" || type === "UL") {
+        const words = [value].flat().map((word) => number(word, type === "US" ? 2 : 4, syntax));
+        return element(tag, type, Buffer.concat(words), syntax);
+      }
+      if (type === "FD")
+        return element(tag, type, bytesOf(Float64Array.from([value].flat())), syntax);
+      if (type === "OB") return element(tag, type, value, syntax);
       if (type === "UV") return element(tag, type, Buffer.alloc(8, value), syntax);
       if (type !== "SQ")
         return element(
@@ -218,4 +255,19 @@ export function dicomOf(
     group,
     syntax === SYNTAX.deflated ? deflateRawSync(body) : body,
   ]);
+}
+
+/** Siemens' CSA header, from entries that are lists of numbers. */
+export function csaOf(entries) {
+  const words = (...values) => bytesOf(Int32Array.from(values));
+  const padded = (text, length) => Buffer.from(text.padEnd(length, "\0"));
+  const parts = Object.entries(entries).flatMap(([name, values]) => [
+    padded(name, 64),
+    words(values.length, 0, 0, values.length + 1, 77),
+    ...[...values.map((value) => `${value}\0`), ""].flatMap((text) => [
+      words(text.length, text.length, 77, text.length),
+      padded(text, 4 * Math.ceil(text.length / 4)),
+    ]),
+  ]);
+  return Buffer.concat([Buffer.from("SV10"), words(0, Object.keys(entries).length, 77), ...parts]);
 }

@@ -1,7 +1,8 @@
 // A DICOM file's elements up to its pixels. Only the start of a file is read for them, since a
 // series is put in order before any of its pixels are touched.
 import { codecs } from "#codecs";
-import { textOf, viewOf } from "../../bytes.js";
+import { ARRAY_TYPES, bytesOf } from "../../../core/dtype.js";
+import { swapBytes, textOf, viewOf } from "../../bytes.js";
 import { DEFLATE_RATIO } from "../../compression.js";
 import { corrupt } from "../../faults.js";
 import { type ByteSource, readRange, readUpTo } from "../../source.js";
@@ -17,7 +18,15 @@ import {
   TAGS,
 } from "./tags.js";
 
-type ValueOf<Type> = Type extends "SQ" ? DataSet[] : Type extends "UI" | "CS" ? string : number[];
+interface ValueTypes {
+  SQ: DataSet[];
+  UI: string;
+  CS: string;
+  OB: Uint8Array;
+  OW: Uint16Array;
+}
+
+type ValueOf<Type> = Type extends keyof ValueTypes ? ValueTypes[Type] : number[];
 
 /** An element that is empty is left out. */
 export type DataSet = { [Name in TagName]?: ValueOf<(typeof TAGS)[Name][1]> };
@@ -25,6 +34,8 @@ export type DataSet = { [Name in TagName]?: ValueOf<(typeof TAGS)[Name][1]> };
 export interface DicomHeader {
   elements: DataSet;
   syntax: string;
+  /** The class of object that the file says it holds. A directory names it nowhere else. */
+  fileClass?: string;
   littleEndian: boolean;
   /** Where the data set begins. The pixels' offset counts from there, after any inflating. */
   start: number;
@@ -34,14 +45,28 @@ export interface DicomHeader {
 const BIG_ENDIAN = "1.2.840.10008.1.2.2";
 export const DEFLATED = "1.2.840.10008.1.2.1.99";
 
-const NAMES = new Map(
-  Object.entries(TAGS).map(([name, [tag]]) => [tag as number, name as TagName]),
+/** By tag, and for a private element by its maker and the tag without its block. */
+const NAMES = new Map<number | string, TagName>(
+  Object.entries(TAGS).map(([name, [tag, , maker]]) => [
+    maker ? `${maker} ${tag}` : tag,
+    name as TagName,
+  ]),
 );
+
+const BINARY_TYPES = {
+  OB: "uint8",
+  OW: "uint16",
+  US: "uint16",
+  UL: "uint32",
+  FL: "float32",
+  FD: "float64",
+} as const;
 
 /** The types whose length takes four bytes. */
 const LONG_TYPES = /^(O[BDFLVW]|S[QV]|U[CNRTV])$/;
 
 const DEEPEST_NESTING = 64;
+const LONGEST_MAKER = 64;
 
 /** Thrown where the bytes that were read end before the header does. */
 const NEEDS_MORE = new Error("the header goes on");
@@ -108,14 +133,18 @@ class ElementParser {
     }
   }
 
-  private readValue(
-    type: string,
-    length: number,
-    littleEndian: boolean,
-  ): string | number[] | undefined {
+  private readValue(type: string, length: number, littleEndian: boolean): unknown {
     const at = this.take(length);
-    if (type === "US") return length < 2 ? undefined : [this.view.getUint16(at, littleEndian)];
-    if (type === "UL") return length < 4 ? undefined : [this.view.getUint32(at, littleEndian)];
+    if (type in BINARY_TYPES) {
+      const dtype = BINARY_TYPES[type as keyof typeof BINARY_TYPES];
+      const bytes = new Uint8Array(
+        this.bytes.subarray(at, at + length - (length % bytesOf(dtype))),
+      );
+      if (!littleEndian) swapBytes(bytes, bytesOf(dtype));
+      const values = new ARRAY_TYPES[dtype](bytes.buffer);
+      if (values.length === 0) return undefined;
+      return type.startsWith("O") ? values : Array.from(values);
+    }
     const text = textOf(this.bytes.subarray(at, at + length))
       .replaceAll("\0", "")
       .trim();
@@ -128,6 +157,8 @@ class ElementParser {
   /** Reads up to `end`, to the end of an item, or at the top to the pixels. */
   readSet(end: number, encoding: Encoding, depth: number): DataSet {
     const set: Record<string, unknown> = {};
+    /** The maker of each private block, by the group and the block's number. */
+    const makers = new Map<number, unknown>();
     while (this.at < end) {
       const { tag, type, length } = this.readHead(encoding);
       if (tag === ITEM_END && depth > 0) break;
@@ -135,7 +166,14 @@ class ElementParser {
         this.pixels = { tag, type, offset: this.at, length };
         break;
       }
-      const name = NAMES.get(tag);
+      const [group, number] = [tag >>> 16, tag & 0xffff];
+      if (group % 2 === 1 && number < 0x100 && length <= LONGEST_MAKER) {
+        makers.set(0x100 * group + number, this.readValue("CS", length, true));
+        continue;
+      }
+      const name = NAMES.get(
+        group % 2 === 1 ? `${makers.get(tag >>> 8)} ${tag - (number & 0xff00)}` : tag,
+      );
       // Whoever did not know an element's type has left it in the default encoding.
       const inner = type === "UN" ? { explicit: false, littleEndian: true } : encoding;
       if (name && TAGS[name][1] === "SQ") set[name] = this.readItems(length, inner, depth + 1);
@@ -147,17 +185,23 @@ class ElementParser {
   }
 
   /** The group 2, which says how the rest is encoded. */
-  readFileGroup(): string | undefined {
-    let syntax: string | undefined;
+  readFileGroup(): { syntax?: string; fileClass?: string } {
+    const found: { syntax?: string; fileClass?: string } = {};
     while (this.at + 8 <= this.bytes.length && this.view.getUint16(this.at, true) === 2) {
       const { tag, length } = this.readHead({
         explicit: hasType(this.bytes, this.at),
         littleEndian: true,
       });
-      if (tag === TAGS.transferSyntax[0]) syntax = this.readValue("UI", length, true) as string;
+      const name = NAMES.get(tag);
+      if (name)
+        found[name === "fileClass" ? name : "syntax"] = this.readValue(
+          "UI",
+          length,
+          true,
+        ) as string;
       else this.take(length);
     }
-    return syntax;
+    return found;
   }
 }
 
@@ -202,13 +246,17 @@ export async function inflateDataSet(
 const PREAMBLE_BYTES = 132;
 
 export async function readHeader(source: ByteSource): Promise<DicomHeader> {
-  const { syntax = "", start } = await parseStart(
+  const {
+    syntax = "",
+    fileClass,
+    start,
+  } = await parseStart(
     (length) => readUpTo(source, 0, length),
     (parser, bytes) => {
       if (textOf(bytes.subarray(PREAMBLE_BYTES - 4, PREAMBLE_BYTES)) === "DICM")
         parser.at = PREAMBLE_BYTES;
       else if (![2, 8].includes(bytes[0] + bytes[1])) throw corrupt("it does not begin as DICOM");
-      return { syntax: parser.readFileGroup(), start: parser.at };
+      return { ...parser.readFileGroup(), start: parser.at };
     },
   );
   return parseStart(
@@ -217,7 +265,7 @@ export async function readHeader(source: ByteSource): Promise<DicomHeader> {
     (parser, bytes, end) => {
       const littleEndian = syntax === "" ? bytes[0] !== 0 : syntax !== BIG_ENDIAN;
       const elements = parser.readSet(end, { explicit: hasType(bytes, 0), littleEndian }, 0);
-      return { elements, syntax, littleEndian, start, pixels: parser.pixels };
+      return { elements, syntax, fileClass, littleEndian, start, pixels: parser.pixels };
     },
   );
 }

@@ -3,6 +3,8 @@ import { checkCount, corrupt, unsupported } from "../../faults.js";
 import type { DicomHeader } from "./elements.js";
 import { PIXELS } from "./tags.js";
 
+export const MAX_FRAMES = 1_000_000;
+
 /** How the frames of one file are stored. */
 export interface PixelLayout {
   frames: number;

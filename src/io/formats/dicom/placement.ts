@@ -2,36 +2,13 @@
 import { affineFromColumns, flipLps, usableSpacing } from "../../geometry.js";
 import { flatSpacingNote, noted } from "../../notes.js";
 import type { GridFile } from "../../types.js";
-import type { Plane } from "./planes.js";
-import { normalOf } from "./series.js";
+import { normalOf, type Plane } from "./planes.js";
 
 export type Placement = Pick<GridFile, "spacing"> &
   Pick<GridFile["meta"], "unit" | "affine" | "notes">;
 
 function between(from: number[], to: number[]): number[] {
   return to.map((at, axis) => at - from[axis]);
-}
-
-/** Positions are decimal text, often with two decimals. */
-const ROUNDING = 0.011;
-
-function unevenNote(positions: number[][], step: number[]): string | false {
-  const length = Math.hypot(...step);
-  const strays = positions.some((position, z) => {
-    const even = positions[0].map((at, axis) => at + z * step[axis]);
-    return Math.hypot(...between(even, position)) > Math.max(0.02 * length, ROUNDING);
-  });
-  if (!strays) return false;
-  const gaps = positions
-    .slice(1)
-    .map((position, z) => Math.hypot(...between(positions[z], position)));
-  const [least, most] = [Math.min, Math.max].map((pick) => gaps.reduce((a, b) => pick(a, b)));
-  const shown = (millimetres: number): number => Number(millimetres.toPrecision(4));
-  return (
-    `the slices do not lie evenly along a line: their gaps run from ${shown(least)} to ${shown(most)} mm, ` +
-    `the widest after slice ${gaps.indexOf(most)}, so some may be missing. They were spread ` +
-    `evenly, ${shown(length)} mm apart, which makes lengths and volumes inexact`
-  );
 }
 
 /** Without places, the header's own word for the distance between slices has to serve. */
@@ -47,6 +24,7 @@ function placeByNumbers(planes: Plane[]): Placement {
     ...noted(
       isStack &&
         !planes[0].position &&
+        planes[0].sliceNumber === undefined &&
         "the slices do not say where they lie, so they are in the order of their numbers",
       isStack &&
         spacing &&
@@ -55,13 +33,13 @@ function placeByNumbers(planes: Plane[]): Placement {
       !spacing && pixelSpacing && flatSpacingNote(pixelSpacing, "mm"),
       !pixelSpacing &&
         (image.header.elements.ultrasoundRegions
-          ? "the scales of ultrasound regions were not applied, so lengths are in cells: give --spacing"
-          : "the file gives no pixel spacing, so lengths are in cells: give --spacing"),
+          ? "the ultrasound regions have different scales, so lengths are in pixels: give a spacing"
+          : "the file gives no pixel spacing, so lengths are in pixels: give a spacing"),
     ),
   };
 }
 
-export function placeVolume(planes: Plane[]): Placement {
+export function placeVolume(planes: Plane[], rank: number): Placement {
   const [first] = planes;
   const { orientation, pixelSpacing } = first;
   if (!pixelSpacing || !planes.every(({ position }) => position)) return placeByNumbers(planes);
@@ -77,9 +55,8 @@ export function placeVolume(planes: Plane[]): Placement {
     along(orientation!.slice(3), pixelSpacing[0]),
   ];
   return {
-    ...usableSpacing(planes.length === 1 ? pixelSpacing : [Math.hypot(...step), ...pixelSpacing]),
+    ...usableSpacing(rank === 2 ? pixelSpacing : [Math.hypot(...step), ...pixelSpacing]),
     unit: "mm",
     affine: flipLps(affineFromColumns([...columns, step, positions[0]])),
-    ...noted(unevenNote(positions, step)),
   };
 }

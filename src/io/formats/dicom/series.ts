@@ -1,24 +1,17 @@
 // Sorts planes into series, and those of one series into volumes, by what they say and never by name.
 import { invalid } from "../../../core/errors.js";
 import { checkSeries } from "../../axes.js";
-import { dot, unitNormal } from "../../geometry.js";
+import { dot } from "../../geometry.js";
 import type { ReadGridOptions } from "../../types.js";
-import { isFilm, type Plane } from "./planes.js";
+import { isFilm, normalOf, type Plane } from "./planes.js";
 
 /** Directions and spacings are decimal text, which scanners round anew for each slice. */
 function isNear(a: number[] | undefined, b: number[] | undefined): boolean {
   return a && b ? a.every((value, i) => Math.abs(value - b[i]) < 1e-3) : a === b;
 }
 
-function keyOf({ image: { header, layout }, segment }: Plane): string {
-  return [
-    header.elements.seriesId,
-    segment,
-    layout.rows,
-    layout.columns,
-    layout.samples,
-    layout.dtype,
-  ].join();
+function keyOf({ image: { header, layout }, segment, rows, columns }: Plane): string {
+  return [header.elements.seriesId, segment, rows, columns, layout.samples, layout.dtype].join();
 }
 
 function seriesNumberOf([{ image }]: Plane[]): number {
@@ -52,12 +45,12 @@ const MOST_SERIES_SHOWN = 20;
 
 /** A series' description is free text, which may name the patient, so it is told by its numbers. */
 function describeSeries(planes: Plane[], index: number): string {
-  const [{ image, segment }] = planes;
+  const [{ image, segment, rows, columns }] = planes;
   const modality = /^[A-Z]{2,8}$/.exec(image.header.elements.modality ?? "")?.[0] ?? "image";
   const part = segment === undefined ? "" : `, segment ${segment}`;
   return (
     `${index} for ${modality} number ${seriesNumberOf(planes)}${part} with ` +
-    `${planes.length} × ${image.layout.rows} × ${image.layout.columns}`
+    `${planes.length} × ${rows} × ${columns}`
   );
 }
 
@@ -72,10 +65,6 @@ export function chooseSeries(all: Plane[][], options: ReadGridOptions): Plane[] 
   );
 }
 
-export function normalOf({ orientation }: Plane): number[] {
-  return unitNormal(orientation!, orientation!.slice(3));
-}
-
 /** Millimetres within which two planes lie in one place. */
 const SAME_PLACE = 1e-4;
 
@@ -84,11 +73,13 @@ const SAME_PLACE = 1e-4;
  * their normal, as in ITK. Planes without places stay in the order of their numbers.
  */
 export function arrangeVolumes(planes: Plane[]): Plane[][] {
-  if (!planes.every(({ position }) => position)) {
+  const isPlaced = planes.every(({ position }) => position);
+  if (!isPlaced && planes.some(({ sliceNumber }) => sliceNumber === undefined)) {
     return isFilm(planes[0].image.header.elements) ? planes.map((plane) => [plane]) : [planes];
   }
-  const normal = normalOf(planes[0]);
-  const heightOf = ({ position }: Plane): number => dot(position!, normal);
+  const normal = isPlaced && normalOf(planes[0]);
+  const heightOf = ({ position, sliceNumber }: Plane): number =>
+    normal ? dot(position!, normal) : sliceNumber!;
   const places: Plane[][] = [];
   for (const plane of planes.toSorted((a, b) => heightOf(a) - heightOf(b))) {
     const last = places.at(-1);

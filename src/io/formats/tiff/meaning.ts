@@ -1,7 +1,7 @@
 // What the tags of a page say about its values: each is applied, or else named in a note.
 import type { TypedArray } from "../../../core/dtype.js";
 import { widenHalves } from "../../bytes.js";
-import { INVERTED_NOTE, noted, orientationNote } from "../../notes.js";
+import { INVERTED_NOTE, noDataNote, noted, orientationNote } from "../../notes.js";
 import type { GridMeta, ReadGridOptions } from "../../types.js";
 import { applyScale, blankNoData } from "../../values.js";
 import { becomesRgb } from "./blocks.js";
@@ -61,8 +61,7 @@ export function interpretValues(
     ...(raw && (calibration || keepsNoData) && { raw }),
     ...(photometric === PHOTOMETRIC.palette && { indexed: true }),
     ...noted(
-      blanked &&
-        `cells with the no-data value ${noData} were read as NaN, and are never foreground`,
+      blanked && noDataNote(noData!),
       photometric === PHOTOMETRIC.whiteIsZero && INVERTED_NOTE,
       space && `the values are ${space}`,
       orientationNote(numberAt(page, "orientation", 1)),
