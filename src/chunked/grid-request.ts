@@ -17,6 +17,15 @@ import type { GridFacts, GridRunOptions, ZarrChoice, ZarrSource } from "./types.
 export interface ZarrInput {
   readonly input: string;
   readonly selection: Selection;
+  readonly raw?: true;
+}
+
+/** How a state file names an array. `pathTo` gives the name of its folder. */
+export function inputOf(
+  { folder, selection, raw }: ZarrArray,
+  pathTo: (input: string) => string,
+): ZarrInput {
+  return { input: pathTo(folder), selection, raw };
 }
 
 export interface GridRequest<Options> extends ZarrInput {
@@ -30,7 +39,7 @@ export interface BlockLayout {
   readonly block: Triple;
 }
 
-export const ZARR_CHOICE = ["channel", "frame", "axes"];
+export const ZARR_CHOICE = ["channel", "frame", "axes", "raw"];
 export const GRID_RUN_OPTIONS = [...ZARR_CHOICE, "chunks", "compression", "spacing"];
 
 /** The work on fewer cells is over sooner than a process starts. */
@@ -94,7 +103,7 @@ export async function openGrid(
     throw invalidOption("compression", `must be "zstd" or "none", but is ${show(compression)}`);
   }
   const { array, ...file } = await openInput(call, path, given);
-  const { shape, folder, selection } = array;
+  const { shape } = array;
   const spacing = checkSpacing(given.spacing, shape) ?? file.spacing;
   // A spacing from the caller may be in any unit.
   const meta = given.spacing ? { format: file.meta.format, files: file.meta.files } : file.meta;
@@ -110,8 +119,7 @@ export async function openGrid(
     chunks,
     facts: { shape, ...(spacing && { spacing }), meta },
     request: (pathTo, options) => ({
-      input: pathTo(folder),
-      selection,
+      ...inputOf(array, pathTo),
       spacing,
       chunks,
       output:
@@ -122,10 +130,10 @@ export async function openGrid(
 }
 
 export function openZarrInput(
-  { input, selection }: ZarrInput,
+  { input, selection, raw }: ZarrInput,
   scratch: Scratch,
 ): Promise<ZarrArray> {
-  return ZarrArray.open(scratch.resolve(input), selection, scratch.gate);
+  return ZarrArray.open(scratch.resolve(input), selection, scratch.gate, raw);
 }
 
 /** A stored chunk is held packed, in the decoder's memory, and unpacked. */

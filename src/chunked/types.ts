@@ -2,7 +2,7 @@
 import type { GridMeta, ReadGridOptions } from "../io/types.js";
 import type { RunOptions } from "./options.js";
 
-export type ZarrChoice = Pick<ReadGridOptions, "channel" | "frame" | "axes">;
+export type ZarrChoice = Pick<ReadGridOptions, "channel" | "frame" | "axes" | "raw">;
 
 /** A further grid: its path, or that with a choice within it. */
 export type ZarrSource = string | URL | (ZarrChoice & { path: string | URL });

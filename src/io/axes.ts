@@ -61,7 +61,7 @@ export function settleAxes(found: readonly Axis[], options: ReadGridOptions): Ax
   const spatial = axes.filter(isSpatial);
   if (countOf(spatial) > MAX_CELLS) {
     throw tooLarge(
-      `the header promises ${showShape(spatial.map((axis) => axis.size))} cells, and the limit ` +
+      `the header promises ${showShape(spatial.map((axis) => axis.size))} voxels, and the limit ` +
         "is 2³¹ - 1: if that is right, split the file or store it as Zarr",
     );
   }

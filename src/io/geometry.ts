@@ -1,15 +1,24 @@
+import { show } from "../core/errors.js";
+import { unsupported } from "./faults.js";
 import { noted } from "./notes.js";
-import type { Affine, GridFile, OutgoingGrid } from "./types.js";
+import type { Affine, GridFile } from "./types.js";
 
 const UNITS: [name: string, metres: number, spelling: RegExp][] = [
+  ["fm", 1e-15, /^(fm|femtomet(er|re)s?)$/],
+  ["pm", 1e-12, /^(pm|picomet(er|re)s?)$/],
   ["Å", 1e-10, /^(å|angstroms?)$/i],
   ["nm", 1e-9, /^(nm|nanomet(er|re)s?)$/i],
   // A micro sign in Latin-1 arrives as the replacement character.
   ["µm", 1e-6, /^([uµμ\ufffd]m|microns?|micromet(er|re)s?)$/i],
   ["mm", 1e-3, /^(mm|millimet(er|re)s?)$/i],
   ["cm", 1e-2, /^(cm|centimet(er|re)s?)$/i],
+  ["dm", 0.1, /^(dm|decimet(er|re)s?)$/],
   ["m", 1, /^(m|met(er|re)s?)$/i],
-  ["inch", 0.0254, /^inch(es)?$/i],
+  ["km", 1e3, /^(km|kilomet(er|re)s?)$/],
+  ["inch", 0.0254, /^(in|inch(es)?)$/i],
+  ["foot", 0.3048, /^foot$/],
+  ["yard", 0.9144, /^yard$/],
+  ["mile", 1609.344, /^mile$/],
 ];
 
 /** One spelling for each unit. */
@@ -22,6 +31,15 @@ export function unitNamed(text: string | undefined): string | undefined {
 export function unitRatio(from: string | undefined, to: string | undefined): number {
   const metres = (unit?: string): number => UNITS.find(([name]) => name === unit)?.[1] ?? NaN;
   return from === to ? 1 : Number((metres(from) / metres(to)).toPrecision(12));
+}
+
+/** As `unitRatio`, for two axes of one grid. An axis without a unit has that of the other. */
+export function axisUnitRatio(from: string | undefined, to: string | undefined): number {
+  const ratio = from && to ? unitRatio(from, to) : 1;
+  if (ratio) return ratio;
+  throw unsupported(
+    `its axes are in ${show(from)} and ${show(to)}, of which the ratio is not known: give them one unit`,
+  );
 }
 
 /**
@@ -50,7 +68,7 @@ export function affineFromColumns(columns: readonly (readonly number[])[]): Affi
 }
 
 /** The spacing along x, y and z, with 1 for what is missing. */
-export function stepsOf({ spacing = [] }: Pick<OutgoingGrid, "spacing">): number[] {
+export function stepsOf({ spacing = [] }: { spacing?: readonly number[] }): number[] {
   const steps = [...spacing].reverse();
   return [0, 1, 2].map((axis) => steps[axis] ?? 1);
 }

@@ -2,7 +2,13 @@
 import { leavesPlane } from "./geometry.js";
 import type { GridMeta } from "./types.js";
 
-export const GEO_KEYS = { rasterType: 1025, geographicCrs: 2048, projectedCrs: 3072 };
+export const GEO_KEYS = {
+  model: 1024,
+  rasterType: 1025,
+  geographicCrs: 2048,
+  projectedCrs: 3072,
+  projectionMethod: 3075,
+};
 const PIXEL_IS_POINT = 2;
 
 export function geoKeyOf(meta: Partial<GridMeta>, key: number): number | undefined {

@@ -27,7 +27,7 @@ export function confineTo(root: string): Gate {
   return (path) => {
     if (liesIn(root, path)) return path;
     throw invalid(
-      `${path} lies outside the worker's root ${root}: move it there, or choose another --root`,
+      `${path} lies outside the worker's root ${root}: move it there, or give the worker another root`,
     );
   };
 }

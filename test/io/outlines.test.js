@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { outlines } from "vicinal";
-import { encodeOutlines } from "vicinal/io";
+import { outlines, rasterize } from "vicinal";
+import { decodeGrid, encodeGrid, encodeOutlines } from "vicinal/io";
 import { readGrid } from "vicinal/node";
 import { assertRefused } from "../support/checks.js";
 import { drawn } from "../support/command.js";
-import { FIXTURES } from "../support/files.js";
+import { assertNear, FIXTURES } from "../support/files.js";
+import { TAG, tiffOf } from "./writers/tiff.js";
 
 const CELL = drawn("...", ".4.");
 
@@ -47,6 +48,74 @@ test("GeoJSON lies where a GeoTIFF's cells do", async () => {
     await ringOf(like),
     corners.map(([x, y]) => [east + x * width, north - y * height]).join(" "),
   );
+});
+
+const crsOf = async (like) =>
+  JSON.parse(await textOf({ format: "geojson", like })).crs?.properties.name;
+
+/** Each key is its number and its value. */
+function mapWith(keys, ...tags) {
+  const directory = [1, 1, 0, keys.length, ...keys.flatMap(([key, value]) => [key, 0, 1, value])];
+  return decodeGrid(
+    tiffOf({
+      ...CELL,
+      data: new Uint8Array(6),
+      tags: [[TAG.geoKeys, "short", directory], ...tags],
+    }),
+  );
+}
+const tiepoints = (...points) => [
+  33922,
+  "double",
+  points.flatMap(([column, row, x, y]) => [column, row, 0, x, y, 0]),
+];
+
+test("control points place a map if they fit an even grid, and else its outlines are refused", async () => {
+  const utm = [
+    [1024, 1],
+    [3072, 32633],
+  ];
+  const corners = [
+    [0, 0, 500, 80],
+    [8, 0, 580, 80],
+    [0, 8, 500, 0],
+  ];
+  const like = await mapWith(utm, tiepoints(...corners));
+  assertNear(like.spacing, [10, 10]);
+  assertNear(
+    (await ringOf(like)).split(/[ ,]/).map(Number),
+    [510, 70, 510, 60, 520, 60, 520, 70, 510, 70],
+  );
+  assert.equal(await crsOf(like), "urn:ogc:def:crs:EPSG::32633");
+  const warped = await mapWith(utm, tiepoints(...corners, [8, 8, 620, 0]));
+  await assertRefused(crsOf(warped), "invalid-input", /control points/);
+  assert.equal(await crsOf(await mapWith(utm)), undefined);
+});
+
+test("a map without an EPSG code never passes for WGS 84", async () => {
+  const wkt =
+    'PROJCS["Site grid",GEOGCS["WGS 84"],PROJECTION["Transverse_Mercator"],UNIT["metre",1]]';
+  for (const [meta, expected] of [
+    [{ crs: wkt, unit: "m" }, /^PROJCS\["Site grid"/],
+    [{}, /^LOCAL_CS/],
+  ]) {
+    const map = await rasterize(
+      { positions: Float64Array.of(0, 0, 1, 2, 1, 1), meta },
+      { cellSize: 1 },
+    );
+    assert.match(await crsOf(map), expected);
+    assert.match(await crsOf(await decodeGrid(await encodeGrid(map, { format: "tif" }))), expected);
+  }
+  const placed = [[TAG.pixelScale, "double", [1, 1, 0]], tiepoints([0, 0, 500, 80])];
+  const ownProjection = await mapWith(
+    [
+      [1024, 1],
+      [2048, 4326],
+      [3075, 1],
+    ],
+    ...placed,
+  );
+  await assertRefused(crsOf(ownProjection), "invalid-input", /neither an EPSG code nor a WKT/);
 });
 
 test("an SVG lies on top of its image", async () => {

@@ -69,7 +69,7 @@ function makePng({ width, height, depth = 8, colour = GREY, interlaced = false, 
   return Buffer.concat([
     Buffer.from("89504e470d0a1a0a", "hex"),
     chunk("IHDR", Buffer.concat([...size, Buffer.of(depth, colour, 0, 0, Number(interlaced))])),
-    ...(colour === PALETTE ? [chunk("PLTE", Buffer.alloc(3 << depth, 200))] : []),
+    ...(colour === PALETTE ? [chunk("PLTE", pattern(Uint8Array, 3 << depth))] : []),
     chunk("IDAT", deflateSync(Buffer.from(rows))),
     chunk("IEND", Buffer.alloc(0)),
   ]);
@@ -109,6 +109,37 @@ test("equal colours read as grey, and colours that differ need a channel", async
   assert.deepEqual([...(await read([5, 5, 5, 255, 9, 9, 9, 100])).data], [5, 9]);
   await assertRefused(read([5, 5, 5, 255, 9, 8, 9, 255]), "invalid-input", /\(channel 0 for red/);
   await assertRefused(read([0, 0, 0, 255, 0, 0, 0, 0]), "invalid-input", /3 for alpha/);
+});
+
+const withChunks = (file, ...chunks) =>
+  Buffer.concat([file.subarray(0, 33), ...chunks, file.subarray(33)]);
+const PAIR = makePng({ width: 2, height: 1, values: [0, 1] });
+
+test("a palette of greys gives its greys, and one with colours its indices", async () => {
+  const head = makePng({ width: 2, height: 1, colour: PALETTE, values: [0, 1] }).subarray(0, 33);
+  const read = async (palette, options) => {
+    const file = Buffer.concat([head, chunk("PLTE", Buffer.from(palette)), PAIR.subarray(33)]);
+    const { data, meta } = await decodeGrid(file, options);
+    return [...data, meta.indexed];
+  };
+  assert.deepEqual(await read([255, 255, 255, 0, 0, 0]), [255, 0, undefined]);
+  assert.deepEqual(await read([255, 255, 255, 0, 0, 0], { raw: true }), [0, 1, true]);
+  assert.deepEqual(await read([255, 255, 255, 0, 0, 0, 9, 0, 0]), [0, 1, true]);
+});
+
+test("a damaged chunk is left out if the picture does not need it", async () => {
+  const damaged = (type) => withChunks(PAIR, chunk(type, Buffer.from("a\0b")).fill(7, 11));
+  assert.deepEqual([...(await decodeGrid(damaged("tEXt"))).data], [0, 1]);
+  await assertRefused(decodeGrid(damaged("PLTE")), "corrupt-file", /CRC/);
+});
+
+test("an orientation is told, and an animation needs its frame named", async () => {
+  const exif = Buffer.from("4d4d002a00000008000101120003000000010006000000000000", "hex");
+  const { meta } = await decodeGrid(withChunks(PAIR, chunk("eXIf", exif)));
+  assert.match(meta.notes[0], /orientation 6/);
+  const animated = withChunks(PAIR, chunk("acTL", Buffer.concat([word(2), word(0)])));
+  await assertRefused(decodeGrid(animated), "invalid-input", /animation.*frame 0/);
+  assert.deepEqual([...(await decodeGrid(animated, { frame: 0 })).data], [0, 1]);
 });
 
 test("a header that promises too much is refused", async () => {

@@ -50,13 +50,17 @@ describe("OME's planes", () => {
     const frames = (series) =>
       Promise.all([0, 1, 2].map(async (frame) => (await read(pages, { frame, series })).data[0]));
     assert.deepEqual(
-      [await frames(), await frames(1)],
+      [await frames(0), await frames(1)],
       [
         [10, 11, 12],
         [20, 21, 22],
       ],
     );
-    assert.match(notesOf(await read(pages, { frame: 0 })), /2 images or positions.*--series/);
+    await assertRefused(
+      read(pages, { frame: 0 }),
+      "invalid-input",
+      /2 images or positions.*\(series/,
+    );
     await assertRefused(read(pages, { frame: 0, series: 2 }), "invalid-input", /no series 2/);
   });
 
@@ -133,10 +137,15 @@ describe("ImageJ", () => {
       [-1000, 700],
     );
     assert.deepEqual([...(await read(calibrated("cf=0\nc0=1\nc1=0.5"))).data], [15885, 16735]);
-    assert.match(
-      notesOf(await read(calibrated("cf=1\nc0=0\nc1=1\nc2=2"))),
-      /calibration.*not applied/,
-    );
+  });
+
+  test("applies a curve, and refuses one that it does not know", async () => {
+    const curved = (text, options) =>
+      read(row(Uint8Array.of(2, 3), description(`ImageJ=1.54f\n${text}`)), options);
+    assert.deepEqual([...(await curved("cf=1\nc0=1\nc1=1\nc2=2")).data], [11, 22]);
+    assert.deepEqual([...(await curved("cf=5\nc0=2\nc1=3")).data], [16, 54]);
+    await assertRefused(curved("cf=21"), "unsupported-format", /function 21.*\(raw\)/);
+    assert.deepEqual([...(await curved("cf=21", { raw: true })).data], [2, 3]);
   });
 
   test("may measure in inches", async () => {
@@ -277,10 +286,6 @@ describe("colours and codecs", () => {
     for (const [tag, note] of [
       [[TAG.orientation, "short", 4], /orientation 4/],
       [[TAG.photometric, "short", 0], /lowest value as white/],
-      [
-        [TAG.gdalMetadata, "text", '<Item name="SCALE" sample="0" role="scale">0.01</Item>'],
-        /scale 0.01/,
-      ],
     ]) {
       assert.match(notesOf(await read(page(1, tag))), note);
     }
@@ -294,4 +299,43 @@ describe("colours and codecs", () => {
       /orientation 6/,
     );
   });
+});
+
+test("GDAL's scale and offset are those of the chosen band", async () => {
+  const items = [0.5, 0.25].map(
+    (scale, band) =>
+      `<Item name="SCALE" sample="${band}" role="scale">${scale}</Item>` +
+      `<Item name="OFFSET" sample="${band}" role="offset">1</Item>`,
+  );
+  const tags = [[TAG.gdalMetadata, "text", items.join("")]];
+  const bands = { shape: [1, 1, 2], data: Uint8Array.of(8, 8), tags };
+  assert.deepEqual([...(await read(bands, { channel: 1 })).data], [3]);
+  assert.deepEqual([...(await read(bands, { channel: 1, raw: true })).data], [8]);
+});
+
+test("a palette of greys gives its greys, but not where ImageJ only displays with it", async () => {
+  const falling = Array.from({ length: 768 }, (_, at) => 257 * (255 - (at % 256)));
+  const palette = [
+    [TAG.photometric, "short", 3],
+    [320, "short", falling],
+  ];
+  assert.equal((await read(page(5, ...palette))).data[0], 250);
+  assert.equal((await read(page(5, ...palette, description("ImageJ=1.54f")))).data[0], 5);
+});
+
+test("an electron microscope's own tag gives the size of a pixel", async () => {
+  for (const [code, text] of [
+    [34682, "[Scan]\r\nPixelWidth=2.5e-009\r\nPixelHeight=2.5e-009\r\n"],
+    [34680, "[Scan]\r\nPixelWidth=2.5e-009\r\nPixelHeight=2.5e-009\r\n"],
+    [34118, "0\r\nAP_IMAGE_PIXEL_SIZE\r\nImage Pixel Size = 2500 pm\r\n"],
+  ]) {
+    const { spacing, meta } = await read(page(1, [code, "text", text], ...resolution(68, 3)));
+    assert.deepEqual([spacing, meta.unit], [[2.5, 2.5], "nm"]);
+  }
+});
+
+test("pages whose companion is missing are not taken for slices unasked", async () => {
+  const pages = [page(1, description('<OME><BinaryOnly MetadataFile="a.ome"/></OME>')), page(2)];
+  await assertRefused(read(pages), "invalid-input", /a.ome.*\(axes\)/);
+  assert.deepEqual(firstOfEach(await read(pages, { axes: "zyx" })), [1, 2]);
 });

@@ -63,6 +63,13 @@ describe("MetaImage", () => {
     }
   });
 
+  test("applies its slope and offset", async () => {
+    const line = { ElementToIntensityFunctionSlope: 2, ElementToIntensityFunctionOffset: 1 };
+    const input = metaImageOf({ ...header, ...line }, bytes());
+    assert.equal((await decodeGrid(input)).data[0], -599);
+    assert.deepEqual((await decodeGrid(input, { raw: true })).data, data);
+  });
+
   test("asks for a channel and for a frame", async () => {
     const series = metaImageOf(
       { ...header, NDims: 4, DimSize: "2 3 1 2", ElementNumberOfChannels: 2 },
@@ -100,8 +107,27 @@ describe("MRC", () => {
       (await decodeGrid(mrcOf(Uint8Array.of(200), [1, 1, 1], 0, { words }))).data[0];
     const imod = 1146047817;
     const kinds = [{}, { 152: [imod, 1] }, { 152: [imod, 0] }, { 76: [0, 200] }];
-    assert.deepEqual(await Promise.all(kinds.map(first)), [-56, -56, 200, 200]);
+    assert.deepEqual(await Promise.all(kinds.map(first)), [-56, 72, 200, 200]);
     await assertRefused(decodeGrid(mrcOf(data, size, 4)), "unsupported-format", /mode 4 \(complex/);
+  });
+
+  test("from IMOD has IMOD's bytes and the sign of its origin", async () => {
+    const read = (flags, options) => {
+      const words = { 40: [2, 1, 1], 152: [1146047817, flags], 196: [-7, -8, -9] };
+      return decodeGrid(mrcOf(Int8Array.of(-128, -127), [2, 1, 1], 0, { words }), options);
+    };
+    const originOf = ({ meta }) => meta.affine.slice(0, 3).map((row) => row[3]);
+    assert.deepEqual((await read(1)).data, Uint8Array.of(0, 1));
+    assert.deepEqual((await read(1, { raw: true })).data, Int8Array.of(-128, -127));
+    assert.deepEqual(originOf(await roundTrip(await read(1), "mrc")), [7, 8, 9]);
+    assert.deepEqual(originOf(await read(5)), [-7, -8, -9]);
+  });
+
+  test("that is named as a stack of images is a volume only if its axes say so", async () => {
+    const tilts = file("tilts.st", mrcOf(data, size, 1, { words: cell }));
+    await assertRefused(decodeGrid(tilts), "invalid-input", /frame.*axes zyx/);
+    assert.deepEqual((await decodeGrid(tilts, { frame: 1 })).data, data.slice(12));
+    assert.deepEqual((await decodeGrid(tilts, { axes: "zyx" })).spacing, [3, 2, 1.1]);
   });
 
   test("keeps the order of its axes and its first cell, also in a result", async () => {
@@ -196,6 +222,13 @@ describe("BMP", () => {
       await read({ bits: 24, width: 1 }, [1, 2, 3, 0, 4, 5, 6, 0], { channel: 0 }),
       [6, 3],
     );
+  });
+
+  test("whose runs end early has the first colour in the rest", async () => {
+    const header = { width: 64, height: 64, bits: 8, palette: greys(0, 255), compression: 1 };
+    const values = await read(header, [4, 1, 0, 0, 0, 1]);
+    assert.deepEqual([values.indexOf(255), values.filter(Boolean).length], [63 * 64, 4]);
+    await assertRefused(read(header, [4, 1, 0, 0]), "corrupt-file", /cut short/);
   });
 
   test("slices stack, are refused with a gap, and tell of a scanner's resolution", async () => {

@@ -77,7 +77,7 @@ export function planBlocks(
 ): Triple {
   const { size, shape } = array;
   if (Math.max(...size) > MAX_AXIS) {
-    throw tooLarge(`a ${showShape(shape)} grid has an axis of more than 2²⁴ cells: split it`);
+    throw tooLarge(`a ${showShape(shape)} grid has an axis of more than 2²⁴ voxels: split it`);
   }
   const room = Math.min(taskRoom(machine, 1), MAX_PENCIL_BYTES);
   const cube = growBlock(size, [1, 1, 1], BLOCK_CELLS);

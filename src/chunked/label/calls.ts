@@ -2,7 +2,7 @@ import { checkSameShape } from "../../core/grid.js";
 import { MASK_OPTIONS } from "../../core/mask.js";
 import type { RegionTable } from "../../core/table.js";
 import { type LabelOptions, planLabel } from "../../ops/label/plan.js";
-import { GRID_RUN_OPTIONS, layoutOf, openBeside, openGrid } from "../grid-request.js";
+import { GRID_RUN_OPTIONS, inputOf, layoutOf, openBeside, openGrid } from "../grid-request.js";
 import { labelTypeFor } from "../numbering.js";
 import { checkRun, pick } from "../options.js";
 import { type Submission, submit } from "../submit.js";
@@ -51,7 +51,7 @@ async function run(
     inputs: arrays.map(({ folder }) => folder),
     request: (pathTo): LabelRequest => ({
       ...input.request(pathTo, options),
-      intensity: intensity && { input: pathTo(intensity.folder), selection: intensity.selection },
+      intensity: intensity && inputOf(intensity, pathTo),
     }),
     layout: () => ({ block: planBlocks(arrays, input.chunks, settings) }),
   };

@@ -53,11 +53,11 @@ export function planBlocks(
   const block = chunks ?? chooseBlock(arrays, room);
   const [shown, stored] = [block, chunk].map((sides) => showShape(sides.slice(-shape.length)));
   if (cellsIn(block) > MAX_BLOCK_CELLS) {
-    throw tooLarge(`chunks of ${shown} have more than 2²⁷ cells: use smaller ones`);
+    throw tooLarge(`chunks of ${shown} have more than 2²⁷ voxels: use smaller ones`);
   }
   if (new Blocks(size, block).count > MAX_PARTS) {
     throw tooLarge(
-      `${showShape(shape)} cells make more than 2²⁴ chunks of ${shown}: use larger ones`,
+      `${showShape(shape)} voxels make more than 2²⁴ chunks of ${shown}: use larger ones`,
     );
   }
   const what = `a block of ${shown}, read from chunks of ${stored},`;

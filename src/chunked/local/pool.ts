@@ -40,7 +40,7 @@ export class ProcessPool {
       };
       const onExit = (status: number | null, signal: string | null): void =>
         settle(
-          `its process ended with ${signal ?? `status ${status}`}: if memory ran out, lower --memory`,
+          `its process ended with ${signal ?? `status ${status}`}: if memory ran out, lower the memory budget`,
         );
       const onError = ({ message }: Error): void => settle(`its process is lost (${message})`);
       child.on("message", onReply).on("exit", onExit).on("error", onError).send(order);

@@ -5,7 +5,7 @@ import { summedShapesOf } from "../../measure/shapes.js";
 import { type Contacts, type ContactsOptions, planContacts } from "../../ops/contacts/plan.js";
 import { type MeasureOptions, planMeasure } from "../../ops/measure/plan.js";
 import type { Overlaps } from "../../ops/overlaps/plan.js";
-import { layoutOf, openBeside, openGrid, ZARR_CHOICE } from "../grid-request.js";
+import { inputOf, layoutOf, openBeside, openGrid, ZARR_CHOICE } from "../grid-request.js";
 import { planBlocks } from "../label/plan.js";
 import { checkRun, pick } from "../options.js";
 import { type Submission, submit } from "../submit.js";
@@ -58,7 +58,7 @@ async function run(
     inputs: arrays.map(({ folder }) => folder),
     request: (pathTo): MeasureRequest => ({
       ...input.request(pathTo, options),
-      other: second && { input: pathTo(second.folder), selection: second.selection },
+      other: second && inputOf(second, pathTo),
     }),
     layout: () => ({ block: planBlocks(arrays, input.chunks, settings) }),
   };

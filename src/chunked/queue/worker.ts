@@ -37,7 +37,7 @@ function checkTask(data: unknown): Task {
   const { folder, run, stage, index, bytes } = (data ?? {}) as Task;
   const isNamed = typeof run === "string" && RUN_NAME.test(run) && typeof stage === "string";
   if (!isAbsolute(checkPath(folder)) || !isNamed || !(typeof bytes === "number" && bytes >= 0)) {
-    throw invalid("the job is no task of vicinal's: submit work with --queue");
+    throw invalid("the job is no task of vicinal's: submit work through its queue option");
   }
   return { folder, run, stage, index: checkWhole("a job's index", index, 0), bytes };
 }

@@ -4,6 +4,7 @@ import { type Axis, axesMeta, pickCells, settleAxes, tellHeader } from "../axes.
 import { textOf, unpackBits } from "../bytes.js";
 import { corrupt, unsupported } from "../faults.js";
 import { noted, resolutionNote } from "../notes.js";
+import { applyGreyPalette } from "../palette.js";
 import { type ByteSource, checkRange, readRange } from "../source.js";
 import { readStruct, type Values } from "../struct.js";
 import type { GridFile, ReadGridOptions } from "../types.js";
@@ -25,8 +26,10 @@ type Header = Values<typeof HEADER>;
 const [FILE_HEADER_BYTES, INFO_BYTES] = [14, 40];
 const [PLAIN, RUNS_OF_BYTES, RUNS_OF_NIBBLES, MASKED] = [0, 1, 2, 3];
 
-/** Two bytes give a run of 255 pixels. Jumps give more, but no scanner writes those. */
+/** Two bytes give a run of 255 pixels. */
 const MOST_PIXELS_A_BYTE = 128;
+/** Jumps and an early end leave pixels out at no cost, which is believed up to this many. */
+const MOST_SKIPPED_PIXELS = 2 ** 26;
 
 /** The indices, in the file's order of rows. */
 function unpackRuns(packed: Uint8Array, { width, bits }: Header, rows: number): Uint8Array {
@@ -94,16 +97,13 @@ function flipRows(samples: Uint8Array, rows: number): void {
   }
 }
 
-/** The grey of each index, or `undefined` where the palette has colours. */
-function greysOf(
+function paletteOf(
   file: Uint8Array,
   { headerSize, colours, bits, dataOffset }: Header,
-): number[] | undefined {
+): Uint8Array[] {
   const start = FILE_HEADER_BYTES + headerSize;
   const length = Math.min(colours || Infinity, 2 ** bits, Math.max(0, dataOffset - start) >> 2);
-  const entries = Array.from({ length }, (_, i) => file.subarray(start + 4 * i, start + 4 * i + 3));
-  const isGrey = entries.every(([blue, green, red]) => blue === green && green === red);
-  return isGrey ? entries.map(([grey]) => grey) : undefined;
+  return Array.from({ length }, (_, i) => file.subarray(start + 4 * i, start + 4 * i + 3));
 }
 
 function checkKind({ headerSize, bits, compression, width, height }: Header): void {
@@ -139,7 +139,7 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
   const hasRuns = compression === RUNS_OF_BYTES || compression === RUNS_OF_NIBBLES;
   const stride = 4 * Math.ceil((width * bits) / 32);
   const least = hasRuns
-    ? Math.ceil((width * rows) / MOST_PIXELS_A_BYTE)
+    ? Math.ceil(Math.max(width * rows - MOST_SKIPPED_PIXELS, 1) / MOST_PIXELS_A_BYTE)
     : stride * (rows - 1) + Math.ceil((width * bits) / 8);
   checkRange(source, dataOffset, least);
 
@@ -148,14 +148,10 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
     ? unpackRuns(file.subarray(dataOffset), header, rows)
     : readRows(file, header, rows, stride);
   if (header.height > 0) flipRows(samples, rows);
-  const greys = bits <= 8 ? greysOf(file, header) : undefined;
-  if (greys?.some((grey, index) => grey !== index)) {
-    for (let i = 0; i < samples.length; i++) samples[i] = greys[samples[i]] ?? 0;
-  }
   const meta = {
     format: "bmp",
     ...axesMeta(axes),
-    ...(bits <= 8 && !greys && { indexed: true }),
+    ...(bits <= 8 && applyGreyPalette(samples, paletteOf(file, header), options.raw)),
     ...noted(resolutionNote(header.dotsAMetre * 0.0254)),
   };
   return { ...pickCells(samples, axes, options), meta };

@@ -1,8 +1,9 @@
 import { tooLarge } from "../../core/errors.js";
 import { type Axis, axesMeta, pickCells, settleAxes, tellHeader } from "../axes.js";
-import { textOf, viewOf } from "../bytes.js";
+import { textOf } from "../bytes.js";
 import { findJpegFrame, jpegSegments, unusualJpeg } from "../codecs/jpeg-markers.js";
 import { unpackJpeg } from "../codecs/jpeg.js";
+import { exifOrientation } from "../exif.js";
 import { cutShort, unsupported } from "../faults.js";
 import { noted, orientationNote } from "../notes.js";
 import { type ByteSource, readRange } from "../source.js";
@@ -13,23 +14,6 @@ const MAX_PIXELS = 200_000_000;
 
 /** A block of 64 pixels takes a bit or more. */
 const MOST_PIXELS_A_BYTE = 512;
-
-const ORIENTATION_TAG = 274;
-
-/** EXIF is a small TIFF, whose first directory may say how a viewer is to turn the picture. */
-function exifOrientation(file: Uint8Array): number {
-  const exif = [...jpegSegments(file)].find(({ body }) => textOf(body.subarray(0, 4)) === "Exif");
-  if (!exif || exif.body.length < 14) return 1;
-  const tiff = viewOf(exif.body.subarray(6));
-  const littleEndian = exif.body[6] === 0x49;
-  for (let at = tiff.getUint32(4, littleEndian) + 2; at + 12 <= tiff.byteLength; at += 12) {
-    const tag = tiff.getUint16(at, littleEndian);
-    if (tag >= ORIENTATION_TAG) {
-      return tag === ORIENTATION_TAG ? tiff.getUint16(at + 8, littleEndian) : 1;
-    }
-  }
-  return 1;
-}
 
 export async function readGrid(source: ByteSource, options: ReadGridOptions): Promise<GridFile> {
   const file = await readRange(source);
@@ -57,6 +41,7 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
   const axes = settleAxes(found, options);
   tellHeader(axes, "uint8", options);
   const cells = pickCells(await unpackJpeg(file, channels), axes, options);
-  const notes = noted(orientationNote(exifOrientation(file)));
+  const exif = [...jpegSegments(file)].find(({ body }) => textOf(body.subarray(0, 4)) === "Exif");
+  const notes = noted(orientationNote(exifOrientation(exif?.body.subarray(6))));
   return { ...cells, meta: { format: "jpeg", ...axesMeta(axes), ...notes } };
 }

@@ -33,6 +33,8 @@ import { readHeaderLines, readWords } from "../lines.js";
 import { noted, RENAMED_NOTE } from "../notes.js";
 import { type ByteSource, withDataFile } from "../source.js";
 import type { FileFormat, GridFile, OutgoingGrid, ReadGridOptions } from "../types.js";
+import { applyScale } from "../values.js";
+import { rasAffineOf } from "../world.js";
 
 type Fields = Map<string, string>;
 
@@ -130,13 +132,10 @@ async function readData(
   return pickCells(await readWords(source, offset, dtype, countOf(axes)), axes, options);
 }
 
-function intensityNote(fields: Fields): string | false {
-  const slope = Number(fields.get("ElementToIntensityFunctionSlope") ?? 1);
-  const offset = Number(fields.get("ElementToIntensityFunctionOffset") ?? 0);
-  return (
-    (slope !== 1 || offset !== 0) &&
-    `the values are as stored, as in ITK: the header's slope ${slope} and offset ${offset} were not applied`
-  );
+function scalingOf(fields: Fields): { scale: number; intercept: number } | undefined {
+  const scale = numbersOf(fields, 1, "ElementToIntensityFunctionSlope")?.[0] || 1;
+  const intercept = numbersOf(fields, 1, "ElementToIntensityFunctionOffset")?.[0] ?? 0;
+  return scale === 1 && intercept === 0 ? undefined : { scale, intercept };
 }
 
 export async function readGrid(source: ByteSource, options: ReadGridOptions): Promise<GridFile> {
@@ -165,11 +164,21 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
     : await withDataFile(source, name, (data) => readData(data, 0, fields, axes, options));
   const isPlaced = keepsAxes(found, axes);
   const { spacing, ...placement } = isPlaced ? geometryOf(fields, rank) : {};
-  const notes = noted(!isPlaced && RENAMED_NOTE, intensityNote(fields));
+  const notes = noted(!isPlaced && RENAMED_NOTE);
+  const scaling = scalingOf(fields);
+  const { raw } = options;
   return {
     ...cells,
+    ...(scaling && !raw && { data: applyScale(cells.data, scaling.scale, scaling.intercept) }),
     ...(spacing && { spacing: spacing.slice(-cells.shape.length) }),
-    meta: { format: "metaimage", ...axesMeta(axes), ...placement, ...notes },
+    meta: {
+      format: "metaimage",
+      ...axesMeta(axes),
+      ...placement,
+      ...scaling,
+      ...(scaling && raw && { raw }),
+      ...notes,
+    },
   };
 }
 
@@ -182,7 +191,8 @@ export async function* writeGrid(
   if (data.length === 0) {
     throw unsupported(`MetaImage cannot hold a ${showShape(grid.shape)} grid: use .npy`);
   }
-  const affine = meta.affine ? flipLps(meta.affine) : diagonalAffine(stepsOf(grid));
+  const placed = rasAffineOf(grid);
+  const affine = placed ? flipLps(placed) : diagonalAffine(stepsOf(grid));
   const shape = grid.shape.length === 2 && leavesPlane(affine) ? [1, ...grid.shape] : grid.shape;
   const list = (numbers: number[]): string => numbers.slice(0, shape.length).join(" ");
   const directions = shape.map((_, axis) => list(columnOf(withSteps(affine, [1, 1, 1]), axis)));

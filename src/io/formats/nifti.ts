@@ -6,15 +6,7 @@ import { type Axis, axesMeta, keepsAxes, readCells, settleAxes } from "../axes.j
 import { byteViews, joinParts, paddedText, utf8, viewOf } from "../bytes.js";
 import { withGunzipped } from "../compression.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
-import {
-  diagonalAffine,
-  edgesOf,
-  leavesPlane,
-  shearOf,
-  stepsOf,
-  unitRatio,
-  usableSpacing,
-} from "../geometry.js";
+import { edgesOf, leavesPlane, shearOf, stepsOf, unitRatio, usableSpacing } from "../geometry.js";
 import type { NiftiForms } from "../kept-headers.js";
 import { noted, RENAMED_NOTE } from "../notes.js";
 import { readRange, type ByteSource } from "../source.js";
@@ -28,6 +20,7 @@ import type {
   ReadGridOptions,
 } from "../types.js";
 import { applyScale } from "../values.js";
+import { affineToWrite } from "../world.js";
 import {
   affineOfQform,
   DATATYPES,
@@ -140,7 +133,7 @@ export function writeGrid(grid: OutgoingGrid, format: FileFormat): Parts {
   // NIfTI knows three units. Lengths in any other are converted to micrometres.
   const ratio = SPATIAL_UNITS.includes(meta.unit) ? NaN : unitRatio(meta.unit, "µm");
   const convert = (length: number): number => length * (ratio || 1);
-  const given = meta.affine ?? diagonalAffine(stepsOf(grid));
+  const given = affineToWrite(grid);
   const affine = given.map((row, i) => (i < 3 ? row.map(convert) : row));
   const lengths = edgesOf(affine);
   // The header holds a cell's edges, which in a sheared grid are longer than its spacing.

@@ -20,16 +20,18 @@ import {
   affineFromColumns,
   columnOf,
   diagonalAffine,
+  leavesPlane,
   stepsOf,
+  axisUnitRatio,
   unitNamed,
   unitNormal,
-  unitRatio,
   usableSpacing,
 } from "../geometry.js";
 import { readHeaderLines, readWords } from "../lines.js";
 import { flatSpacingNote, noted } from "../notes.js";
 import { readBlocks, type ByteSource, withDataFile } from "../source.js";
-import type { GridFile, OutgoingGrid, ReadGridOptions } from "../types.js";
+import type { Affine, GridFile, OutgoingGrid, ReadGridOptions } from "../types.js";
+import { rasAffineOf } from "../world.js";
 
 /** By name, in lower case and without spaces. */
 type Fields = Map<string, string>;
@@ -100,8 +102,7 @@ function axesOf(fields: Fields): Axis[] {
 function geometryOf(fields: Fields, axes: Axis[]): Pick<GridFile, "spacing" | "meta"> {
   const order = [..."xyz"].map((kind) => axes.findIndex((axis) => axis.kind === kind));
   const spatial = order.filter((i) => i >= 0);
-  const named = fields
-    .get("space")
+  const named = (fields.get("space") ?? fields.get("planespace"))
     ?.toLowerCase()
     .replace(/-time$/, "");
   const space = SPACES[named?.slice(0, 4).replace(/t$/, "") ?? ""] ?? named;
@@ -109,7 +110,7 @@ function geometryOf(fields: Fields, axes: Axis[]): Pick<GridFile, "spacing" | "m
     wordsOf(fields, name).map((word) => unitNamed(word.replaceAll('"', "")));
   const [spaceUnits, axisUnits] = [unitsIn("spaceunits"), unitsIn("units")];
   const unit = spaceUnits[0] ?? axisUnits[spatial[0]];
-  const inUnit = (length: number, own?: string): number => length * (unitRatio(own, unit) || 1);
+  const inUnit = (length: number, own?: string): number => length * axisUnitRatio(own, unit);
   const vectorIn = (word?: string): number[] | undefined =>
     vectorOf(word)?.map((part, i) => inUnit(part, spaceUnits[i]));
   const meta = { format: "nrrd", ...axesMeta(axes), ...(unit && { unit }) };
@@ -179,7 +180,8 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
   if (!lines[0].startsWith("NRRD")) throw corrupt("it does not begin as NRRD");
   const fields: Fields = new Map();
   for (const line of lines) {
-    const [, name, value] = /^([a-z ]+): +(.*)/i.exec(line) ?? [];
+    const [, name, value] =
+      /^([a-z ]+): +(.*)/i.exec(line) ?? /^(plane space):=(.*)/.exec(line) ?? [];
     if (name) fields.set(name.toLowerCase().replaceAll(" ", ""), value);
   }
   const detached = fields.get("datafile");
@@ -194,25 +196,43 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
   return { ...cells, ...geometryOf(fields, [...axes].reverse()) };
 }
 
-function geometryFields(grid: OutgoingGrid): string[] {
-  const { shape, spacing, meta } = grid;
-  if (!meta.affine && !spacing) return [];
-  const affine = meta.affine ?? diagonalAffine(stepsOf(grid));
-  const space = meta.space ?? (meta.affine && meta.format !== "nrrd" ? SPACES.lps : undefined);
-  const rank = space || meta.affine ? 3 : shape.length;
+/** A grid from NRRD keeps its space. Any other that has a place is written in ITK's. */
+function worldOf(grid: OutgoingGrid): { affine?: Affine; space?: string } {
+  const { affine, space, format } = grid.meta;
+  if (format === "nrrd" || space) return { affine, space };
+  const placed = rasAffineOf(grid);
+  return { affine: placed, space: placed && SPACES.lps };
+}
+
+/** ITK refuses an image in a space of three dimensions, so one outside z = 0 is a volume of one slice. */
+function storedShape(grid: OutgoingGrid): readonly number[] {
+  const { affine } = worldOf(grid);
+  const isRaised =
+    grid.shape.length === 2 && grid.meta.format !== "nrrd" && affine && leavesPlane(affine);
+  return isRaised ? [1, ...grid.shape] : grid.shape;
+}
+
+function geometryFields(grid: OutgoingGrid, shape: readonly number[]): string[] {
+  const { spacing, meta } = grid;
+  const { affine: placed, space } = worldOf(grid);
+  if (!placed && !spacing) return [];
+  const affine = placed ?? diagonalAffine(stepsOf(grid));
+  const rank = leavesPlane(affine) ? 3 : shape.length;
   const vector = (column: number): string =>
     `(${flipToRas(columnOf(affine, column), space).slice(0, rank).join(",")})`;
   const unit = meta.unit?.replace("µ", "u").replace("Å", "angstrom").replace(/\W/g, "");
   return [
-    space ? `space: ${space}` : `space dimension: ${rank}`,
+    space && rank === 3 ? `space: ${space}` : `space dimension: ${rank}`,
     `space directions: ${shape.map((_, axis) => vector(axis)).join(" ")}`,
     `space origin: ${vector(3)}`,
     ...(unit ? [`space units:${` "${unit}"`.repeat(rank)}`] : []),
+    // NRRD names no space of two dimensions, so this goes in as a key and its value.
+    ...(space && rank === 2 ? [`plane space:=${space}`] : []),
   ];
 }
 
 export async function* writeGrid(grid: OutgoingGrid): AsyncGenerator<Uint8Array> {
-  const { data, shape } = grid;
+  const [data, shape] = [grid.data, storedShape(grid)];
   const dtype = dtypeOf(data);
   const lines = [
     "NRRD0004",
@@ -220,7 +240,7 @@ export async function* writeGrid(grid: OutgoingGrid): AsyncGenerator<Uint8Array>
     `dimension: ${shape.length}`,
     `sizes: ${[...shape].reverse().join(" ")}`,
     `kinds:${" domain".repeat(shape.length)}`,
-    ...geometryFields(grid),
+    ...geometryFields(grid, shape),
     "endian: little",
     "encoding: gzip",
   ];

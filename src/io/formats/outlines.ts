@@ -4,21 +4,12 @@ import { invalid, show } from "../../core/errors.js";
 import type { Outlines } from "../../core/outlines.js";
 import { utf8 } from "../bytes.js";
 import { unsupported } from "../faults.js";
-import { GEO_KEYS, geoKeyOf, placementOf } from "../placement.js";
+import { placementOf } from "../placement.js";
 import type { GridMeta, WriteOutlinesOptions } from "../types.js";
+import { crsMemberOf } from "./geojson-crs.js";
 
 /** Text is handed on in parts of about this many characters. */
 const PART_LENGTH = 2 ** 20;
-
-const USER_DEFINED = 32767;
-const WGS_84 = 4326;
-
-/** GeoJSON assumes WGS 84, but GDAL, and so most programs, still honour this older member. */
-function crsMemberOf(meta: Partial<GridMeta>): string {
-  const code = geoKeyOf(meta, GEO_KEYS.projectedCrs) ?? geoKeyOf(meta, GEO_KEYS.geographicCrs);
-  if (!code || code === USER_DEFINED || code === WGS_84) return "";
-  return `"crs":{"type":"name","properties":{"name":"urn:ogc:def:crs:EPSG::${code}"}},`;
-}
 
 function itemsOf(offsets: Uint32Array, at: number): number[] {
   return Array.from({ length: offsets[at + 1] - offsets[at] }, (_, item) => offsets[at] + item);

@@ -14,6 +14,7 @@ import {
   triple,
 } from "../../core/boxes.js";
 import { ANYWHERE } from "../confinement.js";
+import { type Packing, packingOf, unpack } from "./packing.js";
 import { blameZarr, folderStore } from "./store.js";
 
 /** For each stored axis, the grid's axis that it is, or the index at which it is held. */
@@ -25,7 +26,11 @@ export type StoredArray = zarr.Array<zarr.DataType>;
 const LARGE_CHUNK_BYTES = 2 ** 28;
 
 export class ZarrArray {
+  /** The type of the values that `read` gives. */
   readonly dtype: DType;
+  /** What the attributes say of the stored values. It is applied unless `raw` is set. */
+  readonly packing: Packing | undefined;
+  private readonly storedType: DType;
   readonly shape: number[];
   readonly size: Triple;
   readonly chunk: Triple;
@@ -38,6 +43,7 @@ export class ZarrArray {
     readonly folder: string,
     readonly selection: Selection,
     private readonly stored: StoredArray,
+    readonly raw?: true,
   ) {
     const dtype = stored.dtype === "bool" ? "uint8" : stored.dtype;
     if (!(dtype in ARRAY_TYPES)) {
@@ -49,7 +55,9 @@ export class ZarrArray {
     if (chunks.length !== shape.length || !shape.every(isWhole(0)) || !chunks.every(isWhole(1))) {
       throw corrupt(`${folder} gives the shape [${shape}] and the chunks [${chunks}]`);
     }
-    this.dtype = dtype as DType;
+    this.storedType = dtype as DType;
+    this.packing = packingOf(stored.attrs ?? {}, this.storedType);
+    this.dtype = (!raw && this.packing?.dtype) || this.storedType;
     this.axes = triple((axis) => selection.indexOf((["z", "y", "x"] as const)[axis]));
     this.shape = this.axes.filter((at) => at >= 0).map((at) => shape[at]);
     this.size = toTriple(this.shape, 1);
@@ -63,11 +71,16 @@ export class ZarrArray {
     }
   }
 
-  static async open(folder: string, selection: Selection, gate = ANYWHERE): Promise<ZarrArray> {
+  static async open(
+    folder: string,
+    selection: Selection,
+    gate = ANYWHERE,
+    raw?: true,
+  ): Promise<ZarrArray> {
     const stored = await zarr
       .open(folderStore(folder, gate), { kind: "array" })
       .catch(blameZarr(folder));
-    return new ZarrArray(folder, selection, stored);
+    return new ZarrArray(folder, selection, stored, raw);
   }
 
   private async chunkAt(place: Triple): Promise<{ data: TypedArray; stride: number[] }> {
@@ -81,7 +94,8 @@ export class ZarrArray {
       blame(corrupt(`it has ${data.length} values in place of ${cellsIn(chunks)}`));
     }
     const { buffer, byteOffset, length } = data as Uint8Array;
-    return { data: new ARRAY_TYPES[this.dtype](buffer as ArrayBuffer, byteOffset, length), stride };
+    const values = new ARRAY_TYPES[this.storedType](buffer as ArrayBuffer, byteOffset, length);
+    return { data: this.packing && !this.raw ? unpack(values, this.packing) : values, stride };
   }
 
   /** The box in C order, in `room` if that is given. Reads must not overlap in time. */

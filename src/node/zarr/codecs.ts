@@ -1,4 +1,4 @@
-// Keeps zarrita's decompressors to the size that a chunk's shape declares.
+// Keeps zarrita's decompressors to the size that a chunk's shape declares, and verifies checksums.
 import { gunzipSync, inflateSync } from "node:zlib";
 import * as zarr from "zarrita";
 import { ARRAY_TYPES, bytesOf, type DType } from "../../core/dtype.js";
@@ -31,7 +31,17 @@ function withZlib(inflate: typeof inflateSync): BoundedDecode {
 
 const BLOSC_HEADER_BYTES = 16;
 
+const CASTAGNOLI = 0x82f63b78;
+
 const DECODERS: Record<string, BoundedDecode> = {
+  async crc32c(bytes, _, own) {
+    if (bytes.length < 4) throw cutShort(4, bytes.length);
+    const { crc32 } = await import("hash-wasm");
+    const found = parseInt(await crc32(bytes.subarray(0, -4), CASTAGNOLI), 16);
+    if (found !== viewOf(bytes).getUint32(bytes.length - 4, true))
+      throw corrupt("it is damaged (CRC-32C mismatch)");
+    return own(bytes);
+  },
   gzip: withZlib(gunzipSync),
   zlib: withZlib(inflateSync),
   zstd: async (bytes, limit) => (await import("../../io/codecs/zstd.js")).unpackZstd(bytes, limit),
@@ -65,7 +75,8 @@ export function boundCodecs(): void {
   areBounded = true;
   for (const [id, bounded] of Object.entries(DECODERS)) {
     for (const name of [id, `numcodecs.${id}`]) {
-      const load = zarr.registry.get(name)!;
+      const load = zarr.registry.get(name);
+      if (!load) continue;
       zarr.registry.set(name, async () => {
         const codecs = await load();
         return {

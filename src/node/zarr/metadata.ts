@@ -9,6 +9,7 @@ interface CodecEntry {
 
 interface Metadata {
   fill_value?: unknown;
+  dimension_separator?: string;
   codecs?: CodecEntry[];
   chunk_grid?: { name: string };
   storage_transformers?: unknown[];
@@ -63,11 +64,23 @@ function checkCodecs(listed: CodecEntry[]): CodecEntry[] {
   return codecs;
 }
 
+/** In version 2, xarray keeps its `_FillValue` as the array's own fill value. */
+export function withFillAttribute(
+  attributes: Uint8Array,
+  array: Uint8Array | undefined,
+): Uint8Array {
+  const parsed = parseLoosely(textOf(attributes));
+  const fill = array && "_ARRAY_DIMENSIONS" in parsed && parseLoosely(textOf(array)).fill_value;
+  // Other writers name their axes in the same way, and fill with 0.
+  return fill ? utf8(JSON.stringify({ _FillValue: fill, ...parsed })) : attributes;
+}
+
 export function isMetadataKey(key: string): boolean {
   return /\/(zarr\.json|\.zarray|\.zattrs|\.zgroup)$/.test(key);
 }
 
-export function mendMetadata(bytes: Uint8Array, key: string): Uint8Array {
+/** `isNested` tells whether the array's chunks lie in folders, which OME-Zarr 0.2 leaves unsaid. */
+export function mendMetadata(bytes: Uint8Array, key: string, isNested: () => boolean): Uint8Array {
   const metadata = parseLoosely(textOf(bytes));
   if (!key.endsWith(".zattrs")) {
     const { chunk_grid: grid, storage_transformers: transformers, codecs } = metadata;
@@ -76,6 +89,8 @@ export function mendMetadata(bytes: Uint8Array, key: string): Uint8Array {
     }
     if (transformers?.length)
       throw unsupported("storage transformers are not read: save it without them");
+    if (key.endsWith(".zarray") && !metadata.dimension_separator && isNested())
+      metadata.dimension_separator = "/";
     metadata.fill_value = plainFill(metadata.fill_value);
     metadata.codecs = codecs && checkCodecs(codecs);
   }

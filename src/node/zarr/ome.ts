@@ -80,12 +80,16 @@ export function transformationNote(image: Multiscale, level: number): string | u
 }
 
 const OME_UNITS: Record<string, string> = {
+  fm: "femtometer",
+  pm: "picometer",
   Å: "angstrom",
   nm: "nanometer",
   µm: "micrometer",
   mm: "millimeter",
   cm: "centimeter",
+  dm: "decimeter",
   m: "meter",
+  km: "kilometer",
 };
 
 export interface Placement {

@@ -15,7 +15,7 @@ import {
   nameAxes,
 } from "../../io/axes.js";
 import { blameFile, unsupported } from "../../io/faults.js";
-import { unitNamed, unitRatio, usableSpacing } from "../../io/geometry.js";
+import { axisUnitRatio, unitNamed, usableSpacing } from "../../io/geometry.js";
 import { noted } from "../../io/notes.js";
 import type { GridFile, GridMeta, ReadGridOptions } from "../../io/types.js";
 import { cellsIn, ORIGIN } from "../../core/boxes.js";
@@ -96,16 +96,14 @@ function plainFacts({ shape, attrs = {}, dimensionNames }: StoredArray): AxisFac
   }));
 }
 
-/** The attributes with which xarray packs values and marks those that are missing. */
-function packingNote({ attrs = {} }: StoredArray): string | false {
-  const neutral = { scale_factor: 1, add_offset: 0, missing_value: "NaN", _FillValue: "NaN" };
-  // xarray spells a float's NaN in base64.
-  const isSet = ([name, value]: [string, unknown]): boolean =>
-    ![undefined, value, "AAAAAAAA+H8="].includes(attrs[name]);
-  const names = Object.entries(neutral)
-    .filter(isSet)
-    .map(([name]) => name);
-  return names.length > 0 && `the values are as stored, without regard to ${names.join(" and ")}`;
+function packingMeta({ packing, raw }: ZarrArray): Partial<GridMeta> {
+  if (!packing) return {};
+  const { scale, intercept, marks } = packing;
+  return {
+    ...((scale !== 1 || intercept !== 0) && { scale, intercept }),
+    ...(marks.length > 0 && { noData: marks[0] }),
+    ...(raw && { raw }),
+  };
 }
 
 /** Axes without a known name take what is left of x, y and z, from the last on, then channels and time. */
@@ -153,7 +151,7 @@ function placementOf(
 ): { spacing?: number[] } & Pick<GridMeta, "unit" | "origin"> {
   const { unit } = spatial.at(-1)!;
   const inUnit = (name: "step" | "origin"): number[] =>
-    spatial.map((axis) => Number(axis[name]) * (unitRatio(axis.unit, unit) || 1));
+    spatial.map((axis) => Number(axis[name]) * axisUnitRatio(axis.unit, unit));
   const origin = inUnit("origin");
   const isMoved = origin.every(Number.isFinite) && origin.some((at) => at !== 0);
   return { ...usableSpacing(inUnit("step")), ...(unit && { unit }), ...(isMoved && { origin }) };
@@ -190,14 +188,16 @@ export async function openZarr(path: string, options: ReadGridOptions): Promise<
     ) as Selection;
     const order = (["z", "y", "x"] as const).map((kind) => selection.indexOf(kind));
     const { spacing, ...rest } = placementOf(order.filter((at) => at >= 0).map((at) => facts[at]));
+    const array = new ZarrArray(folder, selection, stored, options.raw || undefined);
     const meta = {
       format: within ? "ome-zarr" : "zarr",
       ...rest,
       ...axesMeta(axes),
-      ...noted(within && transformationNote(within.image, within.level), packingNote(stored)),
+      ...packingMeta(array),
+      ...noted(within && transformationNote(within.image, within.level)),
       files: [folder],
     };
-    return { array: new ZarrArray(folder, selection, stored), ...(spacing && { spacing }), meta };
+    return { array, ...(spacing && { spacing }), meta };
   });
 }
 
@@ -206,7 +206,7 @@ export async function readZarr(path: string, options: ReadGridOptions): Promise<
   const { shape, size } = array;
   if (cellsIn(size) > MAX_CELLS) {
     throw tooLarge(
-      `${path} has ${showShape(shape)} cells, and memory holds under 2³¹: use vicinal/chunked`,
+      `${path} has ${showShape(shape)} voxels, and memory holds under 2³¹: use vicinal/chunked`,
     );
   }
   return { data: await array.read({ start: ORIGIN, size }), shape, ...rest };

@@ -1,13 +1,13 @@
 // A folder as a store for zarrita. Unlike zarrita's own, it notices a shard that is cut short.
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, fstatSync, opendirSync, openSync, readSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type * as zarr from "zarrita";
 import { VicinalError } from "../../core/errors.js";
 import { corrupt, cutShort, unsupported } from "../../io/faults.js";
 import type { Gate } from "../confinement.js";
 import { refuseOn } from "../file-source.js";
 import { boundCodecs } from "./codecs.js";
-import { isMetadataKey, mendMetadata } from "./metadata.js";
+import { isMetadataKey, mendMetadata, withFillAttribute } from "./metadata.js";
 
 type Range = { offset: number; length: number } | { suffixLength: number };
 
@@ -50,6 +50,18 @@ function readPart(
   }
 }
 
+function hasChunksInFolders(folder: string): boolean {
+  const entries = opendirSync(folder);
+  try {
+    for (let entry; (entry = entries.readSync());) {
+      if (/^\d[\d.]*$/.test(entry.name)) return entry.isDirectory();
+    }
+    return false;
+  } finally {
+    entries.closeSync();
+  }
+}
+
 /** What `get` gives is valid until it is called again. */
 export function folderStore(folder: string, gate: Gate): zarr.AsyncReadable {
   boundCodecs();
@@ -59,8 +71,12 @@ export function folderStore(folder: string, gate: Gate): zarr.AsyncReadable {
     (room = room.length < length ? new Uint8Array(length) : room).subarray(0, length);
   return {
     async get(key) {
-      const bytes = readPart(gate(join(folder, key)), reused);
-      return bytes && isMetadataKey(key) ? mendMetadata(bytes, key) : bytes;
+      const path = gate(join(folder, key));
+      const bytes = readPart(path, reused);
+      if (!bytes || !isMetadataKey(key)) return bytes;
+      const mended = mendMetadata(bytes, key, () => hasChunksInFolders(dirname(path)));
+      if (!key.endsWith(".zattrs")) return mended;
+      return withFillAttribute(mended, readPart(gate(join(dirname(path), ".zarray")), reused));
     },
     getRange: async (key, range) =>
       readPart(gate(join(folder, key)), (length) => new Uint8Array(length), range),

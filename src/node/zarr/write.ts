@@ -12,6 +12,7 @@ import {
 import { toTriple, type Triple } from "../../core/grid.js";
 import { utf8 } from "../../io/bytes.js";
 import type { OutgoingGrid } from "../../io/types.js";
+import { uprightOrigin } from "../../io/world.js";
 import { Blocks, cellsIn, copyCells, growBlock, packedView, type View } from "../../core/boxes.js";
 import { writeDraft } from "../drafts.js";
 import { flushTree } from "../durable.js";
@@ -123,7 +124,8 @@ export async function writeZarr(
 ): Promise<void> {
   const [dtype, size] = [dtypeOf(data), toTriple(shape, 1)];
   const blocks = new Blocks(size, growBlock(size, [1, 1, 1], CHUNK_BYTES / bytesOf(dtype)));
-  const origin = meta.origin?.length === shape.length ? meta.origin : undefined;
+  const corner = uprightOrigin({ spacing, meta });
+  const origin = corner?.some(Boolean) ? corner.slice(0, shape.length).reverse() : undefined;
   const layout = { shape, chunk: blocks.block, dtype, spacing, origin, unit: meta.unit };
   checkReplaceable(path, inputs);
   await writeDraft(path, async (draft) => {

@@ -26,7 +26,26 @@ function parseHeader(bytes: Uint8Array): Header {
 }
 
 const IMOD_STAMP = 1146047817;
-const SIGNED_BYTES = 1;
+const [SIGNED_BYTES, STANDARD_ORIGIN] = [1, 4];
+
+/** IMOD's bytes run from 0 to 255. Where it stores them signed, it has taken this from each. */
+const IMOD_BYTE_SHIFT = 128;
+
+function isShifted({ mode, imodStamp, imodFlags }: Header): boolean {
+  return mode === 0 && imodStamp === IMOD_STAMP && !!(imodFlags & SIGNED_BYTES);
+}
+
+function unshift(stored: Int8Array): Uint8Array {
+  const values = new Uint8Array(stored.buffer, stored.byteOffset, stored.length);
+  for (let i = 0; i < values.length; i++) values[i] = stored[i] + IMOD_BYTE_SHIFT;
+  return values;
+}
+
+/** IMOD gives its origin the opposite sign, unless a flag says that it has the standard's. */
+function originOf({ origin, imodStamp, imodFlags }: Header): number[] {
+  const isOpposite = imodStamp === IMOD_STAMP && !(imodFlags & STANDARD_ORIGIN);
+  return isOpposite ? origin.map((at) => 0 - at) : origin;
+}
 
 /** The standard's bytes are signed. Those of IMOD and of older programs may not be. */
 function typeOf({ mode, imodStamp, imodFlags, statistics: [min, max] }: Header): DType {
@@ -39,13 +58,20 @@ function typeOf({ mode, imodStamp, imodFlags, statistics: [min, max] }: Header):
   return mode === 0 && isUnsigned ? "uint8" : TYPES[mode];
 }
 
-function axesOf({ size, sampling, spaceGroup, mode }: Header): Axis[] {
+/** By custom, these names stand for tilt series and for stacks of particles, which are no volumes. */
+const IMAGE_STACKS = /\.(st|ali|mrcs)$/i;
+
+function axesOf({ size, sampling, spaceGroup, mode }: Header, name = ""): Axis[] {
   const [width, height, sections] = size;
   const isStack = spaceGroup >= VOLUMES && sampling[2] > 0 && sections % sampling[2] === 0;
   const depth = isStack ? sampling[2] : sections;
   return [
     { kind: "t", size: sections / depth },
-    { kind: spaceGroup === IMAGES && depth === 1 ? "t" : "z", size: depth },
+    {
+      kind:
+        (spaceGroup === IMAGES && depth === 1) || (!isStack && IMAGE_STACKS.test(name)) ? "t" : "z",
+      size: depth,
+    },
     { kind: "y", size: height },
     { kind: "x", size: width },
     { kind: "c", size: mode === RGB_MODE ? 3 : 1, colour: mode === RGB_MODE },
@@ -70,7 +96,8 @@ function geometryOf(
   header: Header,
   rank: number,
 ): Pick<GridFile, "spacing"> & Partial<GridFile["meta"]> {
-  const { cell, sampling, angles, start, origin } = header;
+  const { cell, sampling, angles, start } = header;
+  const origin = originOf(header);
   const order = String(header.order.toSorted()) === "1,2,3" ? header.order : [1, 2, 3];
   const steps = order.map((axis) => Math.fround(cell[axis - 1] / sampling[axis - 1]));
   const { spacing } = usableSpacing(steps.slice(0, rank).reverse());
@@ -95,7 +122,7 @@ async function readPlain(source: ByteSource, options: ReadGridOptions): Promise<
   const header = parseHeader(await readRange(source, 0, HEADER_BYTES));
   const { littleEndian, mode } = header;
   const dtype = typeOf(header);
-  const found = axesOf(header);
+  const found = axesOf(header, source.name);
   const axes = settleAxes(found, options);
   const offset = HEADER_BYTES + checkCount("the extended header's size", header.extendedBytes);
   const { data, shape } = await readCells(source, { offset, dtype, littleEndian, axes }, options);
@@ -104,18 +131,18 @@ async function readPlain(source: ByteSource, options: ReadGridOptions): Promise<
   const { spacing, ...placement } = keepsPlane
     ? geometryOf(header, shape.length)
     : (noted(RENAMED_NOTE) as ReturnType<typeof geometryOf>);
-  const isStack = shape.length === 3 && /\.(st|ali|mrcs)$/i.test(source.name ?? "");
-  const notes = noted(
-    ...(placement.notes ?? []),
-    isStack &&
-      "the sections were read as a volume: if they are tilts or particles, choose one " +
-        "(--axes tyx --frame 0)",
-  );
+  const shifts = isShifted(header);
+  const values = mode === HALF_MODE ? widenHalves(data as Uint16Array) : data;
   return {
-    data: mode === HALF_MODE ? widenHalves(data as Uint16Array) : data,
+    data: shifts && !options.raw ? unshift(data as Int8Array) : values,
     shape,
     ...(spacing && { spacing }),
-    meta: { format: "mrc", ...axesMeta(axes), ...placement, ...notes },
+    meta: {
+      format: "mrc",
+      ...axesMeta(axes),
+      ...placement,
+      ...(shifts && options.raw && { scale: 1, intercept: IMOD_BYTE_SHIFT, raw: true }),
+    },
   };
 }
 

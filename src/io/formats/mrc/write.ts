@@ -2,10 +2,11 @@ import { allocate, type DType, dtypeOf, type TypedArray } from "../../../core/dt
 import { showShape, toTriple } from "../../../core/grid.js";
 import { byteViews, utf8 } from "../../bytes.js";
 import { unsupported } from "../../faults.js";
-import { columnOf, edgesOf, stepsOf, unitRatio } from "../../geometry.js";
+import { edgesOf, stepsOf, unitRatio } from "../../geometry.js";
 import type { MrcCell } from "../../kept-headers.js";
 import { writeStruct } from "../../struct.js";
 import type { OutgoingGrid, Parts } from "../../types.js";
+import { uprightOrigin } from "../../world.js";
 import { HEADER, HEADER_BYTES, IMAGES, VOLUME } from "./header.js";
 
 const MODES: Partial<Record<DType, number>> = { int8: 0, int16: 1, float32: 2, uint16: 6 };
@@ -45,10 +46,9 @@ function statisticsOf(data: TypedArray): { statistics: number[]; deviation: numb
 }
 
 /** MRC cannot turn or mirror a grid, so the origin of an affine that does would mislead. */
-function cellOf({ meta: { mrc, affine } }: OutgoingGrid, toAngstroms: number): MrcCell {
-  if (mrc) return mrc;
-  const isUpright = affine && edgesOf(affine).every((edge, axis) => affine[axis][axis] === edge);
-  const origin = isUpright ? columnOf(affine, 3).map((at) => at * toAngstroms) : [];
+function cellOf(grid: OutgoingGrid, toAngstroms: number): MrcCell {
+  if (grid.meta.mrc) return grid.meta.mrc;
+  const origin = uprightOrigin(grid)?.map((at) => at * toAngstroms) ?? [];
   return { order: [1, 2, 3], start: [], angles: [90, 90, 90], origin };
 }
 

@@ -2,12 +2,14 @@ import { codecs } from "#codecs";
 // @ts-expect-error: pako exports its checksum without types.
 import crc32 from "pako/lib/zlib/crc32.js";
 import { allocate, type TypedArray } from "../../../core/dtype.js";
-import { show } from "../../../core/errors.js";
+import { invalid, show } from "../../../core/errors.js";
 import { type Axis, axesMeta, pickCells, settleAxes, tellHeader } from "../../axes.js";
 import { swapBytes, textOf, unpackBits, viewOf } from "../../bytes.js";
 import { DEFLATE_RATIO } from "../../compression.js";
+import { exifOrientation } from "../../exif.js";
 import { corrupt, cutShort } from "../../faults.js";
-import { noted, resolutionNote } from "../../notes.js";
+import { noted, orientationNote, resolutionNote } from "../../notes.js";
+import { applyGreyPalette } from "../../palette.js";
 import { readRange, readUpTo, type ByteSource } from "../../source.js";
 import { readStruct, type Values } from "../../struct.js";
 import type { GridFile, ReadGridOptions } from "../../types.js";
@@ -45,16 +47,20 @@ interface Chunk {
   body: Uint8Array;
 }
 
+/** The picture does not depend on these chunks, so a damaged one is left out, as libpng does. */
+const ANCILLARY = /^[a-z][A-Za-z]{3}$/;
+
 function chunksOf(file: Uint8Array): Chunk[] {
   const chunks: Chunk[] = [];
   for (let at = 8; chunks.at(-1)?.type !== "IEND";) {
     const end = at + 12 + (at + 4 <= file.length ? viewOf(file).getUint32(at) : 0);
     if (end > file.length) throw cutShort(end, file.length);
     const type = textOf(file.subarray(at + 4, at + 8));
-    if (crc32(0, file, end - at - 8, at + 4) !== viewOf(file).getInt32(end - 4)) {
+    if (crc32(0, file, end - at - 8, at + 4) === viewOf(file).getInt32(end - 4)) {
+      chunks.push({ type, body: file.subarray(at + 8, end - 4) });
+    } else if (!ANCILLARY.test(type)) {
       throw corrupt(`the chunk ${show(type)} is damaged (CRC mismatch)`);
     }
-    chunks.push({ type, body: file.subarray(at + 8, end - 4) });
     at = end;
   }
   return chunks;
@@ -105,12 +111,31 @@ function decodeSamples(chunks: Chunk[], header: Header): TypedArray {
   return data;
 }
 
+function bodyOf(chunks: Chunk[], wanted: string): Uint8Array | undefined {
+  return chunks.find(({ type }) => type === wanted)?.body;
+}
+
+function paletteOf(chunks: Chunk[]): Uint8Array[] {
+  const body = bodyOf(chunks, "PLTE") ?? new Uint8Array(0);
+  const length = Math.min(Math.floor(body.length / 3), 256);
+  return Array.from({ length }, (_, index) => body.subarray(3 * index, 3 * index + 3));
+}
+
+function checkAnimation(chunks: Chunk[], { frame }: ReadGridOptions): void {
+  if (!bodyOf(chunks, "acTL") || frame !== undefined) return;
+  throw invalid(
+    (name) =>
+      `this is an animation, of which only the first picture is read: ask for that (${name("frame")} 0), ` +
+      "or save it as a TIFF stack",
+  );
+}
+
 function notesOn(chunks: Chunk[]): Pick<GridFile["meta"], "notes"> {
-  const physical = chunks.find(({ type }) => type === "pHYs")?.body;
+  const physical = bodyOf(chunks, "pHYs");
   const isPerMetre = physical?.[8] === 1;
   return noted(
-    chunks.some(({ type }) => type === "acTL") &&
-      "this is an animation, and only its first picture was read",
+    bodyOf(chunks, "acTL") && "this is an animation, and only its first picture was read",
+    orientationNote(exifOrientation(bodyOf(chunks, "eXIf"))),
     isPerMetre && resolutionNote(viewOf(physical).getUint32(0) * 0.0254),
   );
 }
@@ -140,11 +165,12 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
 
   const file = await readRange(source);
   const chunks = chunksOf(file);
+  checkAnimation(chunks, options);
   const data = decodeSamples(chunks, header);
   const meta = {
     format: "png",
     ...axesMeta(axes),
-    ...(colourType === PALETTE && { indexed: true }),
+    ...(colourType === PALETTE && applyGreyPalette(data, paletteOf(chunks), options.raw)),
     ...notesOn(chunks),
   };
   return { ...pickCells(data, axes, options), meta };

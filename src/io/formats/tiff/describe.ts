@@ -1,4 +1,5 @@
 // What a file's first page says about all of them: their axes, their geometry and their values.
+import { invalid } from "../../../core/errors.js";
 import { type Axis, type AxisKind, countOf } from "../../axes.js";
 import { textOf } from "../../bytes.js";
 import { checkCount, unsupported } from "../../faults.js";
@@ -6,7 +7,10 @@ import { unitNamed, unitRatio } from "../../geometry.js";
 import { resolutionNote } from "../../notes.js";
 import { type ByteSource, readRange } from "../../source.js";
 import type { ReadGridOptions } from "../../types.js";
+import { bandCalibration, imageJCalibration } from "./calibration.js";
 import type { Description } from "./description.js";
+import { describeGeo } from "./geo.js";
+import { describeMicroscope } from "./microscopes.js";
 import { companionOf, describeOme, isOme } from "./ome.js";
 import {
   listAt,
@@ -16,7 +20,6 @@ import {
   readPages,
   type Tag,
   TAGS,
-  textAt,
 } from "./pages.js";
 
 const [INCHES, CENTIMETRES] = [2, 3];
@@ -46,24 +49,7 @@ function describeResolution(page: Page): Description {
   return isMeasured ? { steps: [NaN, y, x], unit: "cm" } : {};
 }
 
-const [STRAIGHT_LINE, NO_FUNCTION] = ["0", "20"];
-
-/** This is also how ImageJ stores signed 16-bit values. */
-function describeCalibration(values: Map<string, string>): Description {
-  const kind = values.get("cf") ?? NO_FUNCTION;
-  const [intercept, scale] = [Number(values.get("c0")), Number(values.get("c1"))];
-  if (kind === NO_FUNCTION || (kind === STRAIGHT_LINE && scale === 1 && intercept === 0)) return {};
-  if (kind === STRAIGHT_LINE && Number.isFinite(scale + intercept)) {
-    return { calibration: { scale, intercept } };
-  }
-  return {
-    notes: [
-      "ImageJ's calibration is no straight line and was not applied: the values are as stored",
-    ],
-  };
-}
-
-function describeImageJ(page: Page, text: string): Description {
+function describeImageJ(page: Page, text: string, options: ReadGridOptions): Description {
   const entries = text.split("\n").map((line) => line.trim().split("=", 2) as [string, string]);
   const values = new Map(entries);
   const sizeOf = (key: string): number => checkCount(key, values.get(key) ?? 1);
@@ -97,19 +83,19 @@ function describeImageJ(page: Page, text: string): Description {
     unit || values.has("spacing") || steps.some((step) => step > 0 && step !== 1);
   const isPlain = !values.has("unit") && !values.has("spacing") && isInCentimetres;
   const origin = [..."xyz"].map((axis) => Number(values.get(`${axis}origin`)) || 0);
-  const { calibration, notes = [] } = describeCalibration(values);
   const printNote =
     unit === "inch" &&
     isForPrint(steps[2]) &&
     `lengths are in inches, as in ImageJ, but ${Math.round(1 / steps[2])} dots an inch look like ` +
-      "a print resolution: for lengths in cells, give --spacing 1";
+      "a print resolution: for lengths in pixels, give a spacing of 1";
   return {
     axes,
     mayBeHeadless: true,
-    calibration,
+    ignoresPalette: true,
+    ...imageJCalibration(values, options),
     ...(isPlain ? describeResolution(page) : isCalibrated && { steps, unit }),
     ...(origin.some(Boolean) && { placement: { origin } }),
-    notes: [...notes, printNote],
+    notes: [printNote],
   };
 }
 
@@ -134,45 +120,9 @@ function describeShaped(page: Page, text: string): Description {
   });
   const notes = [
     `the ${sizes.join(" × ")} array does not name its axes, which were taken as ` +
-      `${axes.map(({ kind }) => kind).join("")}yx: name them (--axes) if they are others`,
+      `${axes.map(({ kind }) => kind).join("")}yx: name the axes if they are others`,
   ];
   return { axes, mayBeHeadless: true, ...(isOpen && { notes }) };
-}
-
-const GEO_TAGS = ["pixelScale", "tiepoints", "transformation", "geoKeys", "geoDoubles"] as const;
-const LINEAR_UNITS: Record<number, string> = { 9001: "m", 9002: "ft", 9003: "US ft" };
-const GEOGRAPHIC = 2;
-
-/** A map that is turned has a matrix in place of a scale. */
-function mapSteps(page: Page): { steps: number[]; cosine: number } {
-  const [x, y] = listAt(page, "pixelScale");
-  if (x !== undefined) return { steps: [NaN, y, x], cosine: 0 };
-  const [a, b, , , c, d] = listAt(page, "transformation");
-  const [along, across] = [Math.hypot(a, c), Math.hypot(b, d)];
-  const cosine = Math.abs(a * b + c * d) / (along * across);
-  // As in a sheared volume, the step is the distance between rows, so that areas are true.
-  const apart = cosine > 2e-3 ? Math.abs(a * d - b * c) / along : across;
-  return { steps: [NaN, apart, along], cosine };
-}
-
-function describeGeo(page: Page): Description | undefined {
-  const present = GEO_TAGS.filter((tag) => page.directory.hasTag(TAGS[tag]));
-  if (present.length === 0) return undefined;
-  const geoText = textAt(page, "geoText");
-  const geoTags = Object.fromEntries(present.map((tag) => [tag, listAt(page, tag)]));
-  const keys = page.directory.parseGeoKeyDirectory();
-  const { steps, cosine } = mapSteps(page);
-  return {
-    steps,
-    unit: LINEAR_UNITS[keys?.ProjLinearUnitsGeoKey],
-    placement: { geoTags: { ...geoTags, ...(geoText && { geoText }) } },
-    notes: [
-      cosine > 2e-3 &&
-        "the map is sheared: areas are true, but distances and shapes assume right angles",
-      keys?.GTModelTypeGeoKey === GEOGRAPHIC &&
-        "the spacing is in degrees, which are no lengths: project the map first, or give --spacing",
-    ],
-  };
 }
 
 /** A member of a set may leave the XML to a companion, which is XML itself or another TIFF. */
@@ -199,7 +149,7 @@ export async function describeFile(
   const companion = isOme(text) ? undefined : companionOf(texts[0] ?? "");
   const xml = companion ? await readCompanion(source, companion) : text;
   const imageJText = texts.find((other) => other.startsWith("ImageJ="));
-  const imageJ = imageJText === undefined ? undefined : describeImageJ(first, imageJText);
+  const imageJ = imageJText === undefined ? undefined : describeImageJ(first, imageJText, options);
   if (xml && isOme(xml)) {
     const own = { text: companion ? texts[0] : text, name: source.name, samples: first.samples };
     const ome = describeOme(xml, own, options);
@@ -208,10 +158,14 @@ export async function describeFile(
   }
   const isShaped = /^{.*"shape": *\[\d[^[\]]*\]/.test(text);
   const layout = imageJ ?? (isShaped ? describeShaped(first, text) : {});
-  const geometry = describeGeo(first) ?? (imageJ ? {} : describeResolution(first));
+  const geometry =
+    describeGeo(first) ?? (imageJ ? {} : (describeMicroscope(first) ?? describeResolution(first)));
   const lacking =
     companion !== undefined &&
     `its axes and spacing are in ${companion}, which could not be read: keep the set together`;
+  if (lacking && !options.axes && first.directory.nextIFDByteOffset !== 0) {
+    throw invalid((name) => `${lacking}, or say what its pages are (${name("axes")})`);
+  }
   const notes = [...(layout.notes ?? []), ...(geometry.notes ?? []), lacking];
-  return { ...layout, ...geometry, notes };
+  return { ...bandCalibration(first, options), ...layout, ...geometry, notes };
 }

@@ -21,6 +21,10 @@ export interface Description {
   unit?: string;
   /** A value is `stored * scale + intercept`. */
   calibration?: { scale: number; intercept: number };
+  /** A calibration that is no straight line. */
+  curve?: (stored: number) => number;
+  /** ImageJ's palette is only for display, and the indices are the values. */
+  ignoresPalette?: boolean;
   placement?: TiffPlacement;
   notes?: (string | false)[];
   /** ImageJ and tifffile may write only the first directory of a stack that lies in one piece. */

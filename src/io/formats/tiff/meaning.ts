@@ -2,11 +2,12 @@
 import type { TypedArray } from "../../../core/dtype.js";
 import { widenHalves } from "../../bytes.js";
 import { INVERTED_NOTE, noDataNote, noted, orientationNote } from "../../notes.js";
+import { applyGreyPalette } from "../../palette.js";
 import type { GridMeta, ReadGridOptions } from "../../types.js";
 import { applyScale, blankNoData } from "../../values.js";
 import { becomesRgb } from "./blocks.js";
 import type { Description } from "./description.js";
-import { noDataOf, numberAt, type Page, PHOTOMETRIC, textAt } from "./pages.js";
+import { listAt, noDataOf, numberAt, type Page, PHOTOMETRIC } from "./pages.js";
 
 /** The colour spaces whose channels are given as they are stored. */
 const COLOUR_SPACES: Record<number, string> = {
@@ -17,14 +18,13 @@ const COLOUR_SPACES: Record<number, string> = {
   32803: "a camera's mosaic of colour filters",
 };
 
-function bandScaleNote(page: Page): string | false {
-  const items = [
-    ...textAt(page, "gdalMetadata").matchAll(/role="(scale|offset)"[^<>]{0,999}>([^<]*)/g),
-  ];
-  const unusual = items.filter(([, role, value]) => Number(value) !== (role === "scale" ? 1 : 0));
-  const listed = unusual.slice(0, 2).map(([, role, value]) => `${role} ${Number(value)}`);
-  return (
-    listed.length > 0 && `the values are as stored, as in GDAL, without the ${listed.join(" and ")}`
+/** The map lists all reds, all greens and all blues in 16 bits, whose high byte serves 8-bit indices. */
+function paletteOf(page: Page): number[][] {
+  const parts = listAt(page, "colourMap");
+  const length = Math.floor(parts.length / 3);
+  const shift = page.bits <= 8 && parts.some((part) => part > 255) ? 8 : 0;
+  return Array.from({ length }, (_, index) =>
+    [0, 1, 2].map((colour) => parts[colour * length + index] >> shift),
   );
 }
 
@@ -43,7 +43,7 @@ function calibrate(
 export function interpretValues(
   stored: TypedArray,
   page: Page,
-  { calibration }: Description,
+  { calibration, curve, ignoresPalette }: Description,
   { raw }: ReadGridOptions,
 ): { data: TypedArray } & Partial<GridMeta> {
   const photometric = numberAt(page, "photometric", PHOTOMETRIC.grey);
@@ -52,6 +52,10 @@ export function interpretValues(
   const blanked = noData === undefined || raw ? undefined : blankNoData(data, noData);
   data = blanked ?? data;
   if (calibration && !raw) data = calibrate(data, calibration);
+  if (curve && !raw) data = applyScale(data, 1, 0).map(curve);
+  const hasPalette = photometric === PHOTOMETRIC.palette;
+  const isDisplayOnly = ignoresPalette || data !== stored;
+  const indexing = hasPalette && applyGreyPalette(data, isDisplayOnly ? [] : paletteOf(page), raw);
   const keepsNoData = noData !== undefined && (blanked || raw || Number.isNaN(noData));
   const space = !becomesRgb(page) && COLOUR_SPACES[photometric];
   return {
@@ -59,13 +63,12 @@ export function interpretValues(
     ...calibration,
     ...(keepsNoData && { noData }),
     ...(raw && (calibration || keepsNoData) && { raw }),
-    ...(photometric === PHOTOMETRIC.palette && { indexed: true }),
+    ...indexing,
     ...noted(
       blanked && noDataNote(noData!),
       photometric === PHOTOMETRIC.whiteIsZero && INVERTED_NOTE,
       space && `the values are ${space}`,
       orientationNote(numberAt(page, "orientation", 1)),
-      bandScaleNote(page),
     ),
   };
 }

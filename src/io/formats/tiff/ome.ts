@@ -1,4 +1,5 @@
 // OME-XML: the images of a file or of a set of files, and where each of their planes lies.
+import { invalid } from "../../../core/errors.js";
 import { type Axis, type AxisKind, checkSeries, countOf } from "../../axes.js";
 import { checkCount, corrupt } from "../../faults.js";
 import { unitNamed, unitRatio } from "../../geometry.js";
@@ -112,6 +113,22 @@ function planeFinder({ runs }: OmeImage, axes: Axis[]): Description["planeAt"] {
   };
 }
 
+/** A file may hold smaller previews beside its image. Among positions of one size, none is the obvious one. */
+function refuseEquals(image: OmeImage, images: OmeImage[]): void {
+  const sizeOf = ({ pixels }: OmeImage): string =>
+    String([..."XYZCT"].map((axis) => attributeOf(pixels, `Size${axis}`)));
+  const isInFile = ({ runs }: OmeImage): boolean =>
+    runs.length === 0 || runs.some(({ file }) => file === undefined);
+  if (
+    !images.some((other) => other !== image && isInFile(other) && sizeOf(other) === sizeOf(image))
+  )
+    return;
+  throw invalid(
+    (name) =>
+      `the file holds ${images.length} images or positions: choose a series (${name("series")} 0 to ${images.length - 1})`,
+  );
+}
+
 /** `own` is the description of the file that was opened, which for a member of a set may not be `xml`. */
 export function describeOme(
   xml: string,
@@ -126,6 +143,7 @@ export function describeOme(
   const nearest = images.findIndex(({ runs }) => runs.some(({ file }) => file === undefined));
   const series = checkSeries(images.length, { series: options.series ?? Math.max(nearest, 0) });
   const image = images[series];
+  if (options.series === undefined) refuseEquals(image, images);
   const axes = axesOf(image, own.samples);
   // Without TiffData, the images follow one another.
   const before = images
@@ -153,7 +171,7 @@ export function describeOme(
       images.length > 1 &&
         options.series === undefined &&
         `the file holds ${images.length} images or positions, and number ${series} was read: ` +
-          `choose another (--series 0 to ${images.length - 1})`,
+          `the series run from 0 to ${images.length - 1}`,
       modulo !== undefined &&
         `the file folds a further axis, such as angles or lifetimes, into ${modulo.name.at(-1)!.toLowerCase()}`,
     ],
