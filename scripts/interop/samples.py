@@ -67,8 +67,14 @@ def dicom_values(path):
     if "TransferSyntaxUID" not in data.file_meta:
         raise NoReference("no transfer syntax")
     values = reference(lambda: data.pixel_array).astype(float)
+    if "MOSAIC" in data.get("ImageType", []) or "TotalPixelMatrixRows" in data:
+        raise NoReference("pydicom leaves tiles as they are stored")
+    if data.get("RealWorldValueMappingSequence"):
+        raise NoReference("pydicom applies no real-world mapping")
+    if data.get("ModalityLUTSequence"):
+        return data, pydicom.pixels.apply_modality_lut(data.pixel_array, data).astype(float)
     scale = functional(data, "PixelValueTransformationSequence")
-    slope = float(scale.get("RescaleSlope", data.get("DoseGridScaling", 1)) or 1)
+    slope = float(data.get("DoseGridScaling", scale.get("RescaleSlope", 1)) or 1)
     return data, values * slope + float(scale.get("RescaleIntercept", 0) or 0)
 
 
@@ -83,13 +89,21 @@ def rising_order(data):
     return order, positions[order]
 
 
+def padded_like(case, ours, values):
+    """The other programs leave padding as it is stored, where vicinal has NaN."""
+    return np.where(np.isnan(ours), np.nan, values) if "noData" in case["meta"] else values
+
+
 def check_dicom(case, ours):
     data, values = dicom_values(case["input"])
     order, positions = rising_order(data)
     # JPEG's decoders may round and spread colours in their own ways.
     is_rounded = data.file_meta.TransferSyntaxUID.endswith((".4.50", ".4.51", ".4.91", ".4.203"))
     slack = 3 if is_rounded else 1 if data.PhotometricInterpretation.startswith("YBR_FULL") else 0
-    assert_allclose(ours, chosen(case, values[order], data.SamplesPerPixel == 3), rtol=1e-12, atol=slack)
+    values = chosen(case, values[order], data.SamplesPerPixel == 3)
+    if data.get("Modality") == "SEG" and ours.size != values.size:
+        raise NoReference("pydicom does not restore empty frames")
+    assert_allclose(ours, padded_like(case, ours, values.reshape(ours.shape)), rtol=1e-12, atol=slack)
     pixel = functional(data, "PixelMeasuresSequence").get("PixelSpacing")
     if pixel and min(pixel) > 0 and (ours.ndim == 2 or "spacing" in case):
         assert_allclose(case["spacing"][-2:], [float(step) for step in pixel], rtol=1e-9)
@@ -114,7 +128,7 @@ def check_series(case, ours):
     if "series" in case["meta"] or ours.ndim == 2:
         raise NoReference("the folder is not one volume")
     image = reference(sitk.ReadImage, sitk.ImageSeriesReader.GetGDCMSeriesFileNames(case["input"]))
-    assert_allclose(ours, sitk.GetArrayFromImage(image).reshape(ours.shape))
+    assert_allclose(ours, padded_like(case, ours, sitk.GetArrayFromImage(image).reshape(ours.shape)))
     if "affine" in case["meta"]:
         check_itk_geometry(case, image)
         return "with an affine"
@@ -130,6 +144,8 @@ def check_metaimage(case, ours):
 
 def check_mrc(case, ours):
     with reference(mrcfile.open, case["input"], permissive=True) as file:
+        if file.header.tobytes()[152:156] == b"IMOD":
+            raise NoReference("mrcfile ignores IMOD's flags")
         np.testing.assert_array_equal(ours, chosen(case, file.data, False))
         header, voxel = file.header, file.voxel_size.tolist()
     if "affine" not in case["meta"]:
