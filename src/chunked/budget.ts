@@ -30,7 +30,8 @@ export function spareRoom(machine: Machine, taskBytes: number): number {
 export function checkRoom(what: string, bytes: number, room: number, wayOut: string): void {
   if (bytes <= room) return;
   throw tooLarge(
-    `${what} needs ${showBytes(bytes)}, and the memory budget leaves ${showBytes(room)} for it: ` +
-      `raise memory (--memory)${wayOut && `, or ${wayOut}`}`,
+    (name) =>
+      `${what} needs ${showBytes(bytes)}, and the memory budget leaves ${showBytes(room)} for it: ` +
+      `raise ${name("memory")}${wayOut && `, or ${wayOut}`}`,
   );
 }

@@ -116,7 +116,10 @@ export function checkRun(
     throw invalid("a run with an output keeps its state beside it: leave out scratch");
   }
   if (queue !== undefined && (output ?? scratch) === undefined) {
-    throw invalid("workers need a folder that they share: give output (-o) or scratch (--scratch)");
+    throw invalid(
+      (name) =>
+        `workers need a folder that they share: give ${name("output")} or ${name("scratch")}`,
+    );
   }
   const address = queue === undefined ? undefined : parseAddress(queue);
   return { ...checkMachine(options), output, scratch, onProgress, queue: address };

@@ -12,7 +12,7 @@ const LONGEST_FILE = 65_536;
 const NUMBER_WITH_COMMA = /^[-+]?\d+(,\d+)?(e[-+]?\d+)?$/i;
 
 function noMatrix(fault: string): VicinalError {
-  const expected = "a matrix is 4 rows of 4 numbers, of which the last row may be left out";
+  const expected = "a matrix is 16 numbers in rows of 4, of which the last row may be left out";
   return new VicinalError("corrupt-file", `${fault}, but ${expected}`);
 }
 

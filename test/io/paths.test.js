@@ -53,11 +53,11 @@ test("a folder is a volume of its slices, in natural order", async (context) => 
   const { data, shape, spacing, meta } = await readGrid(folder);
   assert.deepEqual([[...data], shape, spacing], [[1, 9, 10], [3, 1, 1], undefined]);
   assert.match(meta.notes[0], /2 × 2.*give a spacing/);
-  await writeGrid(join(folder, "z11.tif"), GRID);
+  await writeGrid(join(folder, "z19.tif"), GRID);
   await assertRefused(
     readGrid(folder),
     "invalid-input",
-    /z11.tif is 2 × 3 uint8, but .*z1.tif is 1 × 1/,
+    /z19.tif is 2 × 3 uint8, but .*z1.tif is 1 × 1/,
   );
 });
 
