@@ -8,6 +8,8 @@ export type Coordinates = Float32Array | Float64Array;
 export interface Cloud {
   positions: Coordinates;
   attributes?: Record<string, TypedArray>;
+  /** Columns of text, with a cell for each point. */
+  text?: Record<string, readonly string[]>;
   /** Numbers from one point to the next: 4 takes xyzi. The default is `dimensions`. */
   stride?: number;
   /** The place of x within each stride; 0 by default. */

@@ -18,3 +18,31 @@ export function checkMatrix(name: string, value: unknown): number[][] {
   }
   return matrix;
 }
+
+/** A turn that is written with two or three digits is off by up to this. */
+const ROUNDING = 0.01;
+
+/** For a turn and a shift. */
+export function checkRigid(name: string, value: unknown): number[][] {
+  const matrix = checkMatrix(name, value);
+  const axes = [0, 1, 2];
+  const product = (i: number, j: number): number =>
+    axes.reduce((sum, k) => sum + matrix[k][i] * matrix[k][j], 0);
+  const minor = (i: number, j: number): number => matrix[1][i % 3] * matrix[2][j % 3];
+  const determinant = axes.reduce(
+    (sum, i) => sum + matrix[0][i] * (minor(i + 1, i + 2) - minor(i + 2, i + 1)),
+    0,
+  );
+  const isTurn = axes.every((i) =>
+    axes.every((j) => Math.abs(product(i, j) - Number(i === j)) < ROUNDING),
+  );
+  if (isTurn && determinant > 0) return matrix;
+  const scales = axes.map((i) => Number(Math.sqrt(product(i, i)).toPrecision(4)));
+  const fault = isTurn
+    ? "mirrors the cloud"
+    : `shears the cloud, or scales its axes by ${scales.join(", ")}`;
+  throw invalidOption(
+    name,
+    `must be a turn and a shift, but ${fault}: transform the cloud by it first`,
+  );
+}

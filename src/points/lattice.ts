@@ -1,4 +1,5 @@
 // Points as whole numbers, on which every engine does the same arithmetic.
+import { DOUBLE_SLACK, LEAST_SLACK, MOST_SLACK, SINGLE_SLACK } from "./unsorted/kernels/layout.js";
 
 /** The box of a cloud's finite points. */
 export interface Bounds {
@@ -26,4 +27,11 @@ export function stepsAlong(
 /** The power of two that brings `length` to between 2^(bits - 1) and 2^bits. */
 export function scaleFor(length: number, bits: number): number {
   return 2 ** (bits - Math.min(Math.max(Math.ceil(Math.log2(length)), -900), 900));
+}
+
+/** The number of the pixel or voxel that holds a coordinate. One on an edge belongs to the higher. */
+export function cellNumber(at: number, cellSize: number, dtype: "float32" | "float64"): number {
+  const quotient = at / cellSize;
+  const slack = Math.abs(quotient) * (dtype === "float32" ? SINGLE_SLACK : DOUBLE_SLACK);
+  return Math.floor(quotient + Math.min(Math.max(slack, LEAST_SLACK), MOST_SLACK)) + 0;
 }

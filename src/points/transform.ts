@@ -1,6 +1,7 @@
 import { checkCloud, type Cloud, type Coordinates, type Points } from "../core/cloud.js";
 import { allocate, isFloat, dtypeOf, type TypedArray } from "../core/dtype.js";
 import { checkMatrix, type Matrix } from "../core/matrix.js";
+import { usualRange } from "../core/usual-range.js";
 import { attributesOf, type CloudLike } from "./select.js";
 
 /** The attributes that hold normals in PLY, PCD and LAS. */
@@ -55,13 +56,10 @@ export function transform<C extends Points>(points: C, matrix: Matrix): CloudLik
   const rows = checkMatrix("matrix", matrix);
   const isBare = ArrayBuffer.isView(points);
   const cloud = (isBare ? { positions } : points) as Cloud & { meta?: { offset?: unknown } };
-  let reach = 0;
-  for (let axis = 0; axis < dimensions && dtype === "float32"; axis++) {
-    for (let at = axis; at < size * stride; at += stride) {
-      if (Math.abs(positions[at]) > reach && Number.isFinite(positions[at]))
-        reach = Math.abs(positions[at]);
-    }
-  }
+  const ends = [0, 1, 2]
+    .slice(0, dimensions)
+    .flatMap((axis) => usualRange(positions, axis, stride) ?? []);
+  const reach = Math.max(0, ...ends.map(Math.abs));
   const isFar = rows.slice(0, 3).some((row) => Math.abs(row[3]) > FAR_SHIFT * reach);
   const all = allocate(isFar ? "float64" : dtype, cloud.positions.length);
   all.set(cloud.positions);

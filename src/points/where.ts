@@ -11,13 +11,18 @@ type Operand = Value | string;
 interface Column {
   readonly values: TypedArray | readonly Value[];
   readonly step: number;
+  /** For float64 coordinates: the size of the offset that was added to decode them. */
+  readonly offset?: number;
 }
 
-type Scene = HostCloud & Pick<Cloud, "attributes">;
+type Scene = HostCloud & Pick<Cloud, "attributes"> & { offsets?: readonly number[] };
 type Condition = (cloud: Scene) => Uint8Array;
 
 const LONGEST_TEXT = 10_000;
 const DEEPEST_NESTING = 100;
+
+/** LAS gives 300.03 as `30003 * 0.01`, which is a little more. A coordinate this near to a constant equals it. */
+const ROUNDING = 2 ** -50;
 
 const NUMBER = /^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)$/i;
 const TOKENS =
@@ -36,7 +41,7 @@ const COMPARISONS = new Map(
 
 /** A name is also found by another tool's spelling: `ReturnNumber` for `return_number`. */
 function columnOf(
-  { positions, stride, dimensions, size, attributes }: Scene,
+  { positions, stride, dimensions, size, dtype, attributes, offsets }: Scene,
   name: string,
 ): Column {
   const axes = [..."xyz"].slice(0, dimensions);
@@ -47,7 +52,10 @@ function columnOf(
     throw invalidOption("where", `names ${show(name)}, but the cloud has ${names.join(", ")}`);
   }
   const axis = axes.indexOf(alike[0]);
-  if (axis >= 0) return { values: positions.subarray(axis), step: stride };
+  if (axis >= 0) {
+    const offset = dtype === "float64" ? Math.abs(offsets?.[axis] ?? 0) : undefined;
+    return { values: positions.subarray(axis), step: stride, offset };
+  }
   const values = attributes![alike[0]];
   if (values?.length !== size) {
     throw invalidOption("where", `names ${show(name)}, which is not one number for each point`);
@@ -67,15 +75,18 @@ function compared(a: Column, outcomes: number, b: Column, size: number): Uint8Ar
 
 /** The same for the usual case, in a loop that sees only numbers and is several times as fast. */
 function comparedTo(
-  { values, step }: Column,
+  { values, step, offset }: Column,
   outcomes: number,
   limit: number,
   size: number,
 ): Uint8Array {
+  const slack =
+    offset === undefined || !Number.isFinite(limit) ? 0 : ROUNDING * (Math.abs(limit) + offset);
+  const [low, high] = [limit - slack, limit + slack];
   const flags = new Uint8Array(size);
   for (let point = 0, at = 0; point < size; point++, at += step) {
     const value = values[at] as number;
-    flags[point] = (outcomes >> (+(value <= limit) + 2 * +(value >= limit))) & 1;
+    flags[point] = (outcomes >> (+(value <= high) + 2 * +(value >= low))) & 1;
   }
   return flags;
 }
@@ -218,5 +229,9 @@ export function where(condition: string): (points: Points) => Uint8Array {
     throw invalidOption("where", `must be ${wanted}, but is ${show(condition)}`);
   }
   const meets = new Parser(condition).whole();
-  return (points) => meets({ ...checkCloud(points), attributes: (points as Cloud).attributes });
+  return (points) => {
+    const cloud = checkCloud(points);
+    const { attributes, meta } = points as Cloud & { meta?: { offset?: number[] } };
+    return meets({ ...cloud, attributes, offsets: meta?.offset });
+  };
 }

@@ -46,8 +46,34 @@ function filled(raster) {
   return relaxed(relaxed(mapped(raster, spread)));
 }
 
-function withoutPits(lowest, points) {
-  const cells = held(lowest.flat()).length;
+/** `columns` has the heights of each cell's points. */
+function withoutLowNoise(columns) {
+  const cells = columns.flat().filter((column) => column.length > 0).length;
+  for (let round = 0; ; round++) {
+    const lowest = mapped(columns, (column) => (column.length > 0 ? min(...column) : null));
+    const isSunken = (own, x, y, mostLevel) => {
+      const rises = around(lowest, x, y, 3, (dx, dy) => dx || dy).map((other) => other - own);
+      const count = (takes) => rises.filter(takes).length;
+      const isDeep =
+        count((rise) => rise <= 256) < rises.length / 4 &&
+        count((rise) => rise > 1024) >= rises.length / 2;
+      return (
+        own !== null &&
+        rises.length >= 10 &&
+        isDeep &&
+        count((rise) => abs(rise) <= 256) < mostLevel
+      );
+    };
+    const alone = sum(mapped(lowest, (own, x, y) => Number(isSunken(own, x, y, 2))).flat());
+    if (round === 32 || alone < (round ? 0.003 * cells : max(8, 0.03 * cells)))
+      return { lowest, cells };
+    columns = mapped(lowest, (own, x, y) =>
+      columns[y][x].filter((z) => !isSunken(own, x, y, 6) || z > own + 512),
+    );
+  }
+}
+
+function withoutPits({ lowest, cells }, points) {
   const needed = min(floor(points / cells), 8);
   const kept = mapped(lowest, (own, x, y) => {
     const near = around(lowest, x, y, 3);
@@ -64,10 +90,10 @@ function opened(raster, radius) {
   return by(max, by(min, raster));
 }
 
-function surfaceOf(lowest, points, { cellSize, window, slope }, threshold) {
-  let cells = withoutPits(lowest, points);
+function surfaceOf(columns, points, { cellSize, window, slope }, threshold) {
+  let cells = withoutPits(withoutLowNoise(columns), points);
   const start = filled(cells);
-  const largest = min(ceil(window / cellSize), lowest.length + lowest[0].length);
+  const largest = min(ceil(window / cellSize), cells.length + cells[0].length);
   for (let radius = 0, last = start; radius < largest;) {
     radius = min(radius + ceil(largest / 24), largest);
     const next = opened(start, radius);
@@ -78,23 +104,23 @@ function surfaceOf(lowest, points, { cellSize, window, slope }, threshold) {
   return filled(cells);
 }
 
-export function ground(points, { cellSize = 1, window = 20, slope = 0.15, threshold = 0.4 }) {
+function groundOfPart(points, { cellSize, window, slope, threshold }) {
   const isGround = new Uint8Array(points.length);
   const height = new Float32Array(points.length).fill(NaN);
   const finite = points.filter(isFinitePoint);
   if (finite.length === 0) return { isGround, height };
   const corner = [0, 1, 2].map((axis) => {
     const least = min(...finite.map((point) => point[axis]));
-    return axis < 2 ? min(floor(least / cellSize) * cellSize, least) : least;
+    return min(floor(least / cellSize) * cellSize, least);
   });
   const stepsOf = (point) =>
     point.map((at, axis) => floor((at - corner[axis]) * ((axis < 2 ? 256 : 1024) / cellSize)));
   const steps = finite.map(stepsOf);
   const sides = [0, 1].map((axis) => (max(...steps.map((place) => place[axis])) >> 8) + 1);
-  const lowest = rasterOf(...sides, () => null);
-  for (const [x, y, z] of steps) lowest[y >> 8][x >> 8] = min(lowest[y >> 8][x >> 8] ?? z, z);
+  const columns = rasterOf(...sides, () => []);
+  for (const [x, y, z] of steps) columns[y >> 8][x >> 8].push(z);
   const level = floor(threshold * (1024 / cellSize));
-  const surface = surfaceOf(lowest, finite.length, { cellSize, window, slope }, level);
+  const surface = surfaceOf(columns, finite.length, { cellSize, window, slope }, level);
   points.forEach((point, index) => {
     if (!isFinitePoint(point)) return;
     const [x, y, z] = stepsOf(point);
@@ -105,5 +131,34 @@ export function ground(points, { cellSize = 1, window = 20, slope = 0.15, thresh
     isGround[index] = above <= limit && above >= -2 * limit;
     height[index] = above * Math.fround(cellSize / 1024);
   });
+  return { isGround, height };
+}
+
+/** The lists of points that chains of touching blocks join, without those that are too short. */
+function partsOf(points, { cellSize, window }) {
+  const side = max(128 * cellSize, 2 * window);
+  const touch = (a, b) =>
+    [0, 1].every((axis) => abs(floor(a[axis] / side) - floor(b[axis] / side)) <= 1);
+  const finite = points.filter(isFinitePoint);
+  let parts = [];
+  for (const point of finite) {
+    const near = parts.filter((part) => part.some((other) => touch(point, other)));
+    parts = [...parts.filter((part) => !near.includes(part)), [...near.flat(), point]];
+  }
+  const largest = max(...parts.map(({ length }) => length));
+  const kept = parts.filter(({ length }) => length >= min(10, largest));
+  return largest >= 3 && kept.flat().length > finite.length / 2 ? kept : [finite];
+}
+
+export function ground(points, { cellSize = 1, window = 20, slope = 0.15, threshold = 0.4 }) {
+  const isGround = new Uint8Array(points.length);
+  const height = new Float32Array(points.length).fill(NaN);
+  for (const part of partsOf(points, { cellSize, window })) {
+    const found = groundOfPart(part, { cellSize, window, slope, threshold });
+    part.forEach((point, at) => {
+      isGround[points.indexOf(point)] = found.isGround[at];
+      height[points.indexOf(point)] = found.height[at];
+    });
+  }
   return { isGround, height };
 }

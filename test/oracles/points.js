@@ -157,11 +157,22 @@ export function outliers(points, { k, deviations = 1, radius, minNeighbors = 1 }
   });
 }
 
-export function downsample(points, { voxelSize }) {
+/** A coordinate within the rounding of its type of a cell's upper edge lies on that edge. */
+export function cellOf(at, side, isSingle) {
+  const quotient = at / side;
+  return Math.floor(
+    quotient +
+      Math.min(Math.max(Math.abs(quotient) / 2 ** (isSingle ? 23 : 50), 2 ** -30), 2 ** -10),
+  );
+}
+
+export const isSingleCloud = (cloud) => (cloud.positions ?? cloud) instanceof Float32Array;
+
+export function downsample(points, { voxelSize }, isSingle) {
   const voxels = new Map();
   const voxelOf = Int32Array.from(points, (point) => {
     if (!isFinitePoint(point)) return -1;
-    const key = point.map((at) => Math.floor(at / voxelSize)).join();
+    const key = point.map((at) => cellOf(at, voxelSize, isSingle)).join();
     if (!voxels.has(key)) voxels.set(key, { row: voxels.size, members: [] });
     voxels.get(key).members.push(point);
     return voxels.get(key).row;

@@ -1,13 +1,15 @@
 // Maps, boxes, change and picking, by brute force. Points are lists of coordinates here.
-import { isFinitePoint, neighborsOf, normals } from "./points.js";
+import { cellOf, isFinitePoint, neighborsOf, normals } from "./points.js";
 
 export const dot = (a, b) => a.reduce((sum, part, axis) => sum + part * b[axis], 0);
 export const minus = (a, b) => a.map((part, axis) => part - b[axis]);
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-export function rasterize(points, { cellSize, take = "max" }) {
+export function rasterize(points, { cellSize, take = "max", dtype }, isSingle) {
   const finite = points.filter(isFinitePoint);
-  const numbers = [1, 0].map((axis) => finite.map((point) => Math.floor(point[axis] / cellSize)));
+  const numbers = [1, 0].map((axis) =>
+    finite.map((point) => cellOf(point[axis], cellSize, isSingle)),
+  );
   const first = numbers.map((all) => Math.min(...all));
   const shape = numbers.map((all, axis) => Math.max(...all) - first[axis] + 1);
   const cells = Array.from({ length: shape[0] * shape[1] }, () => []);
@@ -19,7 +21,10 @@ export function rasterize(points, { cellSize, take = "max" }) {
     data:
       take === "count"
         ? Uint32Array.from(cells, (zs) => zs.length)
-        : Float32Array.from(cells, (zs) => (zs.length > 0 ? valueOf(zs) : NaN)),
+        : (dtype === "float64" ? Float64Array : Float32Array).from(cells, (zs) =>
+            zs.length > 0 ? valueOf(zs) : NaN,
+          ),
+    largest: cells.map((zs) => Math.max(...zs.map(Math.abs))),
     shape,
     spacing: [cellSize, cellSize],
     origin: first.map((number) => (number + 0.5) * cellSize),
@@ -60,14 +65,14 @@ function cylinderOf(points, core, normal, { radius, maxDepth }) {
   };
 }
 
-/** M3C2 at each core, or `null` where rounding decides. */
-export function change(before, after, cores, options) {
+/** M3C2 at each core, or `null` where rounding decides. `sideAt` gives the side that a core's normal faces. */
+export function change(before, after, cores, options, sideAt = () => [0, 0, 1]) {
   const { normalRadius, viewpoint, registrationError = 0 } = options;
   return cores.map((core) => {
     const [plane] = normals(before, { radius: normalRadius }, [core]);
     if (!plane) return { distance: NaN, uncertainty: NaN };
     const { normal: either, gap } = plane;
-    const toward = viewpoint ? minus(viewpoint, core) : [0, 0, 1];
+    const toward = viewpoint ? minus(viewpoint, core) : sideAt(core);
     const facing = dot(either, toward) / Math.hypot(...toward);
     const normal = either.map((part) => Math.sign(facing) * part);
     const [a, b] = [before, after].map((points) => cylinderOf(points, core, normal, options));

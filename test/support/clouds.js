@@ -58,3 +58,13 @@ export function assertNeighbors(found, expected) {
   assert.ok(found.distances instanceof Float32Array);
   assertClose(found.distances, expected.distances, "distances");
 }
+
+/** Points that cover a sphere around the origin evenly, on a Fibonacci spiral. */
+export function ball(radius, size = 400) {
+  const points = Array.from({ length: size }, (_, at) => {
+    const [z, angle] = [1 - (2 * at + 1) / size, at * Math.PI * (3 - Math.sqrt(5))];
+    const across = Math.sqrt(1 - z * z);
+    return [across * Math.cos(angle), across * Math.sin(angle), z].map((part) => radius * part);
+  });
+  return Float32Array.from(points.flat());
+}

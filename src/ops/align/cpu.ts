@@ -10,7 +10,7 @@ import { downsample } from "../downsample/cpu.js";
 import { normals } from "../normals/cpu.js";
 import { iterate } from "./iterate.js";
 import { type Alignment, type AlignOptions, planAlign } from "./plan.js";
-import { NORMAL_NEIGHBORS, sampleSizeFor, type Scales, scalesOf } from "./scales.js";
+import { NORMAL_NEIGHBORS, sampleSizeFor, type Scales, scalesOf, spreadPoints } from "./scales.js";
 import { everyFourth, type Matcher, type Matching } from "./sums.js";
 
 function placed(job: PointJob, values: TypedArray): number {
@@ -19,18 +19,18 @@ function placed(job: PointJob, values: TypedArray): number {
   return address;
 }
 
-function matcherOf(
-  job: PointJob,
-  source: HostCloud,
-  { middle, radius, steering }: Scales,
-): Matcher {
-  const clouds = {
-    all: source,
-    steering: checkCloud(steering),
-    few: checkCloud(everyFourth(steering)),
+function matcherOf(job: PointJob, source: HostCloud, scales: Scales): Matcher {
+  const { middle, radius, steering } = scales;
+  /** Some of the source, and the address of each point's last match. */
+  const withGuesses = (points: Float64Array): [HostCloud, number] => [
+    checkCloud(points),
+    placed(job, new Int32Array(points.length / 3).fill(-1)),
+  ];
+  const clouds: Partial<Record<Matching["points"], [HostCloud, number]>> = {
+    all: [source, 0],
+    steering: withGuesses(steering),
+    few: withGuesses(everyFourth(steering)),
   };
-  const noMatches = ({ size }: HostCloud): number => placed(job, new Int32Array(size).fill(-1));
-  const guesses = { all: 0, steering: noMatches(clouds.steering), few: noMatches(clouds.few) };
   async function sum({
     points,
     pose,
@@ -38,7 +38,9 @@ function matcherOf(
     softness,
     residuals,
   }: Matching): Promise<Float64Array> {
-    const { positions, size, stride, dtype } = clouds[points];
+    const [{ positions, size, stride, dtype }, guesses] = (clouds[points] ??= withGuesses(
+      spreadPoints(scales),
+    ));
     const [tasks, numbers] = [Math.ceil(size / MATCH_POINTS), MATCH_POINTS * stride];
     const parts = new Float64Array(MATCH_SUMS * tasks);
     const matching = placed(
@@ -47,7 +49,7 @@ function matcherOf(
     );
     job.set({
       matching,
-      guesses: guesses[points],
+      guesses,
       sourceSize: size,
       stride,
       isFloat64: dtype === "float64",

@@ -22,7 +22,7 @@ import { downsampleCloud } from "../downsample/gpu.js";
 import { fitPlanes } from "../normals/gpu.js";
 import { iterate } from "./iterate.js";
 import { type Alignment, type AlignOptions, planAlign } from "./plan.js";
-import { NORMAL_NEIGHBORS, sampleSizeFor, type Scales, scalesOf } from "./scales.js";
+import { NORMAL_NEIGHBORS, sampleSizeFor, type Scales, scalesOf, spreadPoints } from "./scales.js";
 import { matchPoints } from "./shaders.generated.js";
 import { everyFourth, type Matcher, type Matching } from "./sums.js";
 
@@ -60,8 +60,9 @@ async function matcherOf(
   source: CloudInput,
   tree: Tree,
   target: Arguments,
-  { middle, radius, steering }: Scales,
+  scales: Scales,
 ): Promise<Matcher> {
+  const { middle, radius, steering } = scales;
   // In the source's own type, which holds them exactly and needs no other variant of the pass.
   const upload = (points: Float64Array): Promise<DeviceCloud> => {
     const size = points.length / 3;
@@ -73,7 +74,7 @@ async function matcherOf(
       size,
     );
   };
-  const clouds = {
+  const clouds: Partial<Record<Matching["points"], DeviceCloud>> = {
     all: await cloudToDevice(job, source, 0, source.size),
     steering: await upload(steering),
     few: await upload(everyFourth(steering)),
@@ -100,13 +101,15 @@ async function matcherOf(
       reach: Math.min(reach * scale, 2 ** 62),
     };
   }
-  return (...matchings) =>
-    job.scoped(async () => {
+  return async (...matchings) => {
+    if (matchings.some(({ points }) => points === "spread"))
+      clouds.spread ??= await upload(spreadPoints(scales));
+    return job.scoped(async () => {
       const ends = [0];
-      for (const { points } of matchings) ends.push(ends.at(-1)! + sumsFor(clouds[points].size));
+      for (const { points } of matchings) ends.push(ends.at(-1)! + sumsFor(clouds[points]!.size));
       const parts = job.scratch(4 * ends.at(-1)!);
       for (const [at, matching] of matchings.entries()) {
-        const { size, args, constants } = clouds[matching.points];
+        const { size, args, constants } = clouds[matching.points]!;
         for (const { first, count } of cutRows(size, POINTS_AT_ONCE)) {
           if (first > 0) await job.flush();
           const part = { first, end: first + count, firstSums: ends[at] + sumsFor(first) };
@@ -127,6 +130,7 @@ async function matcherOf(
       const sums = await job.download(parts, new Float32Array(ends.at(-1)!));
       return matchings.map((_, at) => sums.subarray(ends[at], ends[at + 1]));
     });
+  };
 }
 
 export async function align(

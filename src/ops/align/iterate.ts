@@ -1,9 +1,9 @@
 // ICP, coarse to fine: the reach of a match halves each time that the pose comes to rest.
 import { doubtAbout } from "./doubt.js";
-import { dot, moved, stepFor } from "./motion.js";
+import { dot, moved, rigid, stepFor } from "./motion.js";
 import type { Alignment, AlignPlan, Doubt } from "./plan.js";
 import type { Scales } from "./scales.js";
-import { type Matcher, type Pose, sumsOf } from "./sums.js";
+import { type Matcher, type Matching, type Pose, sumsOf } from "./sums.js";
 
 /** The last reach, in voxels. */
 const FINE_REACH = 2;
@@ -29,20 +29,21 @@ async function descend(
   scales: Scales,
   plan: AlignPlan,
   start: number,
+  coarse: Matching["points"] = scales.steering.length >= 12 * FEW_ENOUGH ? "few" : "steering",
 ): Promise<Try> {
-  const { middle, radius, voxelSize, steering } = scales;
+  const { middle, radius, voxelSize } = scales;
   const fine = Math.min(FINE_REACH * voxelSize, start);
   const residuals = plan.method === "plane" ? 1 : 3;
-  let pose: Pose = plan.initial
-    .slice(0, 3)
-    .map((row) => [...row.slice(0, 3), dot(middle, row) + row[3]]);
+  let pose: Pose = rigid(
+    plan.initial.slice(0, 3).map((row) => [...row.slice(0, 3), dot(middle, row) + row[3]]),
+  );
   let [reach, iterations, isSettled, share] = [start, 0, false, 1];
   for (
     let last = Array<number>(6).fill(0);
     !isSettled && iterations < plan.iterations;
     iterations++
   ) {
-    const points = reach > fine && steering.length >= 12 * FEW_ENOUGH ? "few" : "steering";
+    const points = reach > fine ? coarse : "steering";
     const [parts] = await match({ points, pose, reach, softness: SOFTNESS, residuals });
     const step = stepFor(sumsOf(parts));
     const size = Math.hypot(...step);
@@ -73,6 +74,11 @@ export async function iterate(
   if (found.doubt && start > NARROW_START * fine) {
     const second = await descend(match, scales, plan, NARROW_START * fine);
     if (!second.doubt) found = second;
+  }
+  // Where the density varies widely, as in a lidar sweep, the dense part may have outweighed the rest.
+  if (found.doubt && start > fine) {
+    const third = await descend(match, scales, plan, start, "spread");
+    if (!third.doubt) found = third;
   }
   const { pose, iterations } = found;
   const maxDistance = plan.maxDistance ?? fine;

@@ -40,3 +40,15 @@ export function moved(pose: Pose, step: readonly number[], length: number, radiu
     row[3] + length * step[3 + axis],
   ]);
 }
+
+/** The nearest pose whose turn is exact, by the Newton-Schulz iteration. A matrix from a file has few digits. */
+export function rigid(pose: Pose, rounds = 4): Pose {
+  if (rounds === 0) return pose;
+  const turn = pose.map((row) => row.slice(0, 3));
+  const columns = [0, 1, 2].map((column) => turn.map((row) => row[column]));
+  const nearer = pose.map((row, axis) => {
+    const overlaps = turn.map((other) => dot(turn[axis], other));
+    return [...columns.map((column, at) => 1.5 * row[at] - 0.5 * dot(overlaps, column)), row[3]];
+  });
+  return rigid(nearer, rounds - 1);
+}

@@ -1,6 +1,6 @@
 import type { CloudLayout } from "../../core/cloud.js";
 import { invalidOption, show } from "../../core/errors.js";
-import { checkMatrix, type Matrix } from "../../core/matrix.js";
+import { checkRigid, type Matrix } from "../../core/matrix.js";
 import { type CallOptions, checkOptions, checkPositive, checkWhole } from "../../core/options.js";
 import type { PointsIn } from "../../core/places.js";
 import { checkHasZ } from "../../points/plan.js";
@@ -36,7 +36,7 @@ export interface AlignOptions extends CallOptions<Alignment> {
   maxDistance?: number;
   /** What a point is drawn to: the target's surface, by default, or its nearest point. */
   method?: "plane" | "point";
-  /** The pose to start from. */
+  /** The pose to start from: a turn and a shift, without a scale or a mirror. */
   initial?: Matrix;
   /** The most to make; 200 by default. */
   iterations?: number;
@@ -67,7 +67,7 @@ export function planAlign(clouds: readonly CloudLayout[], options?: AlignOptions
   return {
     maxDistance: maxDistance === undefined ? undefined : checkPositive("maxDistance", maxDistance),
     method,
-    initial: checkMatrix("initial", initial),
+    initial: checkRigid("initial", initial),
     iterations: checkWhole("iterations", iterations, 0, 100_000),
   };
 }

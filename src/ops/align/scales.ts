@@ -1,6 +1,7 @@
 // The lengths that an alignment works with, and the source's points that steer it, from a sample of
 // each cloud. Nothing here depends on the clouds' unit.
 import { invalid } from "../../core/errors.js";
+import { rowsWhere, takeRows } from "../../core/rows.js";
 import { mixed, type Sample, spreadOf } from "../../points/sample.js";
 
 export interface Scales {
@@ -13,6 +14,8 @@ export interface Scales {
   readonly target: { readonly middle: readonly number[]; readonly radius: number };
   /** At most one a voxel, so that what is near the scanner does not outweigh the rest. */
   readonly steering: Float64Array;
+  /** The side of those voxels. */
+  readonly side: number;
 }
 
 /** The voxels to whose centroids a normal is fitted. */
@@ -64,6 +67,24 @@ function spacingOf(points: Float64Array, radius: number): number {
   return side;
 }
 
+/** Fewer points could not hold a pose. */
+const FEWEST_SPREAD = 200;
+
+/**
+ * About a twentieth of the steering points, at most one in a much larger voxel. Most of a lidar sweep
+ * lies on the road around the scanner, whose rings hold the pose where it started.
+ */
+export function spreadPoints({ steering, side }: Scales): Float64Array {
+  const wanted = Math.max(steering.length / 20, 3 * FEWEST_SPREAD);
+  let few = steering;
+  for (let guess = 1; guess <= MOST_GUESSES; guess++) {
+    const fewer = thinned(few, side * 1.3 ** guess);
+    if (fewer.length < wanted) break;
+    few = fewer;
+  }
+  return few;
+}
+
 const FEWEST_POINTS = 10;
 
 function measure(name: string, { points, finite }: Sample): Scales["target"] & { side: number } {
@@ -77,10 +98,21 @@ function measure(name: string, { points, finite }: Sample): Scales["target"] & {
   return { ...spread, side: spacingOf(points, spread.radius) };
 }
 
+/** A match this many radii away has such a lever that it alone would hold the turn. */
+const FARTHEST = 64;
+
+function withoutStrays(points: Float64Array, { middle, radius }: Scales["target"]): Float64Array {
+  const size = points.length / 3;
+  const isNear = (point: number): boolean =>
+    middle.every((at, axis) => Math.abs(points[3 * point + axis] - at) <= FARTHEST * radius);
+  return takeRows(points, size, rowsWhere(size, isNear));
+}
+
 export function scalesOf(source: Sample, target: Sample): Scales {
   const [own, other] = [measure("source", source), measure("target", target)];
   // A small source in a large scene gets finer voxels, as far as the scene has points for them.
   const finest = other.side * Math.sqrt(target.points.length / 3 / target.finite);
   const voxelSize = Math.min(Math.max(own.side, finest), other.side);
-  return { ...own, voxelSize, target: other, steering: thinned(source.points, own.side) };
+  const steering = thinned(withoutStrays(source.points, own), own.side);
+  return { ...own, voxelSize, target: other, steering };
 }

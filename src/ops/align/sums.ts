@@ -10,8 +10,8 @@ import { MATCH_SUMS } from "../../points/kernels/layout.js";
 export type Pose = readonly (readonly number[])[];
 
 export interface Matching {
-  /** The steering points, every fourth of them, or the whole source. */
-  readonly points: "steering" | "few" | "all";
+  /** The steering points, every fourth of them, their `spreadPoints`, or the whole source. */
+  readonly points: "steering" | "few" | "spread" | "all";
   readonly pose: Pose;
   readonly reach: number;
   readonly softness: number;

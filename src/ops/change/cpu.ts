@@ -5,7 +5,7 @@ import type { CpuCaller } from "../../cpu/runtime.js";
 import { cutTasks, scratchBytesFor, selectTree } from "../../points/cpu/search.js";
 import { indexReader, type PointJob, type Tree } from "../../points/cpu/tree.js";
 import { inputsOf, withTrees } from "../../points/cpu/with-trees.js";
-import { fitPlanes } from "../normals/cpu.js";
+import { fitPlanes, followSurfaces } from "../normals/cpu.js";
 import {
   type Change,
   type ChangeOptions,
@@ -58,6 +58,7 @@ export async function change(
     const fitted = { normals: allocate("float32", 3 * size), curvature: distance };
     selectTree(job, before, cores);
     await fitPlanes(job, cores, plan.normals, fitted, 0.3);
+    if (plan.normals.followsSurface) await followSurfaces(job, cores, fitted);
     const normals = job.allocate(fitted.normals.byteLength);
     job.write(normals, fitted.normals);
     job.set({ normals });

@@ -11,7 +11,7 @@ import { recordBytes, type Records } from "../../points/gpu/records.js";
 import { forEachQuery } from "../../points/gpu/search.js";
 import { buildTree, type Tree } from "../../points/gpu/tree.js";
 import { narrowFlags } from "../../points/unsorted/gpu.js";
-import { fitPlanes } from "../normals/gpu.js";
+import { fitPlanes, followSurfaces } from "../normals/gpu.js";
 import {
   type Change,
   type ChangeOptions,
@@ -66,6 +66,8 @@ export async function change(
       const tree = await buildTree(job, clouds[2] ? clouds[0] : cores);
       const queries = await recordsOf(job, tree, clouds[2] ? cores : tree, rows);
       await fitPlanes(job, tree, plan.normals, { normals, curvature: flags }, queries);
+      if (plan.normals.followsSurface && size > 0)
+        await followSurfaces(job, size, () => given, { normals, curvature: flags });
       await measure(job, tree, queries, plan, { normals, moments: before });
     });
     job.progress(0.6);

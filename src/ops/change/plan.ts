@@ -31,8 +31,10 @@ export interface ChangeOptions<Out = Change, Cores = Points> extends CallOptions
   cores?: Cores;
   /** How well the clouds are aligned; 0 by default. */
   registrationError?: number;
-  /** Normals face this point, or else +z. */
+  /** Normals face this point. */
   viewpoint?: Point;
+  /** Without a viewpoint: normals agree along each surface, by default, or each faces +z. */
+  orient?: "surface" | "up";
 }
 
 type ChangeIn<P> = Change<ArrayIn<P, Float32Array>, ArrayIn<P, Uint8Array>>;
@@ -58,7 +60,15 @@ export interface ChangePlan {
   readonly registrationError: number;
 }
 
-const OPTIONS = ["normalRadius", "radius", "maxDepth", "cores", "registrationError", "viewpoint"];
+const OPTIONS = [
+  "normalRadius",
+  "radius",
+  "maxDepth",
+  "cores",
+  "registrationError",
+  "viewpoint",
+  "orient",
+];
 
 export function planChange(
   clouds: readonly CloudLayout[],
@@ -72,6 +82,7 @@ export function planChange(
     normals: planNormals(clouds[0], {
       radius: checkPositive("normalRadius", checked.normalRadius),
       viewpoint,
+      orient: checked.orient ?? (viewpoint ? undefined : "surface"),
     }),
     radius,
     maxDepth: checkPositive("maxDepth", checked.maxDepth),

@@ -1,6 +1,7 @@
-import { checkCloud, type Points } from "../../core/cloud.js";
+import { checkCloud, type HostCloud, type Points } from "../../core/cloud.js";
+import { allocate } from "../../core/dtype.js";
 import { resultFor } from "../../cpu/results.js";
-import type { CpuCaller } from "../../cpu/runtime.js";
+import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
 import {
   boundsOf,
   filled,
@@ -12,14 +13,35 @@ import {
 import type { Kernel } from "../../points/unsorted/kernels.generated.js";
 import { CHUNK_CELLS, CHUNK_POINTS, STEPS_UP } from "../../points/unsorted/kernels/layout.js";
 import { findSurface, halved, type Operands, type Rasters, type Size } from "./filter.js";
-import { type Ground, type GroundOptions, layOut, planGround } from "./plan.js";
+import { filterParts, findParts, mayHaveParts } from "./parts.js";
+import {
+  type Ground,
+  type GroundOptions,
+  type GroundPlan,
+  isOversized,
+  layOut,
+  planGround,
+} from "./plan.js";
+
+/** `floors` is a raster, or 0 for none. */
+async function findLowest(
+  job: UnsortedJob,
+  cloud: HostCloud,
+  { width, height }: Size,
+  floors = 0,
+): Promise<number> {
+  const target = filled(job, 4 * width * height, 0xff);
+  job.set({ width, height, target, other: floors });
+  await forEachChunk(job, cloud, { kernel: "findLowest", share: floors ? 0.02 : 0.15 });
+  return target;
+}
 
 /** A raster is an address. */
-function rastersOf(job: UnsortedJob): Rasters<number> {
+function rastersOf(job: UnsortedJob, cloud: HostCloud, whole: Size): Rasters<number> {
   function run(kernel: Kernel, size: Size, operands: Operands<number>, share = 0): Promise<void> {
     const { width, height } = size;
     const taskRows = Math.ceil(CHUNK_CELLS / 2 / width);
-    job.set({ width, height, taskRows, ...operands });
+    job.set({ width, height, taskRows, ...operands, other: operands.other ?? 0 });
     const rows = (kernel === "halve" ? halved(size) : size).height;
     return job.run({ kernel, tasks: Math.ceil(rows / taskRows), share });
   }
@@ -32,8 +54,66 @@ function rastersOf(job: UnsortedJob): Rasters<number> {
       await run("countCells", size, { target, source });
       return job.heap.view("uint32", target, 1)[0];
     },
+    lowestAbove: (floors) => findLowest(job, cloud, whole, floors),
+    read: async (source, { width, height }) =>
+      job.heap.view("int32", source, width * height).slice(),
     advance() {},
   };
+}
+
+/** Returns false, and does nothing, if the cloud is one part. */
+async function filterInParts(
+  job: UnsortedJob,
+  cloud: HostCloud,
+  plan: GroundPlan,
+  result: Ground,
+): Promise<boolean> {
+  const parts = findParts(cloud, plan);
+  if (!parts) return false;
+  await filterParts(cloud, parts, result, async (part, share) => {
+    const own = { isGround: allocate("uint8", part.size), height: allocate("float32", part.size) };
+    await runUnsorted(nestedIn(job, share), part, undefined, (inner) =>
+      filter(inner, part, plan, own, true),
+    );
+    return own;
+  });
+  return true;
+}
+
+async function filter(
+  job: UnsortedJob,
+  cloud: HostCloud,
+  plan: GroundPlan,
+  result: Ground,
+  isPart: boolean,
+): Promise<void> {
+  const { isGround, height } = result;
+  const bounds = await boundsOf(job, cloud, 0.1);
+  if (bounds.finite === 0) {
+    isGround.fill(0);
+    height.fill(NaN);
+    return;
+  }
+  const searchesFirst = !isPart && isOversized(bounds, plan);
+  if (searchesFirst && (await filterInParts(job, cloud, plan, result))) return;
+  const layout = layOut(bounds, plan);
+  const size = { width: layout.width, height: layout.height };
+  setLattice(job, layout.lattice);
+  const lowest = await findLowest(job, cloud, size);
+  const rasters = rastersOf(job, cloud, size);
+  const searchesNow = !isPart && !searchesFirst && (await mayHaveParts(rasters, lowest, size));
+  if (searchesNow && (await filterInParts(job, cloud, plan, result))) return;
+  const source = await findSurface(rasters, lowest, layout, plan, bounds.finite);
+  job.set({ ...size, source, setting: layout.threshold, unit: plan.cellSize / STEPS_UP });
+  await forEachChunk(job, cloud, {
+    kernel: "classifyPoints",
+    share: 1,
+    resultBytes: 5 * CHUNK_POINTS,
+    take(results, first, end) {
+      job.read(results, height.subarray(first, end));
+      job.read(results + 4 * CHUNK_POINTS, isGround.subarray(first, end));
+    },
+  });
 }
 
 export async function ground(
@@ -46,26 +126,8 @@ export async function ground(
   const [out, inputs] = [options?.out, [cloud.positions]];
   const isGround = resultFor(cpu, "uint8", cloud.size, out, (old) => old.isGround, inputs);
   const height = resultFor(cpu, "float32", cloud.size, out, (old) => old.height, inputs);
-  return runUnsorted(cpu, cloud, options, async (job) => {
-    const bounds = await boundsOf(job, cloud, 0.1);
-    if (bounds.finite === 0) return { isGround: isGround.fill(0), height: height.fill(NaN) };
-    const layout = layOut(bounds, plan);
-    const size = { width: layout.width, height: layout.height };
-    const lowest = filled(job, 4 * size.width * size.height, 0xff);
-    setLattice(job, layout.lattice);
-    job.set({ ...size, target: lowest });
-    await forEachChunk(job, cloud, { kernel: "findLowest", share: 0.15 });
-    const source = await findSurface(rastersOf(job), lowest, layout, plan, bounds.finite);
-    job.set({ ...size, source, setting: layout.threshold, unit: plan.cellSize / STEPS_UP });
-    await forEachChunk(job, cloud, {
-      kernel: "classifyPoints",
-      share: 1,
-      resultBytes: 5 * CHUNK_POINTS,
-      take(results, first, end) {
-        job.read(results, height.subarray(first, end));
-        job.read(results + 4 * CHUNK_POINTS, isGround.subarray(first, end));
-      },
-    });
-    return { isGround, height };
-  });
+  await runUnsorted(cpu, cloud, options, (job) =>
+    filter(job, cloud, plan, { isGround, height }, false),
+  );
+  return { isGround, height };
 }

@@ -12,6 +12,11 @@ export interface Size {
 export type Pass =
   /** `source` without the cells that have fewer than `setting` others level with them nearby. */
   | "dropPits"
+  /**
+   * Half a cell above each cell that lies deep below its surroundings and has fewer than `setting`
+   * others at its height. The other cells are those of `other`, or gaps without it.
+   */
+  | "findSunken"
   /** The means of two by two cells. */
   | "halve"
   /** `source`, with its gaps filled from `other`, whose cells are twice as wide. */
@@ -36,6 +41,9 @@ export interface Rasters<Raster> {
   run(pass: Pass, size: Size, operands: Operands<Raster>): Promise<void> | void;
   /** The cells that are no gaps. */
   count(raster: Raster, size: Size): Promise<number>;
+  /** A new raster of each cell's lowest point above that of `floors`. */
+  lowestAbove(floors: Raster): Promise<Raster> | Raster;
+  read(raster: Raster, size: Size): Promise<Int32Array>;
   /** Marks the end of one of `count` like parts of the work. */
   advance(done: number, count: number): Promise<void> | void;
 }
@@ -61,6 +69,48 @@ async function withoutGaps<Raster>(
   return filled;
 }
 
+/**
+ * Sunken cells that stand alone show noise if they are this many, and this share of all cells.
+ * The ground below trees on a steep slope has been seen to reach 2%.
+ */
+const [FEWEST_SUNKEN, NOISY_SHARE] = [8, 0.03];
+/** Once there is noise, it is peeled off until they are this share, or for this many rounds. */
+const [CLEAN_SHARE, MOST_PEELINGS] = [0.003, 32];
+/** With this many others at its height, a sunken cell does not stand alone; and with this many it is on a surface. */
+const [ALONE, ON_SURFACE] = [2, 6];
+
+/**
+ * Where noise lies below many cells, its pits support each other, and dropping them would leave too
+ * few cells. So the lowest points are peeled off, and those cells take their next lowest.
+ */
+async function withoutLowNoise<Raster>(
+  rasters: Rasters<Raster>,
+  given: Raster,
+  size: Size,
+  held: number,
+): Promise<Raster> {
+  let [lowest, floors]: [Raster, Raster?] = [given];
+  for (let round = 0; round < MOST_PEELINGS; round++) {
+    const target = rasters.allocate(size);
+    await rasters.run("findSunken", size, { target, source: lowest, setting: ALONE });
+    const alone = await rasters.count(target, size);
+    if (alone < (round === 0 ? Math.max(FEWEST_SUNKEN, NOISY_SHARE * held) : CLEAN_SHARE * held)) {
+      rasters.free(target);
+      break;
+    }
+    await rasters.run("findSunken", size, {
+      target,
+      source: lowest,
+      other: floors,
+      setting: ON_SURFACE,
+    });
+    rasters.free(lowest, ...(floors === undefined ? [] : [floors]));
+    [lowest, floors] = [await rasters.lowestAbove(target), target];
+  }
+  if (floors !== undefined) rasters.free(floors);
+  return lowest;
+}
+
 /** In a dense survey real surfaces fill every cell, so a lowest point needs more company there. */
 const MOST_SUPPORT = 8;
 
@@ -70,8 +120,8 @@ async function withoutPits<Raster>(
   lowest: Raster,
   size: Size,
   points: number,
+  held: number,
 ): Promise<Raster> {
-  const held = await rasters.count(lowest, size);
   const target = rasters.allocate(size);
   const setting = Math.min(Math.floor(points / held), MOST_SUPPORT);
   await rasters.run("dropPits", size, { target, source: lowest, setting });
@@ -135,7 +185,9 @@ export async function findSurface<Raster>(
   plan: GroundPlan,
   points: number,
 ): Promise<Raster> {
-  const cells = await withoutPits(rasters, lowest, layout, points);
+  const held = await rasters.count(lowest, layout);
+  const peeled = await withoutLowNoise(rasters, lowest, layout, held);
+  const cells = await withoutPits(rasters, peeled, layout, points, held);
   await dropObjects(rasters, cells, layout, plan);
   const surface = await withoutGaps(rasters, cells, layout);
   rasters.free(cells);

@@ -12,7 +12,7 @@ import { type Bounds, type Lattice, stepsAlong } from "../../points/lattice.js";
 import { checkHasZ } from "../../points/plan.js";
 import { STEPS_ACROSS, STEPS_UP } from "../../points/unsorted/kernels/layout.js";
 
-/** A point that is not finite is no ground, and has the height NaN. */
+/** A point that is not finite, or a stray one far from the rest, is no ground, and has the height NaN. */
 export interface Ground<F = Uint8Array, H = Float32Array> {
   isGround: F;
   /** Above the ground's surface, in steps of `cellSize / 1024`. */
@@ -65,18 +65,34 @@ export interface Layout {
   readonly threshold: number;
 }
 
-/** Cells start at multiples of their size, so that the tiles of one survey agree. */
-export function layOut({ min, max }: Bounds, plan: GroundPlan, mostCells = MOST_CELLS): Layout {
-  const { cellSize } = plan;
-  const corner = min.map((least, axis) =>
-    axis < 2 ? Math.min(Math.floor(least / cellSize) * cellSize, least) : least,
-  );
+/** Cells and steps start at multiples of the cell size, so that the tiles of one survey agree. */
+function cover(
+  { min, max }: Bounds,
+  { cellSize }: GroundPlan,
+  mostCells: number,
+): Omit<Layout, "threshold"> & { fits: boolean; isLow: boolean } {
+  const corner = min.map((least) => Math.min(Math.floor(least / cellSize) * cellSize, least));
   const lattice = { corner, scaleAcross: STEPS_ACROSS / cellSize, scaleUp: STEPS_UP / cellSize };
   const [across, along, up] = max.map((most, axis) => stepsAlong(lattice, axis, most));
   const [width, height] = [across, along].map((steps) => Math.floor(steps / STEPS_ACROSS) + 1);
   const fits =
     width * height <= Math.min(mostCells, MOST_CELLS) && Math.max(width, height) <= LONGEST_SIDE;
-  if (!fits || !(up < MOST_STEPS)) {
+  return { lattice, width, height, fits, isLow: up < MOST_STEPS };
+}
+
+/** A map of more cells than this for each point is worth avoiding, once it is this large. */
+const [SPARSE_CELLS, LARGE_CELLS] = [4, 2 ** 18];
+
+/** Whether the cloud's box is so large that it should be searched for stray points before any map is made. */
+export function isOversized(bounds: Bounds, plan: GroundPlan, mostCells = MOST_CELLS): boolean {
+  const { width, height, fits, isLow } = cover(bounds, plan, mostCells);
+  return !fits || !isLow || width * height > Math.max(SPARSE_CELLS * bounds.finite, LARGE_CELLS);
+}
+
+export function layOut(bounds: Bounds, plan: GroundPlan, mostCells = MOST_CELLS): Layout {
+  const [{ min, max }, { cellSize }] = [bounds, plan];
+  const { lattice, width, height, fits, isLow } = cover(bounds, plan, mostCells);
+  if (!fits || !isLow) {
     const spans = max.map((most, axis) => Number((most - min[axis]).toPrecision(4))).join(" × ");
     throw tooLarge(
       (name) =>

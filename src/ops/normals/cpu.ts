@@ -1,12 +1,14 @@
 import type { Points } from "../../core/cloud.js";
+import { allocate } from "../../core/dtype.js";
 import { resultFor } from "../../cpu/results.js";
-import type { CpuCaller } from "../../cpu/runtime.js";
+import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
 import { CpuOctree } from "../../points/cpu/octree.js";
-import { forEachSkipped, searchRows } from "../../points/cpu/search.js";
-import type { PointJob, Tree } from "../../points/cpu/tree.js";
+import { findNearest, forEachSkipped, searchRows } from "../../points/cpu/search.js";
+import { cloudOf, type PointJob, type Tree } from "../../points/cpu/tree.js";
 import { inputsOf, withTrees } from "../../points/cpu/with-trees.js";
 import { Action } from "../../points/kernels/action.js";
 import type { Octree } from "../../points/octree.js";
+import { orientAlongSurfaces } from "../../points/orient.js";
 import { type Normals, type NormalsOptions, type NormalsPlan, planNormals } from "./plan.js";
 
 /** `tree` has the queries. */
@@ -42,6 +44,32 @@ export async function fitPlanes(
   });
 }
 
+/** `tree` has the points that the normals belong to. */
+export async function followSurfaces(
+  job: PointJob,
+  tree: Tree,
+  { normals, curvature }: Normals,
+): Promise<void> {
+  await orientAlongSurfaces(normals, curvature, {
+    cloud: async () => cloudOf(job.heap, tree),
+    findNeighbors: (points, k) =>
+      withTrees(nestedIn(job, 0.2), [points], undefined, async (inner, own) => {
+        const [indices, distances] = [
+          allocate("int32", k * own.size),
+          allocate("float32", k * own.size),
+        ];
+        await findNearest(
+          inner,
+          own,
+          { k, maxDistance: Infinity, epsilon: 0, excludeSelf: false },
+          { indices, distances },
+        );
+        return indices;
+      }),
+    pause: () => job.yieldToEventLoop(),
+  });
+}
+
 export async function normals(
   cpu: CpuCaller,
   points: Points | Octree,
@@ -52,8 +80,9 @@ export async function normals(
   const [{ size }, { out }, inputs] = [source, options, inputsOf(source)];
   const normals = resultFor(cpu, "float32", 3 * size, out, (old) => old.normals, inputs);
   const curvature = resultFor(cpu, "float32", size, out, (old) => old.curvature, inputs);
-  await withTrees(cpu, [source], options, (job, tree) =>
-    fitPlanes(job, tree, plan, { normals, curvature }),
-  );
+  await withTrees(cpu, [source], options, async (job, tree) => {
+    await fitPlanes(job, tree, plan, { normals, curvature }, plan.followsSurface ? 0.7 : 1);
+    if (plan.followsSurface) await followSurfaces(job, tree, { normals, curvature });
+  });
   return { normals, curvature };
 }

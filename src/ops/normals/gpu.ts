@@ -1,16 +1,20 @@
+import { allocate } from "../../core/dtype.js";
 import type { Slice } from "../../gpu/buffers.js";
 import type { AnyArray } from "../../gpu/handles.js";
 import type { GpuJob } from "../../gpu/job.js";
 import { Output } from "../../gpu/output.js";
 import { partOf } from "../../gpu/results.js";
 import type { GpuCaller } from "../../gpu/runtime.js";
+import { type CloudInput, cloudOnHost } from "../../points/gpu/cloud.js";
 import { doubleWords } from "../../points/gpu/frame.js";
+import { searchOf } from "../../points/gpu/neighbors.js";
 import { DeviceOctree, type Searchable } from "../../points/gpu/octree.js";
-import { treeOf } from "../../points/gpu/queries.js";
+import { batchesOf, treeOf } from "../../points/gpu/queries.js";
 import type { Records } from "../../points/gpu/records.js";
-import { forEachQuery } from "../../points/gpu/search.js";
+import { findNeighbors, forEachQuery } from "../../points/gpu/search.js";
 import { forEachStretch } from "../../points/gpu/stretches.js";
-import { type Tree, treeArguments } from "../../points/gpu/tree.js";
+import { buildTree, type Tree, treeArguments, unpackTree } from "../../points/gpu/tree.js";
+import { orientAlongSurfaces } from "../../points/orient.js";
 import { findPositions, fitNormals } from "../../points/shaders.generated.js";
 import { type Normals, type NormalsOptions, type NormalsPlan, planNormals } from "./plan.js";
 
@@ -45,6 +49,42 @@ export async function fitPlanes(
   );
 }
 
+/** The normals go to the host and back. `points` gives the points that they belong to. */
+export async function followSurfaces(
+  job: GpuJob,
+  size: number,
+  points: () => CloudInput,
+  results: Record<"normals" | "curvature", Slice>,
+): Promise<void> {
+  const normals = await job.download(results.normals, allocate("float32", 3 * size));
+  const curvature = await job.download(results.curvature, allocate("float32", size));
+  const hasTurned = await orientAlongSurfaces(normals, curvature, {
+    cloud: () => cloudOnHost(job, points()),
+    findNeighbors: ({ positions, ...layout }, k) =>
+      job.scoped(async () => {
+        const tree = await buildTree(job, { ...layout, source: positions });
+        const indices = allocate("int32", k * tree.size);
+        for (const rows of batchesOf(job, { ...layout, source: positions }, 4 * k)) {
+          await job.scoped(async () => {
+            const search = await searchOf(job, tree, { ...layout, source: positions }, rows, {
+              radius: Infinity,
+              excludeSelf: false,
+            });
+            const [found, distances] = [0, 1].map(() => job.scratch(4 * k * rows.count));
+            await findNeighbors(job, search, { k, indices: found, distances });
+            await job.download(
+              found,
+              indices.subarray(k * rows.first, k * (rows.first + rows.count)),
+            );
+          });
+        }
+        return indices;
+      }),
+    pause: () => job.flush(),
+  });
+  if (hasTurned) await job.upload(normals, results.normals);
+}
+
 export async function normals(
   gpu: GpuCaller,
   points: Searchable,
@@ -58,7 +98,10 @@ export async function normals(
     const curvature = new Output(job, source, "float32", size, partOf(options.out, "curvature"));
     const tree = await treeOf(job, input);
     const windows = [vectors.open(0, 3 * size), curvature.open(0, size)];
-    await fitPlanes(job, tree, plan, { normals: windows[0].slice, curvature: windows[1].slice });
+    const results = { normals: windows[0].slice, curvature: windows[1].slice };
+    await fitPlanes(job, tree, plan, results);
+    const cloudOf = (): CloudInput => ("nodes" in input ? unpackTree(job, input) : input);
+    if (plan.followsSurface && size > 0) await followSurfaces(job, size, cloudOf, results);
     for (const window of windows) await window.commit();
     return { normals: await vectors.deliver(), curvature: await curvature.deliver() };
   });

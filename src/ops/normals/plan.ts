@@ -1,5 +1,5 @@
 import type { CloudLayout } from "../../core/cloud.js";
-import { invalid } from "../../core/errors.js";
+import { invalid, invalidOption, show } from "../../core/errors.js";
 import {
   type CallOptions,
   checkFinite,
@@ -23,8 +23,10 @@ export interface NormalsOptions<Out = Normals> extends CallOptions<Out> {
   /** Give this or `radius`. */
   k?: number;
   radius?: number;
-  /** Normals face this point; without it, +z. */
+  /** Normals face this point. */
   viewpoint?: Point;
+  /** Without a viewpoint: each normal faces +z, by default, or they agree along each surface. */
+  orient?: "up" | "surface";
 }
 
 export interface NormalsOperation<P> {
@@ -36,13 +38,14 @@ export interface NormalsOperation<P> {
 
 export type NormalsPlan = ({ readonly k: number } | { readonly radius: number }) & {
   readonly viewpoint: readonly number[] | undefined;
+  readonly followsSurface?: boolean;
 };
 
 export function planNormals(
   { dimensions }: Pick<CloudLayout, "dimensions">,
   options: NormalsOptions<unknown>,
 ): NormalsPlan {
-  const checked = checkOptions("normals", options, ["k", "radius", "viewpoint"]);
+  const checked = checkOptions("normals", options, ["k", "radius", "viewpoint", "orient"]);
   if (dimensions !== 3) throw invalid("normals need xyz points, but these have 2 dimensions");
   if ((checked.k === undefined) === (checked.radius === undefined)) {
     throw invalid(
@@ -52,7 +55,17 @@ export function planNormals(
   const viewpoint =
     checked.viewpoint === undefined ? undefined : checkPoint("viewpoint", checked.viewpoint, 3);
   viewpoint?.forEach((coordinate) => checkFinite("each number of viewpoint", coordinate));
+  const { orient } = checked;
+  if (orient !== undefined && orient !== "up" && orient !== "surface") {
+    throw invalidOption("orient", `must be "up" or "surface", but is ${show(orient)}`);
+  }
+  if (orient && viewpoint) {
+    throw invalid(
+      (name) => `${name("viewpoint")} gives each normal its side: leave out ${name("orient")}`,
+    );
+  }
+  const followsSurface = orient === "surface";
   return checked.k === undefined
-    ? { radius: checkLength("radius", checked.radius), viewpoint }
-    : { k: checkWhole("k", checked.k, 1, MAX_K), viewpoint };
+    ? { radius: checkLength("radius", checked.radius), viewpoint, followsSurface }
+    : { k: checkWhole("k", checked.k, 1, MAX_K), viewpoint, followsSurface };
 }

@@ -1,13 +1,7 @@
 import { checkCloud, type Points } from "../../core/cloud.js";
-import { allocate, dtypeOf } from "../../core/dtype.js";
+import { allocate, bytesOf, dtypeOf } from "../../core/dtype.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
-import {
-  boundsOf,
-  filled,
-  forEachChunk,
-  runUnsorted,
-  setLattice,
-} from "../../points/unsorted/cpu.js";
+import { boundsOf, filled, forEachChunk, runUnsorted } from "../../points/unsorted/cpu.js";
 import { CHUNK_CELLS } from "../../points/unsorted/kernels/layout.js";
 import { Take } from "../../points/unsorted/kernels/take.js";
 import { layOut, metaOf, planRasterize, type Raster, type RasterizeOptions } from "./plan.js";
@@ -19,16 +13,16 @@ export async function rasterize(
 ): Promise<Raster> {
   const cloud = checkCloud(points);
   const plan = planRasterize(cloud, options);
-  const { cellSize, take, dtype } = plan;
+  const { cellSize, take, dtype, totalBytes } = plan;
   return runUnsorted(cpu, cloud, options, async (job) => {
     const layout = layOut(await boundsOf(job, cloud, 0.3), plan);
     const { first, shape, spacing, cells } = layout;
-    const target = filled(job, 4 * cells, take < Take.Mean ? 0xff : 0);
-    const other = take === Take.Mean ? filled(job, 8 * cells, 0) : 0;
-    setLattice(job, layout.lattice);
-    job.set({ cellSize, take, target, other, firstColumn: first[0], firstRow: first[1] });
-    job.set({ width: shape[1], height: shape[0] });
-    await forEachChunk(job, cloud, { kernel: "binPoints", share: 0.8 });
+    job.set({ cellSize, take, totalBytes, isWideMap: dtype === "float64" });
+    job.set({ target: filled(job, totalBytes * cells, 0), width: shape[1], height: shape[0] });
+    job.set({ firstColumn: first[0], firstRow: first[1], setting: layout.leastField });
+    if (take !== Take.Mean || layout.fieldsVary)
+      await forEachChunk(job, cloud, { kernel: "binPoints", share: 0.6 });
+    if (take === Take.Mean) await forEachChunk(job, cloud, { kernel: "sumPoints", share: 0.8 });
     const used = options.out?.data;
     const fits =
       dtypeOf(used as unknown) === dtype &&
@@ -39,7 +33,7 @@ export async function rasterize(
       kernel: "finishCells",
       tasks: Math.ceil(cells / CHUNK_CELLS),
       share: 1,
-      slotBytes: 4 * Math.min(cells, CHUNK_CELLS),
+      slotBytes: bytesOf(dtype) * Math.min(cells, CHUNK_CELLS),
       drain: (task, slot) =>
         job.read(slot, data.subarray(task * CHUNK_CELLS, (task + 1) * CHUNK_CELLS)),
     });

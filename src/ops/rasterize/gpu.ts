@@ -5,7 +5,7 @@ import { gridResult } from "../../gpu/results.js";
 import type { GpuCaller } from "../../gpu/runtime.js";
 import { checkCloudInput, checkFits, cloudToDevice } from "../../points/gpu/cloud.js";
 import { doubleWords } from "../../points/gpu/frame.js";
-import { boundsOf, latticeUniforms } from "../../points/unsorted/gpu.js";
+import { boundsOf } from "../../points/unsorted/gpu.js";
 import { Take } from "../../points/unsorted/kernels/take.js";
 import { layOut, metaOf, planRasterize, type Raster, type RasterizeOptions } from "./plan.js";
 import { binPoints, finishCells } from "./shaders.generated.js";
@@ -24,22 +24,40 @@ export async function rasterize(
 ): Promise<Raster<AnyGrid>> {
   const input = checkCloudInput(gpu.context, points);
   const plan = planRasterize(input, options);
-  const { cellSize, take, dtype } = plan;
+  const { cellSize, take, dtype, totalBytes } = plan;
   return gpu.run(options, async (job) => {
     checkFits(job.context, input, 0);
     const cloud = await cloudToDevice(job, input, 0, input.size);
-    const cellBytes = take === Take.Mean ? 12 : 4;
-    const layout = layOut(await boundsOf(job, cloud), plan, job.context.bindingBytes / cellBytes);
+    const layout = layOut(await boundsOf(job, cloud), plan, job.context.bindingBytes);
     const { first, shape, cells } = layout;
     const result = gridResult(job, input.source, layout, dtype, ifFits(options.out, dtype, shape));
+    const isWide = dtype === "float64";
+    const map = {
+      first: doubleWords(...first),
+      cellSize: doubleWords(cellSize),
+      width: shape[1],
+      take,
+      isWide,
+      totalWords: totalBytes / 4,
+      leastField: layout.leastField,
+      isSecondPass: false,
+    };
     const args = {
       ...cloud.args,
-      lattice: latticeUniforms(layout.lattice),
-      map: { first: doubleWords(...first), cellSize: doubleWords(cellSize), width: shape[1], take },
-      totals: job.zeros(cellBytes * cells),
+      map,
+      totals: job.zeros(totalBytes * cells),
       values: result.array.pages[0],
     };
-    job.forEach(binPoints, input.size, args, cloud.constants);
+    if (take !== Take.Mean || layout.fieldsVary)
+      job.forEach(binPoints, input.size, args, cloud.constants);
+    if (take === Take.Mean || isWide) {
+      job.forEach(
+        binPoints,
+        input.size,
+        { ...args, map: { ...map, isSecondPass: true } },
+        cloud.constants,
+      );
+    }
     job.forEach(finishCells, cells, args, { DOUBLES: true });
     return Object.assign(await result.deliver(), { meta: metaOf(points, layout, plan) });
   });

@@ -3,7 +3,7 @@ import { invalid, invalidOption, show, tooLarge } from "../../core/errors.js";
 import { type CallOptions, checkOptions, checkPositive } from "../../core/options.js";
 import type { Elsewhere, PointsIn } from "../../core/places.js";
 import type { Grid } from "../../core/grid.js";
-import { type Bounds, type Lattice, scaleFor } from "../../points/lattice.js";
+import { type Bounds, cellNumber } from "../../points/lattice.js";
 import { checkHasZ } from "../../points/plan.js";
 import { Take } from "../../points/unsorted/kernels/take.js";
 
@@ -17,16 +17,19 @@ export interface RasterMeta {
   /** Those of the cloud's `meta`. */
   crs?: string;
   unit?: string;
+  verticalUnit?: string;
 }
 
-/** `[y, x]`, with y rising. Counts are uint32, and the rest float32 with NaN for an empty cell. */
-export type Raster<G = Grid<Float32Array | Uint32Array>> = G & { meta: RasterMeta };
+/** `[y, x]`, with y rising. Counts are uint32, and the rest floats with NaN for an empty cell. */
+export type Raster<G = Grid<Float32Array | Float64Array | Uint32Array>> = G & { meta: RasterMeta };
 
 export interface RasterizeOptions<Out = Raster> extends CallOptions<Out> {
-  /** A point's cell is `floor(x / cellSize)` in float64. */
+  /** A point's cell is `floor(x / cellSize)`, and one on an edge belongs to the higher cell. */
   cellSize: number;
   /** Of the z of a cell's points; `"max"` by default. */
   take?: "min" | "max" | "mean" | "count";
+  /** The type of the values, unless they are counts; `"float32"` by default. */
+  dtype?: "float32" | "float64";
 }
 
 type RasterIn<P> = P extends Elsewhere ? Raster<P["grid"]> : Raster;
@@ -38,25 +41,50 @@ export interface RasterizeOperation<P> {
 export interface RasterPlan {
   readonly cellSize: number;
   readonly take: Take;
-  readonly dtype: "uint32" | "float32";
+  readonly dtype: "uint32" | "float32" | "float64";
+  /** The type of the coordinates. */
+  readonly given: CloudLayout["dtype"];
+  readonly totalBytes: number;
+}
+
+/**
+ * A cell's totals are a count, or a key of the map's type that rises with the wanted z. For a mean
+ * they are the count, the highest exponent among the cell's own z, raised to one of every four, and a 64-bit sum of their top 32
+ * bits in fixed point at that exponent. For float64, a sum of the next 32 bits follows. So the order
+ * of the points does not matter, and no point costs another cell its digits.
+ */
+function totalBytesOf(take: Take, dtype: RasterPlan["dtype"]): number {
+  if (take === Take.Mean) return dtype === "float64" ? 24 : 16;
+  return dtype === "float64" ? 8 : 4;
 }
 
 const TAKES = { min: Take.Min, max: Take.Max, mean: Take.Mean, count: Take.Count };
 
 export function planRasterize(cloud: CloudLayout, options: RasterizeOptions<unknown>): RasterPlan {
-  const { cellSize, take = "max" } = checkOptions("rasterize", options, ["cellSize", "take"]);
+  const checked = checkOptions("rasterize", options, ["cellSize", "take", "dtype"]);
+  const { cellSize, take = "max", dtype: floats = "float32" } = checked;
   if (!Object.hasOwn(TAKES, take)) {
     throw invalidOption("take", `must be "min", "max", "mean" or "count", but is ${show(take)}`);
   }
+  if (floats !== "float32" && floats !== "float64") {
+    throw invalidOption("dtype", `must be "float32" or "float64", but is ${show(floats)}`);
+  }
+  if (take === "count" && checked.dtype)
+    throw invalidOption("dtype", "is not for counts, which are uint32: leave it out");
+  const dtype = take === "count" ? "uint32" : floats;
   if (take !== "count") checkHasZ(`the ${take} of z`, cloud);
   return {
     cellSize: checkPositive("cellSize", cellSize),
     take: TAKES[take],
-    dtype: take === "count" ? "uint32" : "float32",
+    dtype,
+    given: cloud.dtype,
+    totalBytes: totalBytesOf(TAKES[take], dtype),
   };
 }
 
 const MOST_CELLS = 2 ** 28;
+/** What the memory of WebAssembly surely has room for. */
+const MOST_TOTAL_BYTES = 3 * 2 ** 30;
 
 export interface MapLayout {
   /** The first cell's number along x and y. */
@@ -64,19 +92,31 @@ export interface MapLayout {
   readonly shape: number[];
   readonly spacing: number[];
   readonly cells: number;
-  /** A mean is that of the points' steps upward, whose sum does not depend on their order. */
-  readonly lattice: Lattice;
+  /** For a mean: no cell has a lower exponent field. If none has a higher one either, no pass need find them. */
+  readonly leastField: number;
+  readonly fieldsVary: boolean;
+}
+
+/** Below this exponent field the unit of a sum would be no normal float64. */
+const LEAST_FIELD = 67;
+
+function fieldOf(z: number): number {
+  const highWord = new Uint32Array(Float64Array.of(z).buffer)[1];
+  return Math.max(((highWord >>> 20) & 0x7ff) | 3, LEAST_FIELD);
 }
 
 export function layOut(
   { min, max, finite }: Bounds,
-  { cellSize }: RasterPlan,
-  mostCells = MOST_CELLS,
+  { cellSize, given, totalBytes }: RasterPlan,
+  mostBytes = MOST_TOTAL_BYTES,
 ): MapLayout {
   if (finite === 0) throw invalid("there is no finite point to rasterize: check the selection");
-  const first = [0, 1].map((axis) => Math.floor(min[axis] / cellSize) + 0);
-  const shape = [1, 0].map((axis) => Math.floor(max[axis] / cellSize) - first[axis] + 1);
-  const [cells, most] = [shape[0] * shape[1], Math.min(Math.floor(mostCells), MOST_CELLS)];
+  const first = [0, 1].map((axis) => cellNumber(min[axis], cellSize, given));
+  const shape = [1, 0].map((axis) => cellNumber(max[axis], cellSize, given) - first[axis] + 1);
+  const [cells, most] = [
+    shape[0] * shape[1],
+    Math.min(Math.floor(mostBytes / totalBytes), MOST_CELLS),
+  ];
   if (!(cells <= most)) {
     throw tooLarge(
       (name) =>
@@ -84,8 +124,10 @@ export function layOut(
         "take stray points away, or give a larger size",
     );
   }
-  const lattice = { corner: min, scaleAcross: 1, scaleUp: scaleFor(max[2] - min[2] || 1, 30) };
-  return { first, shape, spacing: [cellSize, cellSize], cells, lattice };
+  const fields = [min[2], max[2]].map(fieldOf);
+  const leastField = min[2] > 0 || max[2] < 0 ? Math.min(...fields) : LEAST_FIELD;
+  const fieldsVary = Math.max(...fields) > leastField;
+  return { first, shape, spacing: [cellSize, cellSize], cells, leastField, fieldsVary };
 }
 
 /** `las` holds the CRS as GeoTIFF's own keys, where the cloud's file had them. */
@@ -94,8 +136,15 @@ export function metaOf(
   { first, spacing }: MapLayout,
   { take }: RasterPlan,
 ): RasterMeta {
-  const { crs, unit, las } = (points as { meta?: Record<string, unknown> }).meta ?? {};
-  const kept = Object.entries({ crs, unit, las, noData: take === Take.Count ? undefined : NaN });
+  const { crs, unit, verticalUnit, las } =
+    (points as { meta?: Record<string, unknown> }).meta ?? {};
+  const kept = Object.entries({
+    crs,
+    unit,
+    verticalUnit,
+    las,
+    noData: take === Take.Count ? undefined : NaN,
+  });
   const [side] = spacing;
   const [x, y] = first.map((number) => (number + 0.5) * side);
   return {

@@ -1,6 +1,6 @@
 // Points on their way to the GPU.
-import { checkCloud, type CloudLayout, type Points } from "../../core/cloud.js";
-import { bytesOf } from "../../core/dtype.js";
+import { checkCloud, type CloudLayout, type HostCloud, type Points } from "../../core/cloud.js";
+import { allocate, bytesOf } from "../../core/dtype.js";
 import { showBytes, tooLarge } from "../../core/errors.js";
 import { BINDING_ALIGNMENT, type Slice } from "../../gpu/buffers.js";
 import type { GpuContext } from "../../gpu/context.js";
@@ -88,4 +88,14 @@ export async function keptOnDevice(job: GpuJob, input: CloudInput): Promise<Clou
   checkFits(job.context, input, 0);
   const { copy } = await cloudToDevice(job, input, 0, input.size);
   return copy ? { ...input, source: copy.buffer } : input;
+}
+
+/** The same points on the host, for the rare steps that run there. */
+export async function cloudOnHost(job: GpuJob, input: CloudInput): Promise<HostCloud> {
+  const { source, dtype, size, stride, dimensions, positionOffset = 0 } = input;
+  const layout = { dtype, size, stride, dimensions };
+  if (!isOnGpu(source)) return { ...layout, positions: source as HostCloud["positions"] };
+  const all = allocate(dtype, size * stride);
+  await job.download({ buffer: source, offset: 0, size: all.byteLength }, all);
+  return { ...layout, positions: all.subarray(positionOffset) };
 }

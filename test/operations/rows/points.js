@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as oracle from "../../oracles/points.js";
 import { assertClose, assertSame } from "../../support/checks.js";
+import { ball } from "../../support/clouds.js";
 import { CLOUD, on, OTHER_CLOUD, withEach } from "../cases.js";
 
 const { pointsOf } = oracle;
@@ -14,10 +15,12 @@ const ofPoints =
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 /** Each point's fit, with the direction that its normal must face. */
+/** The cases with `orient: "surface"` are balls around the origin, whose normals face outward. */
 function normals(points, options) {
   return oracle.normals(points, options).map((fit, row) => {
     if (!fit) return null;
-    const toward = options.viewpoint?.map((at, axis) => at - points[row][axis]) ?? [0, 0, 1];
+    const usual = options.orient === "surface" ? points[row] : [0, 0, 1];
+    const toward = options.viewpoint?.map((at, axis) => at - points[row][axis]) ?? usual;
     const sign = dot(fit.normal, toward) < 0 ? -1 : 1;
     return { ...fit, normal: fit.normal.map((part) => sign * part), toward };
   });
@@ -70,6 +73,7 @@ export default {
     cases: [
       on(CLOUD, { k: 8 }, { k: 5 }, { k: 8, viewpoint: [0.5, -2, 0.5] }),
       on(CLOUD, { radius: 0.2 }, { radius: 0.15 }, { radius: 0.2, viewpoint: [3, 0, -1] }),
+      on(ball(1), { k: 8 }, { k: 8, orient: "surface" }),
     ],
   },
   outliers: {
@@ -81,7 +85,8 @@ export default {
     ],
   },
   downsample: {
-    oracle: ofPoints(oracle.downsample),
+    oracle: (cloud, options) =>
+      oracle.downsample(oracle.pointsOf(cloud), options, oracle.isSingleCloud(cloud)),
     compare: assertDownsampled,
     cases: on(CLOUD.slice(0, 450), { voxelSize: 0.3 }, { voxelSize: 0.2 }),
     madeAnew: ["positions"],

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { cloudOf } from "../../../bench/workloads.js";
 import { ground } from "../../oracles/ground.js";
-import { pointsOf } from "../../oracles/points.js";
+import { isSingleCloud, pointsOf } from "../../oracles/points.js";
 import * as oracle from "../../oracles/surveys.js";
 import { assertClose, assertSame } from "../../support/checks.js";
+import { ball } from "../../support/clouds.js";
 import { gapBetween, poseOf } from "../../support/poses.js";
 import { CLOUD, on, withEach } from "../cases.js";
 
@@ -17,16 +18,22 @@ const HILLSIDE = cloudOf(600, (u, v, w, index) => {
   return [x, y, 0.1 * x + Math.sin(y / 3) + above];
 }).fill(NaN, 30, 33);
 
+/** The same with a tenth of its points far below, and with an island and a stray point. */
+const NOISY = HILLSIDE.map((at, index) => (index % 30 === 2 ? at - 2 - (index % 7) : at));
+const ISLANDS = HILLSIDE.map((at, index) =>
+  index % 3 ? at : at + (index < 3 ? -1e6 : index % 12 ? 0 : 400),
+);
+
 const GROUNDS = [{}, { cellSize: 2 }, { window: 2 }, { slope: 0.9 }, { threshold: 0.1 }];
 
-function assertRaster({ data, shape, spacing, meta }, expected, { inputs: [cloud], options }) {
+function assertRaster({ data, shape, spacing, meta }, expected, { options }) {
   assert.deepEqual([shape, spacing], [expected.shape, expected.spacing]);
   // Of a handle, only the grid is downloaded.
   if (meta) assert.deepEqual(meta.origin, expected.origin);
   if (options.take !== "mean") return assertSame(data, expected.data, "data");
-  const sizes = pointsOf(cloud).map(([, , z]) => Math.abs(z));
-  const largest = Math.max(...sizes.filter(Number.isFinite));
-  assertClose(data, expected.data, "data", () => largest);
+  assert.equal(data.constructor, expected.data.constructor);
+  const share = options.dtype === "float64" ? 1e-8 : 1;
+  assertClose(data, expected.data, "data", (cell) => share * expected.largest[cell]);
 }
 
 /** Two planes: three points in five lie within 0.01 of the first, and the rest within 0.001 of the second. */
@@ -94,9 +101,16 @@ const CHANGES = [
   ...[{ viewpoint: [0, 0, -5] }, { cores: AFTER }],
 ];
 
+/** A ball that has grown, whose normals face outward if they follow its surface. */
+const [BALL, GROWN] = [ball(1), ball(1.1)];
+
 function changeOf(before, after, options) {
   const clouds = [before, after, options.cores ?? before].map((cloud) => pointsOf(cloud));
-  return oracle.change(...clouds, options);
+  return oracle.change(
+    ...clouds,
+    options,
+    before === BALL && options.orient !== "up" ? (core) => core : undefined,
+  );
 }
 
 function assertChange(found, cores, { options: { radius, maxDepth } }) {
@@ -125,24 +139,31 @@ export default {
   change: {
     oracle: changeOf,
     compare: assertChange,
-    cases: on(
-      [BEFORE, AFTER],
-      ...withEach({ normalRadius: 0.25, radius: 0.15, maxDepth: 0.4 }, CHANGES),
-    ),
+    cases: [
+      on(
+        [BEFORE, AFTER],
+        ...withEach({ normalRadius: 0.25, radius: 0.15, maxDepth: 0.4 }, CHANGES),
+      ),
+      on(
+        [BALL, GROWN],
+        ...withEach({ normalRadius: 0.4, radius: 0.3, maxDepth: 0.3 }, [{}, { orient: "up" }]),
+      ),
+    ],
     neverSplits: true,
   },
   ground: {
     oracle: (cloud, options) => ground(pointsOf(cloud), options),
-    cases: on(HILLSIDE, ...GROUNDS),
+    cases: [on(HILLSIDE, ...GROUNDS), on(NOISY, { window: 3 }), on(ISLANDS, { window: 3 })],
     neverSplits: true,
   },
   rasterize: {
-    oracle: (cloud, options) => oracle.rasterize(pointsOf(cloud), options),
+    oracle: (cloud, options) => oracle.rasterize(pointsOf(cloud), options, isSingleCloud(cloud)),
     compare: assertRaster,
     cases: on(
       CLOUD,
       ...withEach({ cellSize: 0.07 }, [{}, { cellSize: 0.3 }]),
       ...["min", "mean", "count"].map((take) => ({ cellSize: 0.07, take })),
+      ...["max", "mean"].map((take) => ({ cellSize: 0.07, take, dtype: "float64" })),
     ),
     sizeVaries: true,
     neverSplits: true,

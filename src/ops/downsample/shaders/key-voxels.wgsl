@@ -1,6 +1,6 @@
 // Writes each point's voxel as three float64 numbers, which no voxel size can overflow.
 #include "../../../gpu/shaders/shared/items.wgsl"
-#include "../../../points/shaders/shared/cloud.wgsl"
+#include "../../../points/shaders/shared/cell-number.wgsl"
 
 struct Voxels {
   size: vec2u,
@@ -12,6 +12,6 @@ var<storage, read_write> keys: array<Double>;
 fn main(invocation: Invocation) {
   let number = itemIndex(invocation);
   if number < items.count {
-    keys[number] = doubleFloor(doubleDivide(coordinateAt(number / 3u, number % 3u), voxels.size));
+    keys[number] = cellNumber(coordinateAt(number / 3u, number % 3u), voxels.size);
   }
 }

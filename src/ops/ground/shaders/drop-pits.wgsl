@@ -3,7 +3,6 @@
 
 var<storage, read_write> written: array<i32>;
 
-const PIT_REACH = 3;
 const LEAST_COMPANY = 4;
 
 @compute @workgroup_size(GROUP_SIZE)

@@ -33,3 +33,9 @@ fn givenPoint(point: u32) -> Exact {
 fn isFinitePoint(point: Exact) -> bool {
   return max(max(fieldOf(point.xy.xy), fieldOf(point.xy.zw)), fieldOf(point.z)) < 0x7ffu;
 }
+
+// The whole part of a number from 0 to below 2^31, and all ones for any other.
+fn wholeOf(value: Double) -> u32 {
+  let digits = wideShiftRight(unpackDouble(value).mantissa, min(1075u - fieldOf(value), 63u));
+  return select(digits.x, 0xffffffffu, value.y >= 0x41e00000u);
+}

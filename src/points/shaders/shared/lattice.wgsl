@@ -9,12 +9,6 @@ struct Lattice {
 }
 var<uniform> lattice: Lattice;
 
-// The whole part of a number from 0 to below 2^31, and all ones for any other.
-fn wholeOf(value: Double) -> u32 {
-  let digits = wideShiftRight(unpackDouble(value).mantissa, min(1075u - fieldOf(value), 63u));
-  return select(digits.x, 0xffffffffu, value.y >= 0x41e00000u);
-}
-
 fn stepsAlong(point: Exact, axis: u32) -> u32 {
   let corner = axisOf(Exact(lattice.cornerXy, lattice.cornerZ), axis);
   let scale = select(lattice.scaleAcross, lattice.scaleUp, axis == 2u);

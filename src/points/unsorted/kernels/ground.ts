@@ -3,8 +3,19 @@ import { high, low } from "../../../cpu/kernels/access";
 import { CHUNK_POINTS } from "./layout";
 import { isFinitePoint, lower, pointsIn, stepsAcross, stepsUp, xyAt, zAt } from "./points";
 import { cellOf, heightAt } from "./surfaces";
-import { height, pointBytes, resultOffset, setting, source, target, unit, width } from "./uniforms";
+import {
+  height,
+  other,
+  pointBytes,
+  resultOffset,
+  setting,
+  source,
+  target,
+  unit,
+  width,
+} from "./uniforms";
 
+/** With a raster in `other`, only the points above its heights count. */
 export function findLowest(chunk: u32, slot: usize): void {
   for (let at = slot, end = slot + pointsIn(chunk) * pointBytes; at < end; at += pointBytes) {
     const xy = xyAt(at);
@@ -12,7 +23,8 @@ export function findLowest(chunk: u32, slot: usize): void {
     if (!isFinitePoint(xy, z)) continue;
     const steps = stepsAcross(xy);
     const cell = (i32(high(steps)) >> 8) * width + (i32(low(steps)) >> 8);
-    lower(target + (cell << 2), i32(stepsUp(z)));
+    const up = i32(stepsUp(z));
+    if (!other || up > load<i32>(other + (cell << 2))) lower(target + (cell << 2), up);
   }
 }
 

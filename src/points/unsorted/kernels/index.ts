@@ -2,7 +2,16 @@
 export * from "./uniforms";
 export { boundPoints } from "./bounds";
 export { classifyPoints, findLowest } from "./ground";
-export { countCells, dropPits, halve, markObjects, relax, spread, takeExtremes } from "./surfaces";
-export { binPoints, finishCells } from "./raster";
+export {
+  countCells,
+  dropPits,
+  findSunken,
+  halve,
+  markObjects,
+  relax,
+  spread,
+  takeExtremes,
+} from "./surfaces";
+export { binPoints, finishCells, sumPoints } from "./raster";
 export { flagInliers, scoreTrials, sumInliers } from "./plane";
 export { averageVoxels, hashVoxels, matchVoxels, numberVoxels } from "./voxels";

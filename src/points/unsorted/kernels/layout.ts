@@ -5,6 +5,16 @@ export const CHUNK_POINTS: u32 = 8192;
 /** The cells of a raster that one task finishes. */
 export const CHUNK_CELLS: u32 = 65536;
 
+/**
+ * `0.3 / 0.1` is just below 3, though the point lies on that cell's edge. So a quotient is raised by
+ * this share of itself, which covers the rounding of the coordinate's type, but by no more than `MOST_SLACK`.
+ */
+export const SINGLE_SLACK: number = 1.0 / 8388608.0;
+export const DOUBLE_SLACK: number = 1.0 / 1125899906842624.0;
+/** For a small coordinate that was decoded with a large offset. */
+export const LEAST_SLACK: number = 1.0 / 1073741824.0;
+export const MOST_SLACK: number = 1.0 / 1024.0;
+
 /** A cell of the ground's surfaces that has no height. */
 export const EMPTY: i32 = -1;
 /** The steps of a cell's side in which the ground filter places a point, across and upward. */

@@ -1,7 +1,7 @@
 // Reads points in the cloud's own type. A 2D point has z = 0.
-import { CHUNK_POINTS } from "./layout";
+import { CHUNK_POINTS, DOUBLE_SLACK, LEAST_SLACK, MOST_SLACK, SINGLE_SLACK } from "./layout";
 import { cornerX, cornerY, cornerZ, dimensions, isFloat64, scaleAcross } from "./uniforms";
-import { scaleUp, size } from "./uniforms";
+import { cellSize, scaleUp, size } from "./uniforms";
 
 // @inline
 export function pointsIn(chunk: u32): u32 {
@@ -21,6 +21,22 @@ export function zAt(at: usize): f64 {
 // @inline
 export function isFinitePoint(xy: v128, z: f64): bool {
   return i64x2.all_true(f64x2.eq(f64x2.sub(xy, xy), f64x2.splat(z - z)));
+}
+
+/** `cellNumber` of two coordinates. */
+// @inline
+export function cellNumbers(pair: v128): v128 {
+  const quotient = f64x2.div(pair, f64x2.splat(cellSize));
+  const slack = f64x2.mul(
+    f64x2.abs(quotient),
+    f64x2.splat(isFloat64 ? DOUBLE_SLACK : SINGLE_SLACK),
+  );
+  return f64x2.floor(
+    f64x2.add(
+      quotient,
+      f64x2.pmin(f64x2.pmax(slack, f64x2.splat(LEAST_SLACK)), f64x2.splat(MOST_SLACK)),
+    ),
+  );
 }
 
 /** Not yet rounded. */

@@ -1,25 +1,48 @@
-// Gathers points into the cells of a map. A cell is a u32, and for a mean also a u64 in `other`.
-import { high, low, setU32, u32At } from "../../../cpu/kernels/access";
+// Gathers points into the cells of a map, whose totals start as zeros. `ops/rasterize/plan.ts` says
+// what they hold.
+import { high, low, setU32 } from "../../../cpu/kernels/access";
 import { CHUNK_CELLS } from "./layout";
 import { Take } from "./take";
-import { isFinitePoint, lower, pointsIn, stepsUp, xyAt, zAt } from "./points";
-import { cellSize, cornerZ, firstColumn, firstRow, height, other, pointBytes } from "./uniforms";
-import { scaleUp, take, target, width } from "./uniforms";
+import { cellNumbers, isFinitePoint, pointsIn, xyAt, zAt } from "./points";
+import { firstColumn, firstRow, height, isWideMap, pointBytes } from "./uniforms";
+import { setting, take, target, totalBytes, width } from "./uniforms";
 
-const SIGN_BIT: u32 = 0x80000000;
-
-/** The lowest key belongs to the wanted z. No z has the key of all ones. */
+/** Most candidates lose, and a load is much cheaper than an exchange. */
 // @inline
-function keyOf(z: f64): u32 {
-  const bits = reinterpret<u32>(f32(z + 0));
-  const rising = bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
-  return take == Take.Min ? rising : ~rising;
+function raise<T>(word: usize, value: T): void {
+  for (let held = atomic.load<T>(word); value > held; held = atomic.load<T>(word)) {
+    atomic.cmpxchg<T>(word, held, value);
+  }
+}
+
+/** The highest key belongs to the wanted z. No z has the key 0. */
+// @inline
+function keyOf<T>(bits: T): T {
+  const sign = rotr<T>(1, 1);
+  const rising = bits & sign ? ~bits : bits | sign;
+  return take == Take.Min ? ~rising : rising;
 }
 
 // @inline
-function zOf(key: u32): f32 {
-  const rising = take == Take.Min ? key : ~key;
-  return ~key ? reinterpret<f32>(rising & SIGN_BIT ? rising ^ SIGN_BIT : ~rising) : NaN;
+function bitsOf<T>(key: T): T {
+  const sign = rotr<T>(1, 1);
+  const rising = take == Take.Min ? ~key : key;
+  return rising & sign ? rising ^ sign : ~rising;
+}
+
+// @inline
+function totalsAt(xy: v128): usize {
+  const place = f64x2.sub(cellNumbers(xy), f64x2(firstColumn, firstRow));
+  return target + u32(i32(high(place)) * width + i32(low(place))) * totalBytes;
+}
+
+/** A z with the exponent field f, times the power of two with this field less f, is just below 2^63. */
+const FIXED_POINT_FIELD: u32 = 2108;
+
+/** The exponent field that a cell's mean counts in. `setting` is the least that any cell has. */
+// @inline
+function fieldAt(totals: usize): u32 {
+  return max(load<u32>(totals, 4), u32(setting));
 }
 
 export function binPoints(chunk: u32, slot: usize): void {
@@ -27,27 +50,52 @@ export function binPoints(chunk: u32, slot: usize): void {
     const xy = xyAt(at);
     const z = zAt(at);
     if (!isFinitePoint(xy, z)) continue;
-    const place = f64x2.sub(
-      f64x2.floor(f64x2.div(xy, f64x2.splat(cellSize))),
-      f64x2(firstColumn, firstRow),
-    );
-    const cell = i32(high(place)) * width + i32(low(place));
-    if (take < Take.Mean) lower(target + (cell << 2), keyOf(z));
-    else atomic.add<u32>(target + (cell << 2), 1);
-    if (take == Take.Mean) atomic.add<u64>(other + (cell << 3), u64(i32(stepsUp(z))));
+    const totals = totalsAt(xy);
+    if (take == Take.Count) atomic.add<u32>(totals, 1);
+    else if (take == Take.Mean)
+      raise<u32>(totals + 4, (u32(reinterpret<u64>(z) >> 52) & 0x7ff) | 3);
+    else if (isWideMap) raise<u64>(totals, keyOf<u64>(reinterpret<u64>(z + 0)));
+    else raise<u32>(totals, keyOf<u32>(reinterpret<u32>(f32(z + 0))));
   }
+}
+
+/** The second pass of a mean. */
+export function sumPoints(chunk: u32, slot: usize): void {
+  for (let at = slot, end = slot + pointsIn(chunk) * pointBytes; at < end; at += pointBytes) {
+    const xy = xyAt(at);
+    const z = zAt(at);
+    if (!isFinitePoint(xy, z)) continue;
+    const totals = totalsAt(xy);
+    const scale = reinterpret<f64>(u64(FIXED_POINT_FIELD - fieldAt(totals)) << 52);
+    const term = i64(z * scale);
+    atomic.add<u32>(totals, 1);
+    atomic.add<i64>(totals + 8, term >> 32);
+    if (isWideMap) atomic.add<u64>(totals + 16, u64(u32(term)));
+  }
+}
+
+// @inline
+function meanAt(totals: usize): f64 {
+  const fraction = isWideMap ? f64(load<u64>(totals, 16)) / 4294967296.0 : 0;
+  const unit = reinterpret<f64>(u64(fieldAt(totals) - 30) << 52);
+  return ((f64(load<i64>(totals, 8)) + fraction) / f64(load<u32>(totals))) * unit;
 }
 
 /** Writes a task's cells to its slot. */
 export function finishCells(task: u32, slot: usize): void {
   const first = task * CHUNK_CELLS;
-  for (let cell = first; cell < min(first + CHUNK_CELLS, u32(width * height)); cell++) {
-    let word = u32At(target, cell);
-    if (take < Take.Mean) word = reinterpret<u32>(zOf(word));
-    else if (take == Take.Mean) {
-      const steps = f64(load<i64>(other + (cell << 3))) / f64(word);
-      word = reinterpret<u32>(word ? f32(cornerZ + steps / scaleUp) : f32(NaN));
+  for (let cell: u32 = 0; cell < min(CHUNK_CELLS, u32(width * height) - first); cell++) {
+    const totals = target + (first + cell) * totalBytes;
+    const word = load<u32>(totals);
+    let value: f64 = NaN;
+    if (take == Take.Count) {
+      setU32(slot, cell, word);
+      continue;
     }
-    setU32(slot, cell - first, word);
+    if (take == Take.Mean) value = word ? meanAt(totals) : NaN;
+    else if (!isWideMap) value = word ? f64(reinterpret<f32>(bitsOf<u32>(word))) : NaN;
+    else if (load<u64>(totals)) value = reinterpret<f64>(bitsOf<u64>(load<u64>(totals)));
+    if (isWideMap) store<f64>(slot + 8 * cell, value);
+    else store<f32>(slot + 4 * cell, f32(value));
   }
 }

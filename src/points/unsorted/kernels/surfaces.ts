@@ -55,6 +55,7 @@ export function countCells(task: i32): void {
 
 const PIT_REACH: i32 = 3;
 const LEAST_COMPANY: i32 = 4;
+const LEAST_SURROUNDINGS: i32 = 10;
 
 function isPit(x: i32, y: i32, own: i32): bool {
   let level = -1;
@@ -76,6 +77,38 @@ export function dropPits(task: i32): void {
     for (let x = 0; x < width; x++) {
       const own = load<i32>(addressOf(source, x, y));
       store<i32>(addressOf(target, x, y), own == EMPTY || isPit(x, y, own) ? EMPTY : own);
+    }
+  }
+}
+
+/** Whether a cell lies deep below its surroundings, with fewer than `mostLevel` others at its height. */
+function isSunken(x: i32, y: i32, own: i32, mostLevel: i32): bool {
+  let company = -1;
+  let level = -1;
+  let notAbove = -1;
+  let farAbove = 0;
+  for (let row = max(y - PIT_REACH, 0); row <= min(y + PIT_REACH, height - 1); row++) {
+    const last = addressOf(source, min(x + PIT_REACH, width - 1), row);
+    for (let at = addressOf(source, max(x - PIT_REACH, 0), row); at <= last; at += 4) {
+      const isHeld = i32(load<i32>(at) != EMPTY);
+      const rise = load<i32>(at) - own;
+      company += isHeld;
+      level += isHeld & i32(abs(rise) <= STEPS_UP / 4);
+      notAbove += isHeld & i32(rise <= STEPS_UP / 4);
+      farAbove += isHeld & i32(rise > STEPS_UP);
+    }
+    if (level >= mostLevel || notAbove >= PIT_REACH * (PIT_REACH + 1)) return false;
+  }
+  return company >= LEAST_SURROUNDINGS && 4 * notAbove < company && 2 * farAbove >= company;
+}
+
+export function findSunken(task: i32): void {
+  for (let y = task * taskRows; y < endOf(task, height); y++) {
+    for (let x = 0; x < width; x++) {
+      const own = load<i32>(addressOf(source, x, y));
+      const isFound = own != EMPTY && isSunken(x, y, own, setting);
+      const before = other ? load<i32>(addressOf(other, x, y)) : EMPTY;
+      store<i32>(addressOf(target, x, y), isFound ? own + STEPS_UP / 2 : before);
     }
   }
 }

@@ -32,6 +32,9 @@ export let firstColumn: f64 = 0;
 export let firstRow: f64 = 0;
 /** A `Take`. */
 export let take: i32 = 0;
+/** Whether the map is of float64, and the bytes of a pixel's totals. */
+export let isWideMap: bool = false;
+export let totalBytes: u32 = 0;
 
 export let normalX: f64 = 0;
 export let normalY: f64 = 0;

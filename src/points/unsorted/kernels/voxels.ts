@@ -2,8 +2,8 @@
 // A point's label is first its voxel's hash, then its voxel's first point, and then its voxel.
 import { high, low, setU32, u32At } from "../../../cpu/kernels/access";
 import { CHUNK_POINTS, VOXEL_SUMS_BYTES } from "./layout";
-import { isFinitePoint, pointsIn, xyAt, zAt } from "./points";
-import { cellSize, dimensions, isFloat64, labels, packed, parts, places } from "./uniforms";
+import { cellNumbers, isFinitePoint, pointsIn, xyAt, zAt } from "./points";
+import { dimensions, isFloat64, labels, packed, parts, places } from "./uniforms";
 import { pointBytes, size, table, taskVoxels, voxels } from "./uniforms";
 
 /** Marks a label that is still a hash. A point that is not finite keeps `NONE`, which no hash is. */
@@ -26,11 +26,6 @@ function storePoint(at: usize, xy: v128, z: f64): void {
   else store<f32>(at, f32(z), 8);
 }
 
-// @inline
-function voxelsOf(pair: v128): v128 {
-  return f64x2.floor(f64x2.div(pair, f64x2.splat(cellSize)));
-}
-
 /** -0 counts as 0. */
 // @inline
 function mixedIn(hash: u64, voxel: f64): u64 {
@@ -44,8 +39,11 @@ export function hashVoxels(chunk: u32, slot: usize): void {
     const xy = xyAt(slot);
     const z = zAt(slot);
     storePoint(packedAt(packed, point), xy, z);
-    const across = voxelsOf(xy);
-    const hash = mixedIn(mixedIn(mixedIn(0, low(across)), high(across)), floor(z / cellSize));
+    const across = cellNumbers(xy);
+    const hash = mixedIn(
+      mixedIn(mixedIn(0, low(across)), high(across)),
+      low(cellNumbers(f64x2.splat(z))),
+    );
     setU32(labels, point, isFinitePoint(xy, z) ? min(u32(hash >> 33) | IS_HASH, NONE - 1) : NONE);
   }
 }
@@ -60,8 +58,10 @@ function shareOf(hash: u32, count: u32): u32 {
 function shareVoxel(first: u32, second: u32): bool {
   const a = packedAt(packed, first);
   const b = packedAt(packed, second);
-  const up = voxelsOf(f64x2(zAt(a), zAt(b)));
-  return low(up) == high(up) && i64x2.all_true(f64x2.eq(voxelsOf(xyAt(a)), voxelsOf(xyAt(b))));
+  const up = cellNumbers(f64x2(zAt(a), zAt(b)));
+  return (
+    low(up) == high(up) && i64x2.all_true(f64x2.eq(cellNumbers(xyAt(a)), cellNumbers(xyAt(b))))
+  );
 }
 
 /** A place holds a point plus 1, and in the bits above that some of its hash. */

@@ -11,6 +11,7 @@ var<storage> source: array<i32>;
 const EMPTY = -1;
 const STEPS_ACROSS = 256;
 const STEPS_UP = 1024;
+const PIT_REACH = 3;
 
 fn placeOf(cell: u32, size: vec2i) -> vec2i {
   return vec2i(vec2u(cell % u32(size.x), cell / u32(size.x)));

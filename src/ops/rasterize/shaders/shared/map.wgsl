@@ -1,8 +1,7 @@
-// A map's cell is a word: a count, or a key that rises with the wanted z and is never 0. For a mean
-// two more follow, with the sum of the points' steps upward.
+// `../../plan.ts` says what a cell's totals hold. A key's first word is its higher one, and never 0.
 #include "../../../../gpu/shaders/shared/items.wgsl"
 #include "../../../../gpu/shaders/shared/totals.wgsl"
-#include "../../../../points/shaders/shared/lattice.wgsl"
+#include "../../../../points/shaders/shared/cell-number.wgsl"
 
 struct Map {
   // The first cell's number along each axis, as float64.
@@ -10,11 +9,22 @@ struct Map {
   cellSize: vec2u,
   width: u32,
   take: u32,
+  // Whether the map is of float64.
+  isWide: u32,
+  totalWords: u32,
+  leastField: u32,
+  isSecondPass: u32,
 }
 var<uniform> map: Map;
 
 const MIN = 0u;
 const MEAN = 2u;
+const COUNT = 3u;
+
+// The exponent field that a cell's mean counts in.
+fn fieldAt(at: u32) -> u32 {
+  return max(atomicLoad(&totals[at + 1u]), map.leastField);
+}
 
 // The bits of the nearest float32, with ties to even.
 fn nearestSingle(value: Double) -> u32 {
