@@ -8,6 +8,7 @@ import { buildViewer } from "./build-viewer.js";
 import { bundleCommand } from "./bundle-command.js";
 import { compileKernels } from "./compile-kernels.js";
 import { embedCodecs } from "./embed-codecs.js";
+import { embedCrsUnits } from "./embed-crs-units.js";
 import { embedShaders } from "./embed-shaders.js";
 
 /** The compiler keeps the output of a source that has moved or gone, and npm would pack it. */
@@ -22,6 +23,7 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 embedShaders();
 embedCodecs();
+await embedCrsUnits();
 await compileKernels();
 
 // The compiler trusts its record of an earlier build even when that build's output is gone.

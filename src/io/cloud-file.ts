@@ -1,9 +1,10 @@
 // The door for clouds: options and inputs are checked here, and the formats trust them.
 import { checkCloud, type HostCloud, type Points } from "../core/cloud.js";
 import { allocate, dtypeOf } from "../core/dtype.js";
-import { invalid, show } from "../core/errors.js";
-import { checkKeys, checkWhole } from "../core/options.js";
-import { blameFile, corrupt } from "./faults.js";
+import { invalid, invalidOption, show } from "../core/errors.js";
+import { checkFlag, checkKeys, checkWhole } from "../core/options.js";
+import { METRES } from "./crs/units.js";
+import { blameFile, corrupt, unsupported } from "./faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "./formats.js";
 import { checkLike } from "./like.js";
 import { aboutOrigin } from "./local-origin.js";
@@ -25,6 +26,7 @@ export function checkCloudOptions(call: string, given?: ReadCloudOptions): ReadC
     "columns",
     "coordinates",
     "decimal",
+    "crsUnits",
     ...READ_OPTIONS,
   ]);
   checkPace(options);
@@ -50,6 +52,14 @@ export function checkCloudOptions(call: string, given?: ReadCloudOptions): ReadC
   if (decimal !== "." && decimal !== ",") {
     throw invalid(`decimal must be "." or ",", but is ${show(decimal)}`);
   }
+  const { crsUnits = ["m"] } = options;
+  const areUnits = Array.isArray(crsUnits) && crsUnits.every((unit) => Object.hasOwn(METRES, unit));
+  if (!areUnits || ![1, 2].includes(crsUnits.length)) {
+    throw invalidOption(
+      "crsUnits",
+      `must be one or two of "m", "ft" and "US ft", but is ${show(crsUnits)}`,
+    );
+  }
   return options;
 }
 
@@ -57,7 +67,12 @@ export function cloudFromSource(source: ByteSource, options: ReadCloudOptions): 
   return blameFile(source.name, async () => {
     if (source.size === 0) throw corrupt("the file is empty");
     const format = await formatToRead(source, "cloud", options.format);
-    return (await loadCodec(format)).readCloud(metered(source, options), options, format);
+    const file = await (
+      await loadCodec(format)
+    ).readCloud(metered(source, options), options, format);
+    if (!options.crsUnits) return file;
+    const [unit, verticalUnit = unit] = options.crsUnits;
+    return { ...file, meta: { ...file.meta, unit, verticalUnit } };
   });
 }
 
@@ -77,7 +92,7 @@ function outgoingCloud(points: Points, like: WriteCloudOptions["like"]): Outgoin
   const checked = checkCloud(points);
   checkLike(like, "cloud");
   const count = checked.size;
-  const { attributes: given, meta } = points as Partial<CloudFile>;
+  const { attributes: given, text = {}, meta } = points as Partial<CloudFile>;
   const attributes = given ?? {};
   for (const [name, values] of Object.entries(attributes)) {
     if (/^[xyz]?$/i.test(name)) throw invalid(`an attribute cannot be called ${show(name)}`);
@@ -89,7 +104,26 @@ function outgoingCloud(points: Points, like: WriteCloudOptions["like"]): Outgoin
       );
     }
   }
-  return { count, positions: packedPositions(checked), attributes, meta: like?.meta ?? meta ?? {} };
+  for (const [name, cells] of Object.entries(text)) {
+    if (Array.isArray(cells) && cells.length === count) continue;
+    throw invalid(`text ${show(name)} must be a list of ${count} strings, but is ${show(cells)}`);
+  }
+  const positions = packedPositions(checked);
+  return { count, positions, attributes, text, meta: like?.meta ?? meta ?? {} };
+}
+
+/** A column such as 007, 008 is all numbers, which its attribute holds. */
+function refuseLosingText({ text, attributes }: OutgoingCloud, extension: string): void {
+  const isPadded = (cell: string): boolean => /^-?\d{0,15}$/.test(cell);
+  const lost = Object.keys(text).filter(
+    (name) => !(name in attributes && text[name].every(isPadded)),
+  );
+  if (lost.length === 0) return;
+  throw unsupported(
+    (name) =>
+      `.${extension} cannot hold the text of ${lost.map(show).join(", ")}: write .csv, or give ` +
+      `${name("dropText")} to leave the text out`,
+  );
 }
 
 export async function cloudToParts(
@@ -103,6 +137,7 @@ export async function cloudToParts(
     "like",
     "lasVersion",
     "localOrigin",
+    "dropText",
     "threads",
   ]);
   const { like, lasVersion, localOrigin, threads } = options;
@@ -121,6 +156,8 @@ export async function cloudToParts(
     );
   }
   const cloud = { ...outgoingCloud(points, like), threads };
+  if (checkFlag("dropText", options.dropText)) cloud.text = {};
+  if (!["csv", "xyz"].includes(format.name)) refuseLosingText(cloud, format.extension);
   if (lasVersion) cloud.meta = { ...cloud.meta, version: lasVersion };
   if (localOrigin !== undefined) Object.assign(cloud, aboutOrigin(cloud.positions, localOrigin));
   return (await loadCodec(format)).writeCloud(cloud, format);

@@ -18,6 +18,8 @@ export interface CloudMeta extends FileMeta {
   pointFormat?: number;
   /** Text: the names that the header gives to the columns of numbers, coordinates included. */
   header?: string[];
+  /** @internal Text: the order of the attributes and the columns of text, where there are both. */
+  columnOrder?: string[];
   /** PLY: the number of faces, where the file is a mesh. Only its vertices are read. */
   faces?: number;
   /** PCD: `[height, width]` of a cloud that came from a depth image. */
@@ -45,6 +47,8 @@ export interface ReadCloudOptions extends ReadOptions {
   coordinates?: readonly string[];
   /** The decimal mark of a text file, where its numbers leave that open. */
   decimal?: "." | ",";
+  /** The unit of x and y, and perhaps that of z, in place of what the file says: "m", "ft" or "US ft". */
+  crsUnits?: readonly string[];
 }
 
 export interface WriteCloudOptions {
@@ -58,6 +62,8 @@ export interface WriteCloudOptions {
    * "auto" takes a round number near the cloud's centre.
    */
   localOrigin?: readonly number[] | "auto";
+  /** Lets a format that holds no text be written without the cloud's columns of text. */
+  dropText?: boolean;
   /** LAZ: how many threads compress it. The default is all cores. */
   threads?: number;
 }
@@ -67,6 +73,7 @@ export interface OutgoingCloud {
   count: number;
   positions: Float32Array | Float64Array;
   attributes: Record<string, TypedArray>;
+  text: Record<string, readonly string[]>;
   meta: Partial<CloudMeta>;
   /** The point that has been taken off the positions. */
   localOrigin?: number[];

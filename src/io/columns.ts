@@ -23,6 +23,13 @@ export function checkPointCount(count: number): number {
   return count;
 }
 
+export const LONGITUDE = /^(lon|lng|long|longitude)$/;
+
+/** A name without its unit, its punctuation or its capitals. */
+export function bareName(name: string): string {
+  return name.toLowerCase().replace(/[([].*|[^a-z0-9]/g, "");
+}
+
 /** Other names for the coordinates, tried in turn on names without units or punctuation. */
 const COORDINATE_NAMES = [
   [/^x$/, /^y$/, /^z$/],
@@ -33,6 +40,7 @@ const COORDINATE_NAMES = [
   [/^east(ing)?$/, /^north(ing)?$/, /^(z|height|rl)$/],
   [/^(rechts|ost)(wert)?$/, /^(hoch|nord)(wert)?$/, /^(z|h(oe|o)?he)$/],
   [/^points0$/, /^points1$/, /^points2$/],
+  [LONGITUDE, /^lat(itude)?$/, /^(z|h|height)$/],
 ];
 
 /** Stands for z where that has no name to match those of x and y. */
@@ -53,7 +61,7 @@ export function findCoordinates(
     );
     return found.includes(-1) ? undefined : [...found, -1].slice(0, 3);
   }
-  const plain = names.map((name) => name.toLowerCase().replace(/[([].*|[^a-z0-9]/g, ""));
+  const plain = names.map(bareName);
   const find = (pattern: RegExp): number => plain.findIndex((name) => pattern.test(name));
   const found = COORDINATE_NAMES.map((patterns) => patterns.map(find)).find(
     ([x, y]) => x >= 0 && y >= 0,
@@ -88,16 +96,23 @@ export function nameColumns(
 }
 
 /**
- * Numbers a name that is there already or is `reserved`, so that no column is lost. The columns stay
- * a list, since an object would put a name such as 2020 first.
+ * Renames columns, and numbers a name that is there already or is `reserved`, so that no column is
+ * lost. A column that can keep its name does, whatever the others become. The columns stay a list,
+ * since an object would put a name such as 2020 first.
  */
-export function withUniqueNames(
-  columns: readonly Column[],
+export function withNames<Values>(
+  columns: readonly [string, Values][],
+  rename: (name: string) => string,
   reserved: readonly string[] = [],
-): Column[] {
+): [string, Values][] {
   const taken = new Set(reserved);
+  const keepsName = columns.map(
+    ([name]) => rename(name) === name && !taken.has(name) && !!taken.add(name),
+  );
   const copies = new Map<string, number>();
-  return columns.map(([name, values]) => {
+  return columns.map(([old, values], at) => {
+    if (keepsName[at]) return [old, values];
+    const name = rename(old);
     let free = name;
     while (taken.has(free))
       free = `${name}_${copies.set(name, (copies.get(name) ?? 1) + 1).get(name)}`;
@@ -106,7 +121,14 @@ export function withUniqueNames(
   });
 }
 
-const AXIS_NAMES = [..."xyzXYZ"];
+export function withUniqueNames<Values>(
+  columns: readonly [string, Values][],
+  reserved?: readonly string[],
+): [string, Values][] {
+  return withNames(columns, (name) => name, reserved);
+}
+
+export const AXIS_NAMES = [..."xyzXYZ"];
 
 export function toAttributes(columns: readonly Column[]): Record<string, TypedArray> {
   return Object.fromEntries(withUniqueNames(columns, AXIS_NAMES));
@@ -226,7 +248,9 @@ export function scalarAttributes({
 }
 
 /** For headers that end a name at a space, and that other programs read as ASCII. */
-export function withPlainNames(columns: readonly Column[], reserved?: readonly string[]): Column[] {
-  const renamed = columns.map(([name, values]): Column => [name.replace(/[^!-~]/g, "_"), values]);
-  return withUniqueNames(renamed, reserved);
+export function withPlainNames<Values>(
+  columns: readonly [string, Values][],
+  reserved?: readonly string[],
+): [string, Values][] {
+  return withNames(columns, (name) => name.replace(/[^!-~]/g, "_"), reserved);
 }

@@ -13,6 +13,8 @@ export interface LasHeader {
   globalEncoding: number;
   projectId: number[];
   created: number[];
+  /** LAS 1.5: the millions of seconds that have been taken off each GPS time. */
+  timeOffset?: number;
   records: LasRecord[];
 }
 

@@ -5,12 +5,20 @@ import { textOf } from "./bytes.js";
 import { corrupt, cutShort } from "./faults.js";
 import { BLOCK_BYTES, readBlocks, readUpTo, type ByteSource } from "./source.js";
 
+/** Decodes the blocks of one file in turn. */
+export interface BlockDecoder {
+  decode(block: Uint8Array, options: { stream: true }): string | Promise<string>;
+}
+
 /** The lines from `start` on, a batch at a time. */
-export async function* readLines(source: ByteSource, start = 0): AsyncGenerator<string[]> {
-  const decoder = new TextDecoder();
+export async function* readLines(
+  source: ByteSource,
+  start = 0,
+  decoder: BlockDecoder = new TextDecoder(),
+): AsyncGenerator<string[]> {
   let rest = "";
   for await (const block of readBlocks(source, start)) {
-    const text = rest + decoder.decode(block, { stream: true });
+    const text = rest + (await decoder.decode(block, { stream: true }));
     // Returns at the very end stay, because their line feed may open the next block.
     let end = text.length;
     while (text[end - 1] === "\r") end--;
@@ -55,8 +63,15 @@ const [TAB, SPACE, MINUS, ZERO] = [..."\t -0"].map((character) => character.char
 /**
  * The quick way through a line of plain decimals: fills `row` and says whether that was all there
  * was. Up to 15 digits and their power of ten are exact, so one division rounds as `Number` does.
+ * `keep` gets each whole number that has leading zeros, or more digits than that.
  */
-export function scanRow(line: string, delimiter: number, mark: number, row: Float64Array): boolean {
+export function scanRow(
+  line: string,
+  delimiter: number,
+  mark: number,
+  row: Float64Array,
+  keep?: (column: number, word: string) => void,
+): boolean {
   const end = line.length;
   let at = 0;
   for (let column = 0; column < row.length; column++) {
@@ -77,6 +92,8 @@ export function scanRow(line: string, delimiter: number, mark: number, row: Floa
       else return false;
     }
     if (digits === 0) return false;
+    if (markAfter < 0 && keep && digits > 1 && (digits > 15 || whole < POWERS_OF_TEN[digits - 1]))
+      keep(column, line.slice(start, at));
     if (digits > 15) {
       row[column] = Number(line.slice(start, at).replace(",", "."));
     } else {

@@ -3,20 +3,15 @@
 import { allocate } from "../core/dtype.js";
 import { invalid, show } from "../core/errors.js";
 import { listOf } from "../core/options.js";
+import { usualRange } from "../core/usual-range.js";
 import type { CloudData } from "./columns.js";
 import type { OutgoingCloud } from "./cloud-types.js";
 
 type Positions = OutgoingCloud["positions"];
 
-/** The centre of the box, rounded to the power of ten below its size. */
+/** The centre of the box of all but stray points, rounded to the power of ten below its size. */
 function roundCentre(positions: Positions, axis: number): number {
-  let [min, max] = [Infinity, -Infinity];
-  for (let i = axis; i < positions.length; i += 3) {
-    if (!Number.isFinite(positions[i])) continue;
-    min = Math.min(min, positions[i]);
-    max = Math.max(max, positions[i]);
-  }
-  if (min > max) return 0;
+  const [min, max] = usualRange(positions, axis) ?? [0, 0];
   const step = 10 ** Math.floor(Math.log10(max - min || 1));
   return Number((Math.round((min / 2 + max / 2) / step) * step).toPrecision(15));
 }

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { align, select, transform, where } from "vicinal";
 import { readCloud } from "vicinal/node";
-import { hash } from "../../bench/workloads.js";
+import { cloudOf, hash } from "../../bench/workloads.js";
 import { assertRandomCases } from "../operations/random.js";
 import { pointsOf } from "../oracles/points.js";
 import { assertRefused, assertSame } from "../support/checks.js";
@@ -38,15 +38,29 @@ const OPEN_SHAPES = {
 };
 const POSE = poseOf(6, [0.8, -0.5, 0.3], FAR);
 
+/** Rough ground whose points crowd around the scanner, and one point in fifty on walls 25 m away. */
+function simulatedSweep() {
+  return cloudOf(20_000, (u, v, _, at) => {
+    const [cos, sin] = [Math.cos(2 * Math.PI * u), Math.sin(2 * Math.PI * u)];
+    const isWall = at % 50 === 0;
+    const reach = isWall ? 25 / Math.max(Math.abs(cos), Math.abs(sin)) : 3 / (1 - 0.85 * v);
+    const [x, y] = [reach * cos, reach * sin];
+    const bumps =
+      Math.sin(1.5 * x + 3 * Math.sin(0.7 * y)) * Math.sin(1.5 * y + 3 * Math.sin(0.9 * x));
+    return [x, y, isWall ? 5 * v : bumps];
+  });
+}
+
 const changeOptions = (radii) => {
   const lengths = radii.filter((radius) => radius > 0).map((radius) => 1.07 * Math.min(radius, 9));
-  const viewpoint = oneOf(undefined, [3, -20, 1]);
-  return fc.record({
+  const sizes = fc.record({
     normalRadius: lengths.map((r) => 2 * r),
     radius: lengths,
     maxDepth: lengths,
-    viewpoint,
   });
+  // Random points have no surface for the normals to follow.
+  const sides = oneOf({ orient: "up" }, { viewpoint: [3, -20, 1] });
+  return fc.tuple(sizes, sides).map((parts) => Object.assign({}, ...parts));
 };
 
 forEachEngine((open) => {
@@ -85,6 +99,79 @@ forEachEngine((open) => {
     await assertRefused(none, "invalid-input", /the source has 0 finite points/);
     const onePlace = () => engine.align(scanOf(hills, 0), new Float64Array(300));
     await assertRefused(onePlace, "invalid-input", /the target has all its points in one place/);
+  });
+
+  test("a raw sweep finds itself from 3 m away", NEEDS_CORPUS, async () => {
+    for (const name of ["lidar-sweep-kitti.bin", "lidar-sweep.ply"]) {
+      const sweep = await corpusCloud(name);
+      for (const shift of [
+        [3, 0, 0],
+        [-3, 0, 0],
+        [0, 3, 0],
+        [0, -3, 0],
+      ]) {
+        const { matrix, converged } = await (
+          await open()
+        ).align(sweep, sweep, { initial: poseOf(0, shift) });
+        assert.ok(
+          converged && gapBetween(matrix, poseOf(0), [[20, 0, 0]]) < 1e-3,
+          `${name} from ${shift}`,
+        );
+      }
+    }
+  });
+
+  test("the dense near field of a sweep does not outweigh the rest", async () => {
+    const sweep = simulatedSweep();
+    const { matrix, converged } = await (
+      await open()
+    ).align(sweep, sweep, { initial: poseOf(0, [3, 0, 0]) });
+    assert.ok(
+      converged && gapBetween(matrix, poseOf(0), [[20, 0, 0]]) < 1e-3,
+      `the pose is ${matrix}`,
+    );
+  });
+
+  test("the first pose must be rigid, and its rounding does not reach the result", async () => {
+    const [engine, scan] = [await open(), scanOf(hills, 0).map((at, index) => at - FAR[index % 3])];
+    const from = (change) =>
+      engine.align(scan, scan, {
+        initial: poseOf(4).map((row, at) => (at < 3 ? row.map(change) : row)),
+      });
+    await assertRefused(
+      from((entry) => 1.1 * entry),
+      "invalid-input",
+      /initial must be a turn .* 1.1, 1.1, 1.1/,
+    );
+    await assertRefused(
+      from((entry) => -entry),
+      "invalid-input",
+      /mirrors/,
+    );
+    const { matrix } = await from((entry) => Number(entry.toFixed(2)));
+    assert.ok(gapBetween(matrix, poseOf(0), pointsOf(scan)) < 1e-4);
+  });
+
+  test("change has one sign along a wall, and along a cliff that overhangs", async () => {
+    const engine = await open();
+    const wall = (by) => (u, v) => [20 * u, by, 10 * v];
+    // Its profile is three quarters of a circle, from the ground up and over.
+    const cliff = (by) => (u, v) => [
+      10 * u,
+      ...(v < 0.5
+        ? [-30 * (0.5 - v), by - 3]
+        : [Math.sin, (angle) => -Math.cos(angle)].map((part) => (3 - by) * part(5 * (v - 0.5)))),
+    ];
+    for (const shape of [wall, cliff]) {
+      const scans = [0, 0.1].map((by, seed) => scanOf(shape(by), seed, 4000));
+      const options = { normalRadius: 1, radius: 0.6, maxDepth: 0.5 };
+      const wrong = async (more) =>
+        (await engine.change(...scans, { ...options, ...more })).distance.filter(
+          (moved) => Math.abs(moved - 0.1) > 0.06,
+        ).length;
+      assert.equal(await wrong({}), 0);
+      assert.ok((await wrong({ orient: "up" })) > 300);
+    }
   });
 
   test("two lidar sweeps align within 3 cm and 0.3°", NEEDS_CORPUS, async () => {

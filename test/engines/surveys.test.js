@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { fitPlane, ground } from "vicinal";
+import { fitPlane, ground, rasterize } from "vicinal";
+import { strayPoints } from "vicinal/io";
 import { readCloud } from "vicinal/node";
 import { cloudOf, hash } from "../../bench/workloads.js";
 import { assertRandomCases } from "../operations/random.js";
 import { isFinitePoint, pointsOf } from "../oracles/points.js";
-import { dot, mean } from "../oracles/surveys.js";
+import { dot, mean, rasterize as rasterizeByForce } from "../oracles/surveys.js";
 import { assertRefused, assertSame } from "../support/checks.js";
 import { scenes } from "../support/clouds.js";
 import { jobFile, NEEDS_CORPUS } from "../support/corpus.js";
@@ -26,7 +27,13 @@ const groundOptions = (radii) =>
     }))
     .filter(({ cellSize, window }) => cellSize >= 0.1 || window < 0.1);
 const rasterOptions = (radii) =>
-  fc.record({ cellSize: sizesOf(radii), take: oneOf("min", "max", "mean", "count") });
+  fc
+    .record({
+      cellSize: sizesOf(radii),
+      take: oneOf("min", "max", "mean", "count"),
+      dtype: oneOf(undefined, "float64"),
+    })
+    .filter(({ take, dtype }) => take !== "count" || !dtype);
 const onOneCloud = (options) => scenes(options, [3]).map(({ cloud, options }) => [cloud, options]);
 
 const FAR = [500_000, 5_400_000, 300];
@@ -67,6 +74,72 @@ forEachEngine((open) => {
       Uint8Array.from(kinds, (kind) => kind.isGround),
     );
     assert.ok(kinds.every(({ above }, point) => Math.abs(height[point] - above) < 0.7));
+  });
+
+  test("ground is found where noise lies below many of its cells", async () => {
+    for (const size of [2600, 10_400, 41_600]) {
+      const isNoise = (point) => point % 26 === 0;
+      const cloud = cloudOf(size, (u, v, w, point) => [
+        50 * u,
+        50 * v,
+        5 * u + Math.sin(5 * v) + (isNoise(point) ? -2 - 6 * w : 0.06 * w),
+      ]);
+      const { isGround } = await (await open()).ground(cloud);
+      assert.ok(
+        mean(isGround.map((flag, point) => flag === +isNoise(point))) < 0.002,
+        `${size} points`,
+      );
+    }
+  });
+
+  test("points on the edges of pixels and voxels fall into one each", async () => {
+    const engine = await open();
+    for (const [ArrayType, start] of [
+      [Float64Array, 5_000_000],
+      [Float64Array, -25],
+      [Float32Array, -25],
+    ]) {
+      const place = (_u, _v, _w, at) =>
+        [at % 50, Math.floor(at / 50), 0].map((steps) => (start + steps) / 10);
+      const lattice = cloudOf(2500, place, ArrayType);
+      const { data, shape } = await engine.rasterize(lattice, { cellSize: 0.1, take: "count" });
+      assert.deepEqual([shape, new Set(data)], [[50, 50], new Set([1])]);
+      assert.equal((await engine.downsample(lattice, { voxelSize: 0.1 })).positions.length, 7500);
+    }
+  });
+
+  test("maps of times keep their digits, and have the same bits on every engine", async () => {
+    const times = cloudOf(
+      900,
+      (u, v, w, at) => [9 * u - 4, 9 * v, (at % 3 ? 1 : -1) * (3e8 + w)],
+      Float64Array,
+    );
+    for (const take of ["min", "max", "mean"]) {
+      const options = { cellSize: 1, take, dtype: "float64" };
+      const { data } = await (await open()).rasterize(times, options);
+      const expected = rasterizeByForce(pointsOf(times), options).data;
+      assert.ok(
+        data.every((time, cell) => Math.abs(time - expected[cell]) < 1e-6),
+        take,
+      );
+      assert.deepEqual(data, (await rasterize(times, options)).data);
+    }
+  });
+
+  test("strayPoints spares a clean scene, and finds single points and a small group above it", async () => {
+    const isRoof = (u, v) => Math.abs(u - 0.5) < 0.1 && Math.abs(v - 0.5) < 0.1;
+    const place = (u, v, w, at) => {
+      if (at < 20) return [3 * at, 60 * v, 16];
+      if (at < 35) return [10 + u, 10 + v, -12 + w];
+      // The points lie ever sparser along x, as they do away from a scanner.
+      return [60 * u * u, 60 * v, 6 * isRoof(u, v) + 0.05 * w];
+    };
+    const positions = cloudOf(6000, place).fill(NaN, 105, 106);
+    const flags = await strayPoints(await open(), { positions });
+    assertSame(
+      flags,
+      Uint8Array.from(flags, (_, at) => at <= 35),
+    );
   });
 
   test("ground misclasses under 4.1% of the ISPRS samples", NEEDS_CORPUS, async () => {

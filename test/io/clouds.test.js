@@ -93,7 +93,6 @@ describe("LAS and LAZ", () => {
       "unsupported-format",
       /x from/,
     );
-    await assertRefused(roundTrip(Float64Array.of(0, NaN, 0), "las"), "unsupported-format", /NaN/);
   });
 });
 

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import lazPerf from "laz-perf";
 import { decodeCloud, encodeCloud } from "vicinal/io";
 import { hash } from "../../bench/workloads.js";
+import { codeChunkTable, runLaz } from "../../dist/io/formats/las/laz-job.js";
 import { assertRefused } from "../support/checks.js";
 import { fixture, fixtureBytes } from "../support/files.js";
 
@@ -95,4 +96,20 @@ test("a chunk that runs out, and a table that lists too few, are refused", async
     laz.writeBigUInt64LE(BigInt(count), 247);
     await assertRefused(decodeCloud(laz), "corrupt-file", count > 5000 ? /table/ : /damaged/);
   }
+});
+
+test("a chunk size of 0 says that the table has each chunk's points", async () => {
+  const positions = Float64Array.from({ length: 900 }, (_, at) => at);
+  const laz = Buffer.from(await encodeCloud(positions, { format: "laz" }));
+  const start = laz.readUInt32LE(96);
+  const end = Number(laz.readBigInt64LE(start));
+  const table = await runLaz(
+    { pointFormat: 6, stride: 30 },
+    { isWriting: true, threads: 1 },
+    async (job) =>
+      codeChunkTable(job, Uint32Array.of(300, end - start - 8), true, new Uint8Array(32)),
+  );
+  const varying = Buffer.concat([laz.subarray(0, end + 8), table]);
+  varying.writeUInt32LE(0, varying.indexOf("laszip encoded") + 52 + 12);
+  assert.deepEqual(await decodeCloud(varying), await decodeCloud(laz));
 });

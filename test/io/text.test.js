@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import fc from "fast-check";
-import { decodeCloud, encodeTable } from "vicinal/io";
+import { select } from "vicinal";
+import { decodeCloud, encodeCloud, encodeTable } from "vicinal/io";
 import { assertRefused } from "../support/checks.js";
 
 const read = (text, options, name = "points.csv") => decodeCloud(new File([text], name), options);
@@ -34,6 +35,13 @@ describe("the same two points", () => {
     "R's row names": '"x" "y" "z"\n"1" 1500.5 2 -3.25\n"2" 4 5.125 6\n',
     "a line break in a cell": 'x,y,z,note\n1500.5,2,-3.25,"a ""b""\nc"\n4,5.125,6,12" pipe\n',
     "two files joined": "x,y,z\n1500.5,2,-3.25\nx,y,z\n4,5.125,6\n",
+    "a comma at the end of each line": "1500.5 2 -3.25,\n4 5.125 6,\n",
+    "R's names for unnamed columns": "V1,V2,V3\n1500.5,2,-3.25\n4,5.125,6\n",
+    "UTF-16": Buffer.from(
+      "\ufeffOst\tNord\tHöhe\r\n1500.5\t2\t-3.25\r\n4\t5.125\t6\r\n",
+      "utf16le",
+    ),
+    "Windows-1252": Buffer.from("Ost;Nord;Höhe\n1500,5;2;-3,25\n4;5,125;6\n", "latin1"),
     "two PTS scans": "1\n1500.5 2 -3.25\n1\n4 5.125 6\n",
   };
   for (const [form, text] of Object.entries(forms)) {
@@ -45,33 +53,106 @@ describe("the same two points", () => {
 });
 
 test("further columns are attributes, with NaN for what is missing", async () => {
-  const { attributes, meta } = await read("id,x,y,z,kind,mass\n7,1,2,3,oak,\n8,4,5,6,ash,0.5\n");
+  const { attributes, text } = await read("id,x,y,z,kind,mass\n7,1,2,3,oak,\n8,4,5,6,ash,0.5\n");
   assert.deepEqual(attributes, { id: Float64Array.of(7, 8), mass: Float64Array.of(NaN, 0.5) });
-  assert.match(meta.notes[0], /left out: "kind"/);
+  assert.deepEqual(text, { kind: ["oak", "ash"] });
   const scan = await read("1\n1 2 3 -1613 52 70 64\n", {}, "scan.pts");
   assert.deepEqual(Object.keys(scan.attributes), ["intensity", "red", "green", "blue"]);
   assert.deepEqual(scan.attributes.blue, Uint8Array.of(64));
 });
 
-test("a guess and a loss of digits are noted", async () => {
-  const notesOf = async (text, options) => (await read(text, options)).meta.notes?.join();
-  assert.match(await notesOf("id,lon,lat\n1,8.5,50.5\n"), /"id", "lon", "lat" were taken/);
-  assert.doesNotMatch(
-    await notesOf("id,lon,lat\n1,8.5,50.5\n", { columns: ["id", "x", "y"] }),
-    /taken/,
-  );
-  assert.match(await notesOf("id,x,y,z\n9007199254740993,1,2,3\n"), /rounded .* "id"/);
-  assert.equal(await notesOf("id,x,y,z\n9007199254740991,1,2,3\n"), undefined);
+test("longitude and latitude are x and y in degrees, and other names are not guessed at", async () => {
+  const { positions, meta } = await read("id,lat,lon\n1,50.5,8.5\n");
+  assert.deepEqual([[...positions], meta.unit], [[8.5, 50.5, 0], "degree"]);
+  await assertRefused(read("id,width,depth\n1,8.5,50.5\n"), "invalid-input", /\(coordinates NAME/);
 });
 
-test("a surveyor's point numbers are neither a fault nor taken for x in silence", async () => {
-  const named = await read("Point,x,y,z\n1,1,2,3\n2,4,5,6\nCP3,7,8,9\n");
-  assert.deepEqual([...named.positions], [1, 2, 3, 4, 5, 6, 7, 8, 9]);
-  assert.deepEqual(named.attributes, { Point: Float64Array.of(1, 2, NaN) });
-  assert.match(named.meta.notes.join(), /NaN in "Point"/);
+test("a column that counts the rows is no x, and one that may is refused", async () => {
   const bare = await read("100,5.5,6.5,1.5,oak\n101,4.5,7.5,1.5,ash\n");
-  assert.match(bare.meta.notes.join(), /--columns id,x,y,z/);
-  assert.equal((await read("1.5,2,3,40\n2.5,2,3,41\n")).meta.notes, undefined);
+  assert.deepEqual(
+    [...bare.positions, ...bare.attributes.id],
+    [5.5, 6.5, 1.5, 4.5, 7.5, 1.5, 100, 101],
+  );
+  const withGaps = "100 5.5 6.5 1.5\n107 4.5 7.5 1.5\n";
+  await assertRefused(read(withGaps), "invalid-input", /counts upwards.*columns id,x,y,z/);
+  assert.equal((await read(withGaps, { columns: ["x", "y", "z"] })).positions[0], 100);
+  const raster = Array.from(
+    { length: 2400 },
+    (_, at) => `${at % 1200} ${Math.floor(at / 1200)} 0.5 9\n`,
+  );
+  assert.deepEqual([...(await read(raster.join(""))).positions.slice(-3)], [1199, 1, 0.5]);
+});
+
+test("a z with a unit, and a first point that is cut short, are refused", async () => {
+  await assertRefused(read("1.5 2.5 3.5m\n4.5 5.5 6.5m\n"), "invalid-input", /z would be "3.5m"/);
+  await assertRefused(read("1.5 2.5\n4 5 6 7\n7 8 9 1\n"), "corrupt-file", /line 1 /);
+});
+
+describe("words, leading zeros and 64-bit integers", () => {
+  const lines = [
+    "x,y,z,kind,time,plot,code",
+    "1,2,3,red oak,1700000000123456789,007,01",
+    '4,5,6,"a, ""b""",1700000000123456790,12b,02',
+    "7,8,9,,1700000000123456791,8,10",
+  ];
+  const file = `${lines.join("\n")}\n`;
+  const asText = async (cloud, format = "csv") =>
+    Buffer.from(await encodeCloud(cloud, { format })).toString();
+
+  test("come through CSV, XYZ and a selection", async () => {
+    const cloud = await read(file);
+    assert.equal(cloud.attributes.time[2], 1700000000123456791n);
+    assert.deepEqual(cloud.attributes.plot, Float64Array.of(7, NaN, 8));
+    assert.equal(await asText(cloud), file);
+    assert.equal(await asText(await read(await asText(cloud, "xyz"), {}, "a.xyz")), file);
+    assert.equal(await asText(select(cloud, [0, 1, 0])), `${lines[0]}\n${lines[2]}\n`);
+    const numbers = "x,y,z,code,time\n1,2,3,007,18446744073709551615\n4,5,6,0,1\n";
+    assert.equal(await asText(await read(numbers)), numbers);
+  });
+
+  test("give way to new values of their attribute", async () => {
+    const cloud = await read("x,y,z,plot\n1,2,3,007\n4,5,6,008\n");
+    const attributes = { plot: Uint8Array.of(7, 1) };
+    assert.equal(await asText({ ...cloud, attributes }), "x,y,z,plot\n1,2,3,007\n4,5,6,1\n");
+  });
+
+  test("are not dropped by a binary format unless that is asked for", async () => {
+    const cloud = await read(file);
+    await assertRefused(
+      encodeCloud(cloud, { format: "pcd" }),
+      "unsupported-format",
+      /"kind", "plot": .*dropText/,
+    );
+    const { attributes } = await decodeCloud(
+      await encodeCloud(cloud, { format: "pcd", dropText: true }),
+    );
+    assert.deepEqual(attributes, cloud.attributes);
+  });
+});
+
+test("a name that a format can keep stays with its own data", async () => {
+  const cloud = await read("x,y,z,aß,a_,n,n,n_2\n1,2,3,10,20,30,40,50\n");
+  for (const format of ["ply", "pcd", "las", "npy", "xyz"]) {
+    const { attributes } = await read(await encodeCloud(cloud, { format }), {}, `a.${format}`);
+    assert.deepEqual(
+      [attributes.a_[0], attributes.a__2[0], attributes.n_2[0]],
+      [20, 10, 50],
+      format,
+    );
+  }
+});
+
+test("an encoding is found wherever its first letter comes", async () => {
+  const rows = "1;2;3;Weide\n".repeat(100_000);
+  const { text } = await read(
+    Buffer.from(`x;y;z;Art\n${rows}4;5;6;Große Föhre für 5 \x80\n`, "latin1"),
+  );
+  assert.equal(text.Art.at(-1), "Große Föhre für 5 €");
+});
+
+test("a row of totals is no point, and a cell keeps its line break", async () => {
+  const { positions, text } = await read('id,x,y,z\n"a\nb",1,2,3\nc,4,5,6\nTotal,5,7,9\n');
+  assert.deepEqual([[...positions], text], [[1, 2, 3, 4, 5, 6], { id: ["a\nb", "c"] }]);
 });
 
 test("a raster is not taken for points", async () => {

@@ -47,7 +47,7 @@ export async function cluster(
   }
   const path = toPath(folder);
   const tiles = await listTiles(path);
-  const layout = await measureTiles(path, tiles);
+  const layout = await measureTiles(path, tiles, dimensions);
   layout.bytes.forEach((bytes, at) =>
     checkRoom(`the tile ${tiles[at]}`, bytes, taskRoom(settings, 1), "cut it into smaller tiles"),
   );

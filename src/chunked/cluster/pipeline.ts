@@ -6,6 +6,7 @@ import { ANY_SIZE } from "../../core/options.js";
 import { utf8 } from "../../io/bytes.js";
 import { cloudToParts } from "../../io/cloud-file.js";
 import type { CloudFile } from "../../io/cloud-types.js";
+import { usablePositions } from "../../io/excluded.js";
 import { readCloud } from "../../node/index.js";
 import { TILE_LIST } from "../../node/whole-folder.js";
 import { type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";
@@ -41,7 +42,7 @@ export async function clusterPipeline(
   const { tiles, dimensions, tileFormat: format = "las" } = request;
   const plan = planCluster(request.options);
   const { radius, minPoints } = plan;
-  const survey = new Survey(scratch, tiles.length, radius, dimensions);
+  const survey = new Survey(scratch, tiles.length, radius, dimensions, layout.stretch);
   const numbering = new Numbering(scratch, tiles.length, 1, ANY_SIZE);
   const tally = new Tally(scratch, tiles.length);
   const cores = scratch.recordStore<{ flags: Uint8Array }>("cores");
@@ -83,7 +84,7 @@ export async function clusterPipeline(
 
   async function unpack(tile: number, context: TaskContext): Promise<void> {
     const file = await readTile(tile, context);
-    const positions = file.positions as Float64Array;
+    const positions = usablePositions(file, request.where) as Float64Array;
     if (request.where !== undefined) {
       where(request.where)(file).forEach(
         (meets, at) => meets || positions.fill(NaN, 3 * at, 3 * at + 3),

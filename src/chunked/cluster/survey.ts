@@ -1,5 +1,6 @@
 // The tiles of a survey, unpacked once, and the points of its neighbours that lie near a tile.
 import type { Cloud } from "../../core/cloud.js";
+import { stretched } from "../../io/crs/stretch.js";
 import type { Scratch, RecordStore } from "../scratch.js";
 
 /** The least x, y and z of a tile, and then the greatest. */
@@ -42,6 +43,7 @@ export class Survey {
     readonly count: number,
     private readonly radius: number,
     private readonly dimensions: 2 | 3,
+    private readonly stretch = 1,
   ) {
     this.tiles = scratch.recordStore("positions");
     this.index = scratch.recordStore("index");
@@ -80,16 +82,21 @@ export class Survey {
       (at, sample) => (positions.set(sample.positions, at), at + sample.positions.length),
       0,
     );
-    return { positions, stride: 3, dimensions: this.dimensions };
+    return {
+      positions: stretched(positions, this.stretch),
+      stride: 3,
+      dimensions: this.dimensions,
+    };
   }
 
   /** The tile's own points and then its halo, tile by tile. `flagsOf` says which points count. */
   *around(tile: number, flagsOf?: (tile: number) => Uint8Array): Generator<Sample> {
     const bounds = (this.bounds ??= this.index.read(0, "bounds"));
     const own = bounds.subarray(BOUNDS * tile);
-    const reach = this.radius * SLACK;
+    const reaches = [1, 1, this.stretch].map((stretch) => (this.radius / stretch) * SLACK);
     const isNear = (values: Float64Array, low: number, high: number): boolean => {
       for (let axis = 0; axis < this.dimensions; axis++) {
+        const reach = reaches[axis];
         if (!(
           own[axis] - values[high + axis] <= reach && values[low + axis] - own[3 + axis] <= reach
         ))

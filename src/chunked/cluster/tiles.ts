@@ -2,8 +2,10 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { invalid, tooLarge } from "../../core/errors.js";
+import { crsFactsOf } from "../../io/crs/records.js";
+import { verticalStretch } from "../../io/crs/stretch.js";
+import { systemsIn } from "../../io/crs/wkt.js";
 import { blameFile } from "../../io/faults.js";
-import { crsFactsOf } from "../../io/formats/las/crs.js";
 import { readHeader } from "../../io/formats/las/header.js";
 import { refuseOn, withFile } from "../../node/file-source.js";
 import { MAX_PARTS } from "../numbering.js";
@@ -11,6 +13,8 @@ import { MAX_PARTS } from "../numbering.js";
 export interface TileLayout {
   readonly points: number[];
   readonly bytes: number[];
+  /** What brings z into the unit of x and y, where that is not 1. */
+  stretch?: number;
 }
 
 /** For each point: two copies of it, its record in a tree, and its labels. */
@@ -46,7 +50,11 @@ export async function listTiles(folder: string): Promise<string[]> {
   return tiles;
 }
 
-export async function measureTiles(folder: string, tiles: readonly string[]): Promise<TileLayout> {
+export async function measureTiles(
+  folder: string,
+  tiles: readonly string[],
+  dimensions: 2 | 3,
+): Promise<TileLayout> {
   const layout: TileLayout = { points: [], bytes: [] };
   let first: { tile: string; crs: string } | undefined;
   for (const tile of tiles) {
@@ -58,8 +66,19 @@ export async function measureTiles(folder: string, tiles: readonly string[]): Pr
       throw tooLarge(`${path} has ${count} points, and a tile may have 50 million: cut it up`);
     }
     // Two texts of WKT may mean the same, so only codes are compared.
-    const { crs } = crsFactsOf(records);
-    if (crs?.startsWith("EPSG:") && crs !== (first ??= { tile, crs }).crs) {
+    const facts = crsFactsOf(records);
+    const { crs: stated = "", unit } = facts;
+    if (verticalStretch(facts) !== 1) layout.stretch = verticalStretch(facts);
+    const code = systemsIn(stated).horizontal?.code;
+    const crs = code ? `EPSG:${code}` : stated;
+    if (unit === "degree" && dimensions === 3) {
+      throw invalid(
+        (name) =>
+          `x and y of ${tile} are degrees, which are not the unit of z: project the tiles first, ` +
+          `as to UTM, or leave z out with ${name("dimensions")} 2`,
+      );
+    }
+    if (crs.startsWith("EPSG:") && crs !== (first ??= { tile, crs }).crs) {
       throw invalid(
         `${first.tile} is in ${first.crs} and ${tile} in ${crs}: reproject one of them`,
       );

@@ -21,7 +21,7 @@ import {
   nameColumns,
   readCloudRecords,
   widthOf,
-  withPlainNames,
+  withNames,
 } from "../columns.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
 import { layOut, packFields, writeRecords } from "../records.js";
@@ -215,8 +215,8 @@ export function* writeCloud({
   positions,
   attributes,
 }: OutgoingCloud): Generator<Uint8Array> {
-  const columns = withPlainNames(
-    Object.entries(attributes).map(([name, values]) => [name.replace(/['\\[\]]/g, "_"), values]),
+  const columns = withNames(Object.entries(attributes), (name) =>
+    name.replace(/[^!-~]|['\\[\]]/g, "_"),
   );
   if (columns.length === 0) {
     return yield* [writeHeader(descrOf(positions), [count, 3]), ...byteViews(positions)];

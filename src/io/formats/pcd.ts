@@ -15,6 +15,7 @@ import {
   widthOf,
   withPlainNames,
 } from "../columns.js";
+import { crsInLines, crsLines } from "../crs/comments.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
 import { readHeaderLines, readWordRows } from "../lines.js";
 import { originLines, withOriginAdded } from "../local-origin.js";
@@ -142,6 +143,7 @@ export async function readCloud(
   const viewpoint = header.get("VIEWPOINT")?.map(Number);
   const meta = {
     format: "pcd",
+    ...crsInLines(lines),
     ...(height > 1 && count % height === 0 && { organised: [height, count / height] }),
     ...(viewpoint?.length === 7 && viewpoint.every(Number.isFinite) && { viewpoint }),
   };
@@ -180,6 +182,7 @@ export function* writeCloud(cloud: OutgoingCloud): Generator<Uint8Array> {
   const lines = [
     "# .PCD v0.7 - Point Cloud Data file format",
     ...originLines(cloud, "#"),
+    ...crsLines(meta, "#"),
     ...(rgb ? [REPEATED_COLOURS] : []),
     "VERSION 0.7",
     `FIELDS ${["x y z", ...columns.map(([name]) => name)].join(" ")}`,

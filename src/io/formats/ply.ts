@@ -13,6 +13,7 @@ import {
   scalarAttributes,
   withPlainNames,
 } from "../columns.js";
+import { crsInLines, crsLines } from "../crs/comments.js";
 import { checkCount, corrupt, cutShort, unsupported } from "../faults.js";
 import { readHeaderLines, readWordRows } from "../lines.js";
 import { originLines, withOriginAdded } from "../local-origin.js";
@@ -223,7 +224,7 @@ export async function readCloud(
   const notes = [`this is a mesh: its vertices were read, and its ${faces} faces left out`];
   return {
     ...withOriginAdded(cloud, lines),
-    meta: { format: "ply", ...(faces && { faces, notes }) },
+    meta: { format: "ply", ...crsInLines(lines), ...(faces && { faces, notes }) },
   };
 }
 
@@ -254,6 +255,7 @@ export function* writeCloud(cloud: OutgoingCloud): Generator<Uint8Array> {
     "ply",
     "format binary_little_endian 1.0",
     ...originLines(cloud, "comment"),
+    ...crsLines(cloud.meta, "comment"),
     ...unsigned.map((name) => `${UNSIGNED_COMMENT} ${name}`),
   ];
   yield utf8(`${opening.join("\n")}\nelement vertex ${count}\n${properties.join("")}end_header\n`);

@@ -1,6 +1,14 @@
 // Where each attribute goes in a LAS point: in a standard field if it fits one, else in extra bytes.
-import { allocate, bytesOf, dtypeOf, isBigInt, type TypedArray } from "../../../core/dtype.js";
-import { type Column, scalarColumns, widthOf, withUniqueNames } from "../../columns.js";
+import {
+  allocate,
+  bytesOf,
+  dtypeOf,
+  isBigInt,
+  isFloat,
+  type TypedArray,
+} from "../../../core/dtype.js";
+import { type Column, scalarColumns, widthOf, withNames } from "../../columns.js";
+import { crsRecordsOf, hasOnlyGeoKeys } from "../../crs/records.js";
 import { unsupported } from "../../faults.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import {
@@ -11,6 +19,7 @@ import {
   writeDescriptor,
 } from "./dimensions.js";
 import { isExtraBytes } from "./header.js";
+import { scaled, scalingOf } from "./scaling.js";
 
 export type FilledDimension = Dimension & { data: TypedArray };
 
@@ -27,30 +36,50 @@ function bitsInUse(values: Uint8Array): number {
 /** The stored form of `values` in a dimension, if that loses nothing. */
 function storeExactly(
   values: TypedArray,
-  { dtype, width, bits, scaling }: Omit<Dimension, "offset">,
+  { dtype, width, bits, scaling, noData }: Omit<Dimension, "offset">,
   count: number,
 ): TypedArray | undefined {
   if (values.length !== count * width) return undefined;
-  if (dtypeOf(values) === dtype && !scaling) {
+  if (dtypeOf(values) === dtype && !scaling && !(noData && isFloat(dtype))) {
     return !bits || bitsInUse(values as Uint8Array) < 2 ** bits[1] ? values : undefined;
   }
   if (isBigInt(dtype) || isBigInt(dtypeOf(values))) return undefined;
   const stored = allocate(dtype, values.length) as Float64Array;
   const limit = bits ? 2 ** bits[1] : Infinity;
-  for (let i = 0; i < stored.length; i++) {
-    const value = values[i] as number;
-    const scale = scaling ? scaling.scale[i % width] : 1;
-    const offset = scaling ? scaling.offset[i % width] : 0;
-    stored[i] = scaling ? Math.round((value - offset) / scale) : value;
-    if (stored[i] * scale + offset !== value || stored[i] >= limit) return undefined;
+  for (let part = 0; part < width; part++) {
+    const [scale, offset] = [scaling?.scale[part] ?? 1, scaling?.offset[part] ?? 0];
+    const [factors, none] = [scalingOf(scale, offset), noData?.[part]];
+    for (let i = part; i < stored.length; i += width) {
+      const value = values[i] as number;
+      if (none !== undefined && Number.isNaN(value)) {
+        stored[i] = none;
+        continue;
+      }
+      stored[i] = scaling ? Math.round((value - offset) / scale) : value;
+      const readBack = scaling ? scaled(stored[i], factors) : stored[i];
+      if (readBack !== value || stored[i] >= limit || stored[i] === none) return undefined;
+    }
   }
   return stored;
 }
 
-/** Extended formats hold every classification, so a cloud from elsewhere gets one of those. */
-export function pointFormatFor({ attributes, meta }: OutgoingCloud): number {
-  const names = Object.keys(attributes).map(plainName);
-  return meta.pointFormat ?? (names.includes("nir") ? 8 : names.includes("red") ? 7 : 6);
+/**
+ * Extended formats hold every classification, so a cloud from elsewhere gets one of those. They need
+ * a CRS as WKT, though, so a cloud that has only GeoTIFF's keys gets an older format if it fits one.
+ */
+export function pointFormatFor({ attributes, meta, count }: OutgoingCloud): number {
+  if (meta.pointFormat !== undefined) return meta.pointFormat;
+  const byName = new Map(
+    Object.entries(attributes).map(([name, values]) => [plainName(name), values]),
+  );
+  const fits = (dimension: Dimension): boolean => {
+    const values = dimension.bits && byName.get(plainName(dimension.name));
+    return !values || !!storeExactly(values, dimension, count);
+  };
+  if (byName.has("nir")) return 8;
+  if (hasOnlyGeoKeys(crsRecordsOf(meta)) && standardDimensions(0).every(fits))
+    return Number(byName.has("gpstime")) + 2 * Number(byName.has("red"));
+  return byName.has("red") ? 7 : 6;
 }
 
 const LONGEST_NAME = 32;
@@ -66,13 +95,13 @@ function extraDimensions(
     const isWhole = width <= 3 || (dtypeOf(column[1]) === "uint8" && width < 256);
     return isWhole ? [column] : scalarColumns(column, count);
   });
-  const renamed = parts.map(([name, values]): Column => {
+  const rename = (name: string): string => {
     const free = (taken.includes(name) ? `${name}_extra` : name).replace(/[^ -~]/g, "_");
-    return [free.length > LONGEST_NAME ? free.slice(0, LONGEST_NAME - 3) : free, values];
-  });
-  return withUniqueNames(renamed).map(([name, values]) => {
+    return free.length > LONGEST_NAME ? free.slice(0, LONGEST_NAME - 3) : free;
+  };
+  return withNames(parts, rename).map(([name, values]) => {
     const same = earlier.find((dimension) => dimension.name === name);
-    const stored = same && (same.scaling || same.dtype === dtypeOf(values));
+    const stored = same && (same.scaling || same.noData || same.dtype === dtypeOf(values));
     const data = stored && storeExactly(values, same, count);
     if (data) return { ...same, data };
     const [dtype, width] = [dtypeOf(values), widthOf(values, count)];

@@ -1,6 +1,6 @@
 // The fields of a LAS point after x, y and z, under laspy's names.
 import { bytesOf, type DType } from "../../../core/dtype.js";
-import { paddedText, utf8 } from "../../bytes.js";
+import { paddedText, utf8, viewOf } from "../../bytes.js";
 import { corrupt, unsupported } from "../../faults.js";
 import type { FieldType } from "../../records.js";
 import { readStruct, writeStruct } from "../../struct.js";
@@ -10,6 +10,8 @@ export interface Dimension extends FieldType {
   bits?: [shift: number, count: number];
   /** For a scaled extra dimension: a value is `stored * scale + offset`, for each component. */
   scaling?: { scale: number[]; offset: number[] };
+  /** For an extra dimension: the stored value that stands for none, for each component. */
+  noData?: number[];
   /** The 192 bytes that describe an extra dimension. */
   descriptor?: Uint8Array;
 }
@@ -126,7 +128,17 @@ const DESCRIPTOR = {
   offset: [136, "float64", 3],
 } as const;
 
-const [HAS_SCALE, HAS_OFFSET] = [8, 16];
+const [HAS_NO_DATA, HAS_SCALE, HAS_OFFSET] = [1, 8, 16];
+
+/** The descriptor holds it in the widest type of the dimension's own kind. */
+function noDataIn(descriptor: Uint8Array, dtype: DType): number[] {
+  const view = viewOf(descriptor);
+  return [40, 48, 56].map((at) => {
+    if (dtype === "float32") return Math.fround(view.getFloat64(at, true));
+    if (dtype === "float64") return view.getFloat64(at, true);
+    return Number(dtype[0] === "u" ? view.getBigUint64(at, true) : view.getBigInt64(at, true));
+  });
+}
 
 export function parseDescriptors(body: Uint8Array): Omit<Dimension, "offset">[] {
   return Array.from({ length: Math.floor(body.length / DESCRIPTOR_BYTES) }, (_, i) => {
@@ -139,9 +151,11 @@ export function parseDescriptors(body: Uint8Array): Omit<Dimension, "offset">[] 
       scale: options & HAS_SCALE ? scale : [1, 1, 1],
       offset: options & HAS_OFFSET ? offset : [0, 0, 0],
     };
+    const dtype = EXTRA_TYPES[(type - 1) % 10];
     return {
       ...named,
-      dtype: EXTRA_TYPES[(type - 1) % 10],
+      dtype,
+      ...(options & HAS_NO_DATA && { noData: noDataIn(descriptor, dtype) }),
       width: Math.ceil(type / 10),
       ...(options & (HAS_SCALE | HAS_OFFSET) && { scaling }),
     };

@@ -26,10 +26,13 @@ export const HEADER = {
   extendedCount: [243, "uint32"],
   count: [247, "uint64"],
   returns: [255, "uint64", 15],
+  /** The latest and the earliest GPS time. */
+  times: [375, "float64", 2],
+  timeOffset: [391, "uint16"],
 } as const;
 
 /** By minor version. */
-export const HEADER_SIZES = [227, 227, 227, 235, 375];
+export const HEADER_SIZES = [227, 227, 227, 235, 375, 393];
 
 function isRecord(record: LasRecord, user: string, id: number): boolean {
   return record.user === user && record.id === id;
@@ -38,8 +41,6 @@ function isRecord(record: LasRecord, user: string, id: number): boolean {
 export function isExtraBytes(record: LasRecord): boolean {
   return isRecord(record, "LASF_Spec", 4);
 }
-
-export const WKT_RECORD = { user: "LASF_Projection", id: 2112 };
 
 export const LAZ_RECORD = { user: "laszip encoded", id: 22204 };
 /** Added to the point format. */
@@ -93,13 +94,13 @@ export function writeRecord(record: LasRecord, isExtended: boolean): Uint8Array[
 export type Header = Values<typeof HEADER> & { isCompressed: boolean; records: LasRecord[] };
 
 export async function readHeader(source: ByteSource): Promise<Header> {
-  const bytes = new Uint8Array(HEADER_SIZES[4]);
+  const bytes = new Uint8Array(HEADER_SIZES[5]);
   bytes.set(await readUpTo(source, 0, bytes.length));
   if (paddedText(bytes, 0, 4) !== "LASF") throw corrupt("it does not begin as LAS");
   checkRange(source, 0, HEADER_SIZES[0]);
   const [major, minor] = bytes.subarray(HEADER.version[0]);
-  if (major !== 1 || minor > 4) {
-    throw unsupported(`LAS ${major}.${minor} is not read: save it as 1.0 to 1.4`);
+  if (major !== 1 || minor > 5) {
+    throw unsupported(`LAS ${major}.${minor} is not read: save it as 1.0 to 1.5`);
   }
   const header = readStruct(bytes.fill(0, HEADER_SIZES[minor]), HEADER);
   const { scale, offset, headerSize, pointsOffset } = header;
@@ -123,7 +124,7 @@ export async function readHeader(source: ByteSource): Promise<Header> {
 }
 
 export function writeHeader(values: Values<typeof HEADER>): Uint8Array {
-  const bytes = writeStruct(new Uint8Array(HEADER_SIZES[4]), HEADER, values);
+  const bytes = writeStruct(new Uint8Array(HEADER_SIZES[5]), HEADER, values);
   bytes.set(utf8("LASF"));
   bytes.set(utf8("PROCESSING"), 26);
   bytes.set(utf8("vicinal"), 58);

@@ -78,6 +78,6 @@ export function chunkPointsOf(header: Header): number {
         "is not read: unpack it to LAS",
     );
   }
-  if (chunkPoints === 0) throw corrupt("its chunks hold no points");
-  return chunkPoints;
+  // Some writers mark chunks of varying sizes with 0.
+  return chunkPoints || VARYING_CHUNKS;
 }

@@ -1,14 +1,15 @@
-import { allocate, type TypedArray } from "../../../core/dtype.js";
+import { allocate, isBigInt, type TypedArray } from "../../../core/dtype.js";
 import { invalid } from "../../../core/errors.js";
 import { viewOf } from "../../bytes.js";
 import { checkPointCount, type Column, toAttributes } from "../../columns.js";
+import { crsFactsOf } from "../../crs/records.js";
 import { corrupt } from "../../faults.js";
 import { layOut, moveField, recordBlocks } from "../../records.js";
 import { checkRange, type ByteSource } from "../../source.js";
 import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
-import { crsFactsOf } from "./crs.js";
 import { type Dimension, endOf, parseDescriptors, standardDimensions } from "./dimensions.js";
 import { describesCompression, type Header, isExtraBytes, readHeader } from "./header.js";
+import { scaled, scalingOf } from "./scaling.js";
 
 function dimensionsOf({ pointFormat, stride, records }: Header): Dimension[] {
   const standard = standardDimensions(pointFormat);
@@ -51,11 +52,29 @@ function gatherBits(block: Uint8Array, stride: number, dimension: Dimension, to:
   }
 }
 
-function applyScaling(stored: TypedArray, { scaling, width }: Dimension): TypedArray {
-  if (!scaling) return stored;
-  const values = allocate("float64", stored.length);
-  for (let i = 0; i < values.length; i++) {
-    values[i] = Number(stored[i]) * scaling.scale[i % width] + scaling.offset[i % width];
+/** Whether some values are no-data, and float64 would hold all the others. */
+function needsNaN(stored: TypedArray, { noData, width, dtype }: Dimension): boolean {
+  let found = false;
+  for (let i = 0; noData && i < stored.length; i++) {
+    const value = Number(stored[i]);
+    if (value === noData[i % width]) found = true;
+    else if (isBigInt(dtype) && !Number.isSafeInteger(value)) return false;
+  }
+  return found;
+}
+
+/** Applies an extra dimension's scale and offset, and gives NaN for its no-data value. */
+function valuesOf(stored: TypedArray, dimension: Dimension): TypedArray {
+  const { scaling, noData, width, dtype } = dimension;
+  if (!scaling && !needsNaN(stored, dimension)) return stored;
+  const values = allocate(dtype === "float32" && !scaling ? dtype : "float64", stored.length);
+  for (let part = 0; part < width; part++) {
+    const factors = scalingOf(scaling?.scale[part] ?? 1, scaling?.offset[part] ?? 0);
+    const none = noData?.[part] ?? NaN;
+    for (let i = part; i < values.length; i += width) {
+      const value = Number(stored[i]);
+      values[i] = value === none ? NaN : scaled(value, factors);
+    }
   }
   return values;
 }
@@ -103,8 +122,8 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
     first = end;
   });
 
-  const columns = fields.map((field): Column => [field.name, applyScaling(field.data, field)]);
-  const { fileSourceId, globalEncoding, projectId, created } = header;
+  const columns = fields.map((field): Column => [field.name, valuesOf(field.data, field)]);
+  const { fileSourceId, globalEncoding, projectId, created, timeOffset } = header;
   const records = header.records.filter((record) => !describesCompression(record));
   const meta = {
     format: header.isCompressed ? "laz" : "las",
@@ -113,7 +132,14 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
     scale,
     offset,
     ...crsFactsOf(records),
-    las: { fileSourceId, globalEncoding, projectId, created, records },
+    las: {
+      fileSourceId,
+      globalEncoding,
+      projectId,
+      created,
+      records,
+      ...(timeOffset > 0 && { timeOffset }),
+    },
   };
   return { positions, attributes: toAttributes(columns), meta };
 }

@@ -1,67 +1,14 @@
-import { invalid, show } from "../../../core/errors.js";
-import { joinParts, utf8, viewOf } from "../../bytes.js";
+import { joinParts, viewOf } from "../../bytes.js";
 import { withWideColours } from "../../colours.js";
-import { unsupported } from "../../faults.js";
-import type { LasRecord } from "../../kept-headers.js";
+import { CRS_IS_WKT, crsRecordsOf, withCrsRecords } from "../../crs/records.js";
+import type { LasHeader, LasRecord } from "../../kept-headers.js";
 import { moveField, writeRecords } from "../../records.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import type { FileFormat } from "../../types.js";
 import { fillDimensions, type FilledDimension, pointFormatFor } from "./attributes.js";
-import {
-  COMPRESSED,
-  HEADER_SIZES,
-  isExtraBytes,
-  WKT_RECORD,
-  writeHeader,
-  writeRecord,
-} from "./header.js";
+import { COMPRESSED, HEADER_SIZES, isExtraBytes, writeHeader, writeRecord } from "./header.js";
+import { boundsOf, finitePointsOf, type Lattice, latticeFor } from "./lattice.js";
 import { lazRecordFor, refuseWaveforms } from "./laz-record.js";
-
-interface Lattice {
-  scale: number[];
-  offset: number[];
-}
-
-/** The minimum and the maximum along each axis. */
-function boundsOf({ positions, count }: OutgoingCloud): number[][] {
-  return [0, 1, 2].map((axis) => {
-    let [min, max] = count > 0 ? [Infinity, -Infinity] : [0, 0];
-    for (let i = axis; i < positions.length; i += 3) {
-      const value = positions[i];
-      if (!Number.isFinite(value)) {
-        throw unsupported(
-          `LAS cannot hold the coordinate ${value} of point ${(i - axis) / 3}: use .ply or .pcd`,
-        );
-      }
-      if (value < min) min = value;
-      if (value > max) max = value;
-    }
-    return [min, max];
-  });
-}
-
-const LARGEST_INTEGER = 2 ** 31 - 1;
-
-/** The given lattice, or else the finest decimal one that spans the cloud. */
-function latticeFor({ meta }: OutgoingCloud, bounds: number[][]): Lattice {
-  const offset = meta.offset ?? bounds.map(([min, max]) => Math.round(min / 2 + max / 2));
-  const reach = bounds.map((ends, i) => Math.max(...ends.map((end) => Math.abs(end - offset[i]))));
-  const power = Math.max(-9, Math.ceil(Math.log10(Math.max(...reach) / (LARGEST_INTEGER - 1))));
-  const scale = meta.scale ?? offset.map(() => Number(`1e${power}`));
-  const isTriple = (values: number[]): boolean =>
-    values?.length === 3 && [...values].every(Number.isFinite);
-  if (!isTriple(scale) || !isTriple(offset) || scale.includes(0)) {
-    throw invalid(`scale and offset need 3 numbers each, but are ${show(scale)}, ${show(offset)}`);
-  }
-  const axis = reach.findIndex((far, i) => Math.round(far / Math.abs(scale[i])) > LARGEST_INTEGER);
-  if (axis >= 0) {
-    throw unsupported(
-      `${"xyz"[axis]} from ${bounds[axis].join(" to ")} does not fit LAS at the scale ` +
-        `${scale[axis]} and the offset ${offset[axis]}: leave out like, or use .ply`,
-    );
-  }
-  return { scale, offset };
-}
 
 function scatterPositions(
   block: Uint8Array,
@@ -98,34 +45,43 @@ function countReturns(dimensions: FilledDimension[]): number[] {
   return counts.slice(1);
 }
 
-async function recordsFor(
-  { meta }: OutgoingCloud,
-  dimensions: FilledDimension[],
-): Promise<LasRecord[]> {
-  const records = meta.las?.records.filter((record) => !isExtraBytes(record)) ?? [];
-  if (!meta.las && meta.crs) {
-    if (!meta.crs.includes("[")) throw invalid(`LAS needs meta.crs as WKT, not ${show(meta.crs)}`);
-    records.push({ ...WKT_RECORD, description: "WKT", body: utf8(`${meta.crs}\0`) });
-  }
+/** The header that the cloud was read with, and its CRS. */
+function keptHeaderOf({ meta }: OutgoingCloud): LasHeader {
+  const records = crsRecordsOf(meta);
+  const isUnchanged = meta.las && records.every((record) => meta.las!.records.includes(record));
+  return isUnchanged ? meta.las! : withCrsRecords(meta.las, records);
+}
+
+function timeRangeOf(dimensions: FilledDimension[]): number[] {
+  const times = (dimensions.find(({ name }) => name === "gps_time")?.data ?? []) as number[];
+  let [latest, earliest] = [times[0] ?? 0, times[0] ?? 0];
+  for (const time of times) [latest, earliest] = [Math.max(latest, time), Math.min(earliest, time)];
+  return [latest, earliest];
+}
+
+async function recordsFor(kept: LasHeader, dimensions: FilledDimension[]): Promise<LasRecord[]> {
+  const records = kept.records.filter((record) => !isExtraBytes(record));
   const body = await joinParts(dimensions.flatMap(({ descriptor }) => descriptor ?? []));
   const extraBytes = { user: "LASF_Spec", id: 4, description: "Extra bytes", body };
   return body.length > 0 ? [...records, extraBytes] : records;
 }
 
-const [INTERNAL_WAVEFORMS, CRS_IS_WKT] = [2, 16];
+const [INTERNAL_WAVEFORMS, HAS_TIME_OFFSET] = [2, 64];
 
 export async function* writeCloud(
   given: OutgoingCloud,
   format: FileFormat,
 ): AsyncGenerator<Uint8Array> {
+  const bounds = boundsOf(given);
+  if (!bounds) return yield* writeCloud(finitePointsOf(given), format);
   const isCompressed = format.name === "laz";
   const cloud = { ...given, attributes: withWideColours(given) };
   const { count, positions, meta } = cloud;
-  const bounds = boundsOf(cloud);
   const lattice = latticeFor(cloud, bounds);
   const pointFormat = pointFormatFor(cloud);
   const { dimensions, stride } = fillDimensions(cloud, pointFormat);
-  const records = await recordsFor(cloud, dimensions);
+  const kept = keptHeaderOf(cloud);
+  const records = await recordsFor(kept, dimensions);
   if (isCompressed) {
     refuseWaveforms(pointFormat, "written: use .las");
     records.push(lazRecordFor({ pointFormat, stride }));
@@ -138,7 +94,14 @@ export async function* writeCloud(
   const isNewest =
     pointFormat > 5 || long.length > 0 || (isCompressed && records.some(isExtraBytes));
   const needed = isNewest ? 4 : pointFormat > 3 ? 3 : 2;
-  const minor = Math.min(4, Math.max(needed, Number(meta.version?.split(".")[1]) || 0));
+  const { fileSourceId, projectId, created, globalEncoding, timeOffset = 0 } = kept;
+  // Few programs open 1.5, so it is written only where the times need its offset.
+  const minor =
+    globalEncoding & HAS_TIME_OFFSET && timeOffset > 0
+      ? 5
+      : Math.min(4, Math.max(needed, Number(meta.version?.split(".")[1]) || 0));
+  const unusedBits =
+    INTERNAL_WAVEFORMS | (minor < 4 ? CRS_IS_WKT : 0) | (minor < 5 ? HAS_TIME_OFFSET : 0);
   const headerSize = HEADER_SIZES[minor];
   const pointsOffset = shortParts.reduce((size, part) => size + part.length, headerSize);
   const returns = countReturns(dimensions);
@@ -157,13 +120,12 @@ export async function* writeCloud(
     ? await (await import("./laz-write.js")).compressPoints(layout, cloud.threads, fill)
     : undefined;
   const pointBytes = compressed?.reduce((sum, { length }) => sum + length, 0) ?? count * stride;
-  const { fileSourceId = 0, projectId = [], created = [], globalEncoding } = meta.las ?? {};
   yield writeHeader({
     ...lattice,
     fileSourceId,
     projectId,
     created,
-    globalEncoding: (globalEncoding ?? CRS_IS_WKT) & ~INTERNAL_WAVEFORMS,
+    globalEncoding: globalEncoding & ~unusedBits,
     version: [1, minor],
     headerSize,
     pointsOffset,
@@ -177,6 +139,8 @@ export async function* writeCloud(
     extendedCount: long.length,
     count,
     returns,
+    times: minor === 5 ? timeRangeOf(dimensions) : [],
+    timeOffset,
   });
   yield* shortParts;
   yield* compressed ?? writeRecords([], stride, count, fill);

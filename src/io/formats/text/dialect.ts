@@ -17,12 +17,23 @@ const DELIMITERS = [";", "\t", "|", " ", ","];
 /** Far above any table of points. A column costs a kilobyte, however little it holds. */
 const MAX_COLUMNS = 65_536;
 
+/** Quoted cells match too, so that the spaces within them stay. */
+const SPACE_BEFORE_QUOTE = /("[^"]*")|([,;|\t]) +(?=")/g;
+
 function fieldsOf(line: string, delimiter: string): string[] {
   if (delimiter === " ") {
-    return (line.match(/"[^"]*"(?!\S)|\S+/g) ?? []).map((word) => word.replace(/^"(.*)"$/, "$1"));
+    // Rows that were cut from source code or from a wider table may end in a comma or a semicolon.
+    const words =
+      line
+        .trimEnd()
+        .replace(/(?<=\d)[,;]$/, "")
+        .match(/"(?:[^"]|"")*"(?!\S)|\S+/g) ?? [];
+    return words.map((word) =>
+      /^".*"$/s.test(word) ? word.slice(1, -1).replaceAll('""', '"') : word,
+    );
   }
   const fields = line.includes('"')
-    ? Papa.parse<string[]>(line.replace(/([,;|\t]) +"/g, '$1"'), { delimiter }).data[0]
+    ? Papa.parse<string[]>(line.replace(SPACE_BEFORE_QUOTE, "$1$2"), { delimiter }).data[0]
     : line.split(delimiter);
   return fields.map((field) => field.trim());
 }

@@ -16,15 +16,15 @@ export interface Layout extends Dialect {
   /** The index of the line with the first point. */
   start: number;
   names: string[];
-  /** Columns of words, which are left out. */
+  /** Columns of words, and those that hold no data. */
   isText: boolean[];
+  /** The first column has the row numbers that pandas or R add. */
+  hasIndex: boolean;
   /** The columns of x, y and z, as `findCoordinates` gives them. */
   coordinates: number[];
-  /** The header's names for the coordinates, where it calls none of them x and y. */
-  guessed: string[];
   /** The header's names for the columns of numbers. */
   header: string[] | undefined;
-  /** Nothing names the columns, and the one that is taken for x counts upwards. */
+  /** Nothing names the columns, and the one that is taken for x may number the points instead. */
   mayBeNumbered: boolean;
 }
 
@@ -74,12 +74,47 @@ function isNumberedHeader(fields: string[], next: string[] | undefined): boolean
   return counts && (fields[0] === "" || next?.some((field) => /\d[.,]\d/.test(field)) === true);
 }
 
-function nameFields(header: string[] | undefined, isText: boolean[], isPts: boolean): string[] {
+/** Names such as V1, V2, V3 or a, b, c, which say only in what order the columns come. */
+function isSeries(names: string[]): boolean {
+  const successor = (name: string): string =>
+    name.slice(0, -1) + String.fromCharCode(name.charCodeAt(name.length - 1) + 1);
+  return names.every((name, i) => i === 0 || name === successor(names[i - 1]));
+}
+
+/** All-integer coordinates count up by chance in fewer rows than this. */
+const FEWEST_COUNTED_ROWS = 10;
+
+/**
+ * Whether the first of four or more unnamed columns of numbers counts the rows. It surely does if it
+ * rises by 1 while the next two scatter with fractions, which no row of a raster would.
+ */
+function numberingOf(
+  [first, ...others]: string[][],
+  { mark }: Dialect,
+): "sure" | "possible" | undefined {
+  if (others.length < 3 || first.length < 2 || !first.every((cell) => /^\d+$/.test(cell)))
+    return undefined;
+  const steps = first.slice(1).map((cell, i) => Number(cell) - Number(first[i]));
+  if (steps.some((step) => step <= 0)) return undefined;
+  const byOne = steps.every((step) => step === 1);
+  const next = others.slice(0, 2);
+  const hasFractions = next.every((cells) => cells.some((cell) => cell.includes(mark)));
+  if (byOne && hasFractions && next.every((cells) => new Set(cells).size > 1)) return "sure";
+  return hasFractions || (byOne && first.length >= FEWEST_COUNTED_ROWS) ? "possible" : undefined;
+}
+
+function nameFields(
+  header: string[] | undefined,
+  isText: boolean[],
+  isPts: boolean,
+  isNumbered: boolean,
+): string[] {
   const width = isText.length;
   if (header && findCoordinates(header)) return header;
   const numeric = isText.filter((text) => !text).length;
-  if (header && numeric > 3) return header;
-  const names = nameColumns(numeric, undefined, isPts ? PTS_COLUMNS[width] : undefined);
+  if (header && (numeric > 3 || !isSeries(header.filter((_, i) => !isText[i])))) return header;
+  const given = isNumbered ? ["id", "x", "y", "z"] : undefined;
+  const names = nameColumns(numeric, given, isPts ? PTS_COLUMNS[width] : undefined);
   let next = 0;
   return isText.map((text, i) => (text ? (header?.[i] ?? "") : names[next++]));
 }
@@ -87,7 +122,8 @@ function nameFields(header: string[] | undefined, isText: boolean[], isPts: bool
 export function findLayout(head: string[], options: ReadCloudOptions, isPts: boolean): Layout {
   if (head.some((line) => line.includes("\0"))) {
     throw unsupported(
-      (name) => `this is not UTF-8 text: save it as UTF-8, or name its format (${name("format")})`,
+      (name) =>
+        `this has NUL bytes, so it is not text in a known encoding: save it as UTF-8, or name its format (${name("format")})`,
     );
   }
   if (/^\s*ncols\s+\d+\s*$/i.test(head[0] ?? "")) {
@@ -144,36 +180,52 @@ export function findLayout(head: string[], options: ReadCloudOptions, isPts: boo
     const isIndex = i === 0 && (hasIndex || header?.[0] === "");
     return isEmpty || isIndex || countNumbers(cells) < cells.length / 2;
   });
+  const isUnnamed = !header && !options.columns && !chosen;
+  const numbering =
+    isUnnamed && !isPts
+      ? numberingOf(
+          columns.filter((_, i) => !isText[i]),
+          dialect,
+        )
+      : undefined;
   const names = options.columns
     ? nameColumns(isText.length, options.columns)
-    : (chosen && header) || nameFields(header, isText, isPts);
+    : (chosen && header) || nameFields(header, isText, isPts, numbering === "sure");
   // A coordinate is never left out: its first word is reported with its line.
   findCoordinates(names, options.coordinates)?.forEach(
     (column) => column >= 0 && (isText[column] = false),
   );
-  const isGuess = header && !options.columns && names !== header;
-  const guessed = isGuess ? header!.filter((_, i) => !isText[i]) : [];
-  const hasSpare =
-    !header && !options.columns && !chosen && isText.filter((text) => !text).length > 3;
-  const xColumn = names.indexOf("x");
-  const mayBeNumbered = hasSpare && countsUp(points.map((fields) => fields[xColumn]));
   const present = isText.map((_, i) => names[i] ?? "");
+  const coordinates = requireCoordinates(present, options.coordinates);
+  // Numbers with a unit or a stray mark would else pass for words, and leave the cloud flat.
+  const spoilt = columns.find(
+    (cells, i) =>
+      isText[i] &&
+      i > coordinates[1] &&
+      cells.length > 0 &&
+      cells.every((cell) => /^[-+]?\d*[.,]\d/.test(cell)),
+  );
+  if (isUnnamed && coordinates[2] === -1 && spoilt) {
+    throw invalid(
+      (name) =>
+        `z would be ${show(spoilt[0])}, which is no number: mend that column, or if the points ` +
+        `have no z, say so (${name("columns")} x,y)`,
+    );
+  }
   return {
     ...dialect,
     start,
     names: present,
     isText,
-    coordinates: requireCoordinates(present, options.coordinates),
-    guessed,
+    hasIndex:
+      isText[0] &&
+      !present[0] &&
+      (hasIndex || header?.[0] === "") &&
+      countNumbers(columns[0]) === columns[0].length,
+    coordinates,
     header: header?.filter((name, i) => name && !isText[i]),
-    mayBeNumbered,
+    mayBeNumbered: numbering === "possible",
   };
-}
-
-function countsUp(cells: string[]): boolean {
-  const rises = (cell: string, i: number): boolean =>
-    i === 0 || Number(cell) > Number(cells[i - 1]);
-  return cells.length > 1 && cells.every((cell, i) => /^\d+$/.test(cell) && rises(cell, i));
 }
 
 function isValue(field: string, { mark }: Dialect): boolean {

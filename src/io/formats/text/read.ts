@@ -1,14 +1,24 @@
 // XYZ, PTS and CSV clouds, with whatever titles, headers and comments people put in them.
 import { allocate, type TypedArray } from "../../../core/dtype.js";
-import { show, VicinalError } from "../../../core/errors.js";
-import { checkPointCount, cloudFromColumns, type Column } from "../../columns.js";
+import { invalid, show, VicinalError } from "../../../core/errors.js";
+import {
+  AXIS_NAMES,
+  bareName,
+  checkPointCount,
+  cloudFromColumns,
+  type Column,
+  LONGITUDE,
+  withUniqueNames,
+} from "../../columns.js";
 import { corrupt } from "../../faults.js";
 import { readLines, scanRow } from "../../lines.js";
 import { noted } from "../../notes.js";
 import type { ByteSource } from "../../source.js";
 import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
 import type { FileFormat } from "../../types.js";
+import { needsSpelling, type ReadColumn, settleColumn } from "./cells.js";
 import { countNumbers, isMissing, parseField, splitLine } from "./dialect.js";
+import { textDecoder } from "./encoding.js";
 import { COMMENT, findLayout, isSkipped, type Layout, POINT_COUNT } from "./layout.js";
 
 const SAMPLE_LINES = 1000;
@@ -17,13 +27,13 @@ function badLine(index: number, fault: string): VicinalError {
   return new VicinalError("corrupt-file", `line ${index + 1} ${fault}: mend or remove that line`);
 }
 
-/** A word in a column that is no coordinate, such as CP3 among point numbers, goes into `mixed`. */
+/** `keep` gets the cells that their number does not stand for, such as CP3 among point numbers. */
 function parseRow(
   line: string,
   index: number,
   layout: Layout,
   row: Float64Array,
-  mixed: Set<string>,
+  keep: (column: number, cell: string) => void,
 ): void {
   const { delimiter, mark, names, isText, coordinates } = layout;
   const fields = splitLine(line, delimiter);
@@ -31,16 +41,16 @@ function parseRow(
   if (fields.length < needed || fields.slice(row.length).some(Boolean)) {
     throw badLine(index, `has ${fields.length} fields, not ${row.length}, in ${show(line)}`);
   }
-  for (let i = 0; i < needed; i++) {
+  for (let i = 0; i < Math.min(fields.length, row.length); i++) {
     const value = isText[i] || isMissing(fields[i]) ? NaN : parseField(fields[i], mark);
     row[i] = value ?? NaN;
+    if (isText[i] || value === undefined || needsSpelling(fields[i])) keep(i, fields[i]);
     if (value !== undefined) continue;
     const isWord = countNumbers([fields[i]]) === 0;
     if (!isWord || coordinates.includes(i)) {
       const wanted = isWord ? "a number belongs" : `the decimal mark is "${mark}"`;
       throw badLine(index, `has ${show(fields[i])} for ${names[i]}, where ${wanted}`);
     }
-    mixed.add(names[i]);
   }
 }
 
@@ -59,17 +69,34 @@ function columnOf(batches: Float64Array[], count: number, width: number, i: numb
 }
 
 /** Other programs take colours in floats to run from 0 to 1. */
-function narrowColour(name: string, values: Float64Array): TypedArray {
+function narrowColour(name: string, values: TypedArray): TypedArray {
+  if (!(values instanceof Float64Array)) return values;
   const isBytes = /^(red|green|blue)$/i.test(name) && values.every((x) => x === (x & 255));
   return isBytes ? Uint8Array.from(values) : values;
 }
 
-/** Such as 64-bit ids and times in nanoseconds. */
-function mayBeRounded(values: TypedArray): boolean {
-  for (let i = 0; i < values.length; i++) {
-    if (values[i] >= 2 ** 53 && values[i] <= 2 ** 64) return true;
-  }
-  return false;
+/** A title may begin with numbers, such as a date or a size, but with fractions it is a faulty point. */
+function refuseFaultyFirstPoint(head: readonly string[], { start, header }: Layout): void {
+  const at = head.slice(0, start).findIndex((line) => /^\s*-?\d+\.\d+[\s,;]+-?\d/.test(line));
+  if (at >= 0 && !header) throw badLine(at, `is ${show(head[at])}, which is no whole point`);
+}
+
+/** A spreadsheet's last row, which has a word such as "Total" and the sum of all other x. */
+function endsInTotal(x: Float64Array, spelt: readonly string[][]): boolean {
+  const last = x.length - 1;
+  if (last < 2 || !spelt.some((cells) => /\b(total|sum|summe|gesamt)\b/i.test(cells[last] ?? "")))
+    return false;
+  const others = x.subarray(0, last).reduce((sum, value) => sum + value);
+  return Math.abs(x[last] - others) <= 1e-4 * Math.abs(others);
+}
+
+function refuseRowNumbers(x: Float64Array): void {
+  if (!x.every((value, row) => row === 0 || value > x[row - 1])) return;
+  throw invalid(
+    (name) =>
+      "the first column counts upwards, so it may number the points or be x: say which " +
+      `(${name("columns")} id,x,y,z or ${name("columns")} x,y,z)`,
+  );
 }
 
 /** A quote counts only where it opens a cell: 12" pipe is plain text. */
@@ -81,7 +108,7 @@ function endsInQuote(row: string): boolean {
 async function* readRows(source: ByteSource): AsyncGenerator<string[]> {
   let open: string[] = [];
   const unclosed = (): Error => corrupt(`the quote in ${show(open[0])} is never closed`);
-  for await (const lines of readLines(source)) {
+  for await (const lines of readLines(source, 0, textDecoder())) {
     if (open.length === 0 && !lines.some((line) => line.includes('"'))) yield lines;
     else {
       yield lines.flatMap((line) => {
@@ -89,7 +116,7 @@ async function* readRows(source: ByteSource): AsyncGenerator<string[]> {
         if (open.length > SAMPLE_LINES) throw unclosed();
         // Only a quote can end the cell that is open.
         if (open.length > 1 && !line.includes('"')) return [];
-        const row = open.join(" ");
+        const row = open.join("\n");
         if (!COMMENT.test(row) && endsInQuote(row)) return [];
         const rows = open.map((_, i) => (i === 0 ? row : ""));
         open = [];
@@ -117,22 +144,32 @@ export async function readCloud(
   const head = await readHead(source);
   const isPts = format.name === "pts" || POINT_COUNT.test(head[0] ?? "");
   const layout = findLayout(head, options, isPts);
-  const { start, names, isText, coordinates, guessed, header, mayBeNumbered } = layout;
+  const { start, names, isText, coordinates, header } = layout;
+  refuseFaultyFirstPoint(head, layout);
   const [delimiter, mark] = [layout.delimiter.charCodeAt(0), layout.mark.charCodeAt(0)];
   const row = new Float64Array(names.length);
   const batches: Float64Array[] = [];
   const batchRows = rowsInBatch(row.length);
-  const mixed = new Set<string>();
   let [index, count, promised] = [-1, 0, 0];
+  const spelt = names.map((): string[] => []);
+  const isKept = names.map((_, i) => !coordinates.includes(i) && !(i === 0 && layout.hasIndex));
+  const keep = (column: number, cell: string): void => {
+    if (isKept[column]) spelt[column][count] = cell;
+  };
+  // A column of words may have numbers in some rows, which must stay as they are written.
+  const canScan = !isText.some(
+    (text, i) =>
+      text && isKept[i] && head.slice(start).some((line) => splitLine(line, layout.delimiter)[i]),
+  );
   for await (const lines of readRows(source)) {
     for (const line of lines) {
-      if (++index < start || !scanRow(line, delimiter, mark, row)) {
+      if (++index < start || !canScan || !scanRow(line, delimiter, mark, row, keep)) {
         const announced = isPts && POINT_COUNT.exec(line);
         if (announced) promised = checkPointCount(promised + Number(announced[1]));
         if (index < start || announced || isSkipped(line)) continue;
         // Files that were joined repeat their header.
         if (start > 0 && line === head[start - 1]) continue;
-        parseRow(line, index, layout, row, mixed);
+        parseRow(line, index, layout, row, keep);
       }
       if (count % batchRows === 0) batches.push(allocate("float64", batchRows * row.length));
       batches[batches.length - 1].set(row, (count++ % batchRows) * row.length);
@@ -143,33 +180,47 @@ export async function readCloud(
     throw corrupt(`the file is cut short: it promises ${promised} points, and has ${count}`);
   }
 
-  const columns = names.flatMap((name, i): Column[] => {
-    if (isText[i]) return [];
-    return [
-      [name || `column_${i + 1}`, narrowColour(name, columnOf(batches, count, row.length, i))],
-    ];
-  });
-  const words = names.filter((name, i) => name && isText[i]);
+  const numbersIn = (i: number): Float64Array => columnOf(batches, count, row.length, i);
+  const hasTotal =
+    spelt.some(({ length }) => length === count) && endsInTotal(numbersIn(coordinates[0]), spelt);
+  if (hasTotal) count--;
+  for (const cells of spelt) cells.splice(count);
+  if (layout.mayBeNumbered) refuseRowNumbers(numbersIn(coordinates[0]));
+  const axes = coordinates
+    .filter((i) => i >= 0)
+    .map((i, axis): Column => ["xyz"[axis], numbersIn(i)]);
+  const others = withUniqueNames(
+    names.flatMap((name, i): [string, ReadColumn][] => {
+      const column =
+        isKept[i] && settleColumn(isText[i] ? undefined : numbersIn(i), spelt[i], count);
+      return column && (column.values ?? column.text) ? [[name || `column_${i + 1}`, column]] : [];
+    }),
+    AXIS_NAMES,
+  );
+  const attributes = others.flatMap(([name, { values }]) =>
+    values ? [[name, narrowColour(name, values)]] : [],
+  );
+  const text = others.flatMap(([name, column]) => (column.text ? [[name, column.text]] : []));
   const title = head.slice(0, start).find((line) => /^\s*-?\d[\d.]*[\s,;]+-?\d/.test(line));
-  const rounded = columns.filter(([, values]) => mayBeRounded(values)).map(([name]) => name);
-  const listed = (list: string[]): string => list.map(show).join(", ");
   const taken = coordinates.flatMap((column) => names[column] ?? []);
   const notes = noted(
     title && `the line ${show(title)} was taken for a title, and left out`,
-    words.length > 0 && `columns of text were left out: ${listed(words)}`,
-    mixed.size > 0 && `words among the numbers were read as NaN in ${listed([...mixed])}`,
-    mayBeNumbered &&
-      "the first column was taken for x: if it numbers the points, give --columns id,x,y,z",
-    guessed.length > 0 &&
-      `${listed(guessed)} were taken for the coordinates: if they are not, give --coordinates`,
+    hasTotal && "the last row holds totals, and is no point",
     !options.coordinates &&
       taken[0].endsWith("_physical") &&
-      `${listed(taken)} were taken for the coordinates, so lengths are in the table's unit, not in cells`,
-    rounded.length > 0 && `numbers above 2⁵³ were rounded to float64 in ${listed(rounded)}`,
+      `${taken.map(show).join(", ")} were taken for the coordinates, so lengths are in the table's unit, not in cells`,
     coordinates[2] === -1 && "there is no z column, so z is 0",
   );
   return {
-    ...cloudFromColumns(columns, count, options.coordinates),
-    meta: { format: format.name, ...(header && { header }), ...notes },
+    positions: cloudFromColumns(axes, count).positions,
+    attributes: Object.fromEntries(attributes),
+    ...(text.length > 0 && { text: Object.fromEntries(text) }),
+    meta: {
+      format: format.name,
+      ...(header && { header }),
+      ...(LONGITUDE.test(bareName(taken[0])) && { unit: "degree" }),
+      ...(text.length > 0 && { columnOrder: others.map(([name]) => name) }),
+      ...notes,
+    },
   };
 }

@@ -10,6 +10,8 @@ import {
   withUniqueNames,
 } from "../../columns.js";
 import { unsupported } from "../../faults.js";
+import { parseNumber } from "../../lines.js";
+import { snapToDecimals } from "../las/scaling.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import type { FileFormat, TableColumns } from "../../types.js";
 
@@ -22,7 +24,13 @@ export function delimiterOf({ name, extension }: FileFormat): string {
 }
 
 function textCell(text: string, delimiter: string): string {
-  return Papa.unparse([[text]], { delimiter, escapeFormulae: /^[=+\-@\t\r]/ });
+  // Between spaces an empty cell would vanish, and a tab would part it in two.
+  const quotes = delimiter === " " && /^$|\s/.test(text);
+  return Papa.unparse([[text]], {
+    delimiter,
+    quotes,
+    escapeFormulae: /^(?!-\d*\.?\d*$)[=+\-@\t\r]/,
+  });
 }
 
 /** The fewest digits that give the same float32 again. */
@@ -36,7 +44,7 @@ function singleCell(value: number): string {
 
 function cellsOf(values: Cells, delimiter: string): (row: number) => string {
   if (values instanceof Float32Array) return (row) => singleCell(values[row]);
-  let [lastText, lastCell] = ["", ""];
+  let [lastText, lastCell] = ["", textCell("", delimiter)];
   return (row) => {
     const value = values[row];
     if (value === undefined || value === null) return "";
@@ -98,18 +106,42 @@ export function* writeTable(
   }
 }
 
+/** A cell keeps its spelling only while the attribute of that name still has its value. */
+function withText(attributes: Column[], { text, meta }: OutgoingCloud): [string, Cells][] {
+  const columns = new Map<string, Cells>(attributes);
+  for (const [name, cells] of Object.entries(text)) {
+    const values = columns.get(name);
+    const isCurrent = (cell: string, row: number): boolean =>
+      !values || Object.is(parseNumber(cell) ?? NaN, values[row]);
+    columns.set(
+      name,
+      cells.map((cell, row) => (isCurrent(cell, row) ? cell : String(values![row]))),
+    );
+  }
+  const order = meta.columnOrder ?? [];
+  const placeOf = (name: string): number =>
+    order.includes(name) ? order.indexOf(name) : order.length;
+  return [...columns].sort(([a], [b]) => placeOf(a) - placeOf(b));
+}
+
 const PTS_ORDERS = ["", "intensity", "red,green,blue", "intensity,red,green,blue"];
 
 export function* writeCloud(cloud: OutgoingCloud, format: FileFormat): Generator<Uint8Array> {
   const delimiter = delimiterOf(format);
-  const attributes = scalarAttributes(cloud);
+  const numbers = withUniqueNames(scalarAttributes(cloud));
+  const attributes = format.name === "pts" ? numbers : withText(numbers, cloud);
   const names = attributes.map(([name]) => name);
   // Text is read as float64, so coordinates get all the digits that keep a float32 in its place.
   const coordinates = [..."xyz"].map((axis, i): Column => [
     axis,
     Float64Array.from(componentOf(cloud.positions, 3, i) as Float32Array),
   ]);
-  const columns = [...coordinates, ...attributes];
+  const { scale, offset } = cloud.meta;
+  if (scale && offset)
+    coordinates.forEach(([, values], i) =>
+      snapToDecimals(values as Float64Array, scale[i], offset[i]),
+    );
+  const columns: [string, Cells][] = [...coordinates, ...attributes];
   if (format.name === "csv") {
     yield headerLine(
       withUniqueNames(columns).map(([name]) => name),

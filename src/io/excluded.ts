@@ -1,0 +1,50 @@
+// The points that a survey's own attributes exclude from processing.
+import type { Cloud, Coordinates } from "../core/cloud.js";
+
+type Survey = Pick<Cloud, "positions" | "attributes">;
+
+const [LOW_NOISE, HIGH_NOISE] = [7, 18];
+
+/** As `where` compares names, and without the prefix that CloudCompare adds. */
+function plainName(name: string): string {
+  return name.toLowerCase().replace(/^scalar_|_/g, "");
+}
+
+/**
+ * 1 for each point that is withheld or has one of LAS's classes of noise, 7 and 18. It is undefined
+ * if there is none. An attribute that `condition` names is left to that condition.
+ */
+export function excludedPoints(
+  { attributes = {} }: Survey,
+  condition = "",
+): Uint8Array | undefined {
+  const byName = new Map(
+    Object.entries(attributes).map(([name, values]) => [plainName(name), values]),
+  );
+  // Only LAS gives those two classes their meaning, and these attributes show that the cloud was one.
+  if (!byName.has("withheld") && !byName.has("returnnumber")) return undefined;
+  for (const name of condition.match(/[\p{L}\d_.]+/gu) ?? []) byName.delete(plainName(name));
+  const [withheld, classes] = [byName.get("withheld"), byName.get("classification")];
+  let excluded: Uint8Array | undefined;
+  for (const [values, flagged] of [
+    [withheld, 1],
+    [classes, LOW_NOISE],
+    [classes, HIGH_NOISE],
+  ] as const) {
+    const first = (values as Uint8Array | undefined)?.indexOf(flagged) ?? -1;
+    if (!values || first < 0) continue;
+    excluded ??= new Uint8Array(values.length);
+    for (let at = first; at < values.length; at++) if (values[at] === flagged) excluded[at] = 1;
+  }
+  return excluded;
+}
+
+/** The cloud's xyz, with NaN for its `excludedPoints`. It is a copy only if there are some. */
+export function usablePositions(cloud: Survey, condition?: string): Coordinates {
+  const excluded = excludedPoints(cloud, condition);
+  if (!excluded) return cloud.positions;
+  const positions = cloud.positions.slice();
+  for (let point = 0; point < excluded.length; point++)
+    if (excluded[point]) positions.fill(NaN, 3 * point, 3 * point + 3);
+  return positions;
+}
