@@ -1,7 +1,15 @@
 // The flags that say how a cloud is read, and the reading itself.
 import type { Command } from "commander";
-import { type Cloud, select } from "vicinal";
-import type { CloudFile, ReadCloudOptions } from "vicinal/io";
+import { type Cloud, type Coordinates, select, VicinalError } from "vicinal";
+import {
+  type CloudFile,
+  excludedPoints,
+  type ReadCloudOptions,
+  refuseDegrees,
+  stretched,
+  verticalStretch,
+  usablePositions,
+} from "vicinal/io";
 import type { BatchItem } from "./batch-item.js";
 import {
   addSelectionFlags,
@@ -16,7 +24,10 @@ import { names, oneOf } from "./values.js";
 export interface CloudFlags
   extends
     SelectionFlags,
-    Pick<ReadCloudOptions, "format" | "columns" | "coordinates" | "decimal" | "threads"> {
+    Pick<
+      ReadCloudOptions,
+      "format" | "columns" | "coordinates" | "decimal" | "crsUnits" | "threads"
+    > {
   dimensions?: 2 | 3;
 }
 
@@ -24,7 +35,12 @@ export function addColumnFlags(command: Command): Command {
   return addSelectionFlags(command)
     .option("--columns <names>", "names for the columns of a text, NPY or KITTI file", names)
     .option("--coordinates <names>", "which of the file's own names are x, y and z", names)
-    .option("--decimal <mark>", "the decimal mark of a text file: . or ,", oneOf(".", ","));
+    .option("--decimal <mark>", "the decimal mark of a text file: . or ,", oneOf(".", ","))
+    .option(
+      "--crs-units <xy[,z]>",
+      "the cloud's units, in place of its file's: m, ft or US ft",
+      names,
+    );
 }
 
 export function addCloudFlags(command: Command): Command {
@@ -41,15 +57,14 @@ export function addDimensionsFlag(command: Command): Command {
 export interface CloudInput {
   file: CloudFile;
   size: number;
-  /** What the engine searches. */
-  points: Cloud;
+  /** The file's xyz, with NaN for the points that enter no computation. */
+  readonly positions: Coordinates;
+  /** The same, for work that measures distances: z is in the unit of x and y, and degrees are refused. */
+  readonly points: Cloud;
+  /** 1 for each withheld point and each point of noise, if there are any. */
+  readonly excluded?: Uint8Array;
   /** 1 for each point of `file` that is selected, unless all are. */
   keep?: Uint8Array;
-}
-
-/** Metres one way and feet the other. The two kinds of feet differ by too little to count. */
-function hasMixedUnits({ unit = "m", verticalUnit = unit }: CloudFile["meta"]): boolean {
-  return unit.endsWith("ft") !== verticalUnit.endsWith("ft");
 }
 
 export function cloudFileOptions({
@@ -57,9 +72,10 @@ export function cloudFileOptions({
   columns,
   coordinates,
   decimal,
+  crsUnits,
   threads,
 }: CloudFlags): ReadCloudOptions {
-  return { format, columns, coordinates, decimal, threads };
+  return { format, columns, coordinates, decimal, crsUnits, threads };
 }
 
 async function readInput(
@@ -68,24 +84,50 @@ async function readInput(
   path: string,
   isCropped = false,
 ): Promise<CloudFile> {
-  const file = item.opened(await item.readCloud(path, cloudFileOptions(flags), isCropped), path);
-  if (file.meta.unit === "degree") {
-    item.hint(
-      `x and y of ${path === item.input ? "this cloud" : path} are in degrees, which are no lengths ` +
-        "and not the unit of z: project it first, as to UTM",
-    );
-  } else if (hasMixedUnits(file.meta) && flags.dimensions !== 2) {
-    item.hint(
-      `x and y of ${path === item.input ? "this cloud" : path} are in ${file.meta.unit ?? "m"}, but z is in ` +
-        `${file.meta.verticalUnit}: only the ground filter allows for that, and other lengths mix the two`,
-    );
-  }
-  return file;
+  return item.opened(await item.readCloud(path, cloudFileOptions(flags), isCropped), path);
 }
 
-function inputOf(file: CloudFile, { dimensions }: CloudFlags, keep?: Uint8Array): CloudInput {
-  const positions = keep ? blanked(file.positions, keep) : file.positions;
-  return { file, keep, size: positions.length / 3, points: { positions, stride: 3, dimensions } };
+function positionsToUse(
+  file: CloudFile,
+  flags: CloudFlags,
+  path: string,
+  keep?: Uint8Array,
+): Coordinates {
+  const usable = usablePositions(file, flags.where);
+  const positions = keep ? blanked(usable, keep) : usable;
+  if (usable === file.positions || positions.some((x, at) => at % 3 === 0 && !Number.isNaN(x)))
+    return positions;
+  throw new VicinalError(
+    "invalid-input",
+    `all chosen points of ${path} are withheld or noise: to use them, name both attributes, ` +
+      'as in --where "withheld >= 0 and classification >= 0"',
+  );
+}
+
+/** A command that only copies the points asks for none of the parts that may refuse. */
+function inputOf(file: CloudFile, flags: CloudFlags, path: string, keep?: Uint8Array): CloudInput {
+  const { dimensions } = flags;
+  let [usable, points]: [Coordinates?, Cloud?] = [];
+  return {
+    file,
+    keep,
+    size: file.positions.length / 3,
+    get excluded() {
+      return excludedPoints(file, flags.where);
+    },
+    get positions() {
+      return (usable ??= positionsToUse(file, flags, path, keep));
+    },
+    get points() {
+      const { positions } = this;
+      if (dimensions !== 2) refuseDegrees({ positions, meta: file.meta });
+      return (points ??= {
+        positions: stretched(positions, verticalStretch(file.meta)),
+        stride: 3,
+        dimensions,
+      });
+    },
+  };
 }
 
 /** The file without the points that the flags leave out. */
@@ -96,7 +138,7 @@ export async function openCloud(
 ): Promise<CloudInput> {
   const file = await readInput(item, flags, path, conditionOf(flags) !== undefined);
   const keep = selectionOf(file, flags, path);
-  return inputOf(keep ? select(file, keep) : file, flags);
+  return inputOf(keep ? select(file, keep) : file, flags, path);
 }
 
 /** The whole file. The points that the flags leave out keep their indices, and are NaN to the engine. */
@@ -106,5 +148,18 @@ export async function openWholeCloud(
   path = item.input,
 ): Promise<CloudInput> {
   const file = await readInput(item, flags, path);
-  return inputOf(file, flags, selectionOf(file, flags, path));
+  return inputOf(file, flags, path, selectionOf(file, flags, path));
+}
+
+/** For work whose result is in the file's own coordinates, as a matrix is, and so cannot convert z. */
+export function storedPoints(item: BatchItem, { file, positions }: CloudInput): Coordinates {
+  const { meta } = file;
+  refuseDegrees({ positions, meta });
+  if (verticalStretch(meta) !== 1) {
+    item.hint(
+      `x and y are in ${meta.unit ?? "m"}, but z is in ${meta.verticalUnit}: the result is in ` +
+        "these coordinates as they are stored, so a length is in the unit of its direction",
+    );
+  }
+  return positions;
 }

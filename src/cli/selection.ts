@@ -1,7 +1,7 @@
 // The flags that choose some of a cloud's points.
 import { type Command, InvalidArgumentError } from "commander";
 import { type Coordinates, VicinalError, where } from "vicinal";
-import type { CloudFile } from "vicinal/io";
+import { type CloudFile, excludedPoints, usablePositions } from "vicinal/io";
 import { isRefusal } from "./failure.js";
 import { counted } from "./text.js";
 import { range } from "./values.js";
@@ -70,7 +70,15 @@ export function blanked(positions: Coordinates, keep: Uint8Array): Coordinates {
   return copy;
 }
 
-/** The file's xyz, with NaN outside `--box`. */
-export function withinBox(file: CloudFile, { box }: SelectionFlags): Coordinates {
-  return box === undefined ? file.positions : blanked(file.positions, where(box)(file));
+/** The file's xyz, with NaN outside `--box`, and for withheld points and noise that `--where` does not choose. */
+export function withinBox(file: CloudFile, flags: SelectionFlags): Coordinates {
+  const excluded = excludedPoints(file);
+  const chosen = excluded && flags.where ? where(flags.where)(file) : undefined;
+  const usable = excluded
+    ? blanked(
+        usablePositions(file, flags.where),
+        excluded.map((flag, at) => Number(!flag || chosen?.[at] === 1)),
+      )
+    : file.positions;
+  return flags.box === undefined ? usable : blanked(usable, where(flags.box)(file));
 }

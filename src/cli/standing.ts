@@ -22,12 +22,12 @@ const LEVEL_ENOUGH = Math.cos(Math.PI / 6);
 export async function standingPoints(
   item: BatchItem,
   { file, points, size }: CloudInput,
-  { aboveGround, removePlane, maxTilt, box }: StandingFlags,
+  { aboveGround, removePlane, maxTilt, box, where }: StandingFlags,
 ): Promise<{ positions: Coordinates; facts: Record<string, unknown> }> {
   const facts: Record<string, unknown> = {};
   if (aboveGround === undefined && removePlane === undefined)
     return { positions: points.positions, facts };
-  let scene = withinBox(file, { box });
+  let scene = withinBox(file, { box, where });
   const stands = new Uint8Array(size).fill(1);
   if (aboveGround !== undefined) {
     const { isGround, height } = await findGround(item, scene, file.meta, {});

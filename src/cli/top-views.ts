@@ -11,10 +11,36 @@ interface TopView {
   readonly shape: number[];
 }
 
+const FRAME_SAMPLES = 1000;
+/** How far a picture may reach beyond the box of most points, in sizes of that box. */
+const FRAME_MARGIN = 3;
+
+/** The lowest and the highest x and y that are drawn. */
+function frameOf(positions: Coordinates): number[][] {
+  const step = 3 * Math.ceil(positions.length / 3 / FRAME_SAMPLES);
+  const ends = [0, 1].map((axis) => {
+    const sample = new Float64Array(Math.ceil(positions.length / step) || 0)
+      .map((_, at) => positions[at * step + axis] + 0 * positions[at * step])
+      .filter(Number.isFinite)
+      .sort();
+    const trimmed = Math.floor(sample.length / 100);
+    return trimmed > 0 ? [sample[trimmed], sample[sample.length - 1 - trimmed]] : [0, 0];
+  });
+  const margin =
+    FRAME_MARGIN * Math.max(...ends.map(([low, high]) => high - low)) || Number.MAX_VALUE;
+  return ends.map(([low, high]) => [low - margin, high + margin]);
+}
+
 /** Of the points in a pixel, the one of the highest rank shows. */
 function viewFromAbove(positions: Coordinates, rankOf: (point: number) => number): TopView {
   const size = positions.length / 3;
-  const isPlaced = (i: number): boolean => Number.isFinite(positions[3 * i] + positions[3 * i + 1]);
+  // A stray point would shrink all the others to a dot.
+  const [[west, east], [south, north]] = frameOf(positions);
+  const isPlaced = (i: number): boolean =>
+    positions[3 * i] >= west &&
+    positions[3 * i] <= east &&
+    positions[3 * i + 1] >= south &&
+    positions[3 * i + 1] <= north;
   let [left, right, bottom, top, placed] = [Infinity, -Infinity, Infinity, -Infinity, 0];
   for (let i = 0; i < size; i++) {
     if (!isPlaced(i)) continue;

@@ -1,6 +1,6 @@
 // The commands for surveys and sweeps.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fromArrayBuffer } from "geotiff";
 import { transform } from "vicinal";
@@ -35,7 +35,7 @@ const ROOF_POINT = 20 * 60 + 15;
 
 test("ground sets class 2 in LAS and an attribute elsewhere, and adds the height", async (context) => {
   const { json, run, cloud, path } = await withVillage(context);
-  assert.match(run("ground in.laz -o out.laz --preview top.png").stderr, /new class for 1 point/);
+  assert.equal(run("ground in.laz -o out.laz --preview top.png").stderr, "");
   const { classification, height } = (await cloud("out.laz")).attributes;
   const samples = [0, ROOF_POINT, 2400, 2402];
   assert.deepEqual(
@@ -74,7 +74,7 @@ test("the ground's defaults follow the CRS's units, across and upward", async (c
     const { run, cloud } = await withVillage(context, metres, wktOf(across, up));
     const { stdout, stderr } = run("ground in.laz -o out.las --json");
     assert.equal(JSON.parse(stdout).ground, 2100);
-    assert.equal(/x and y of this cloud are in m, but z is in US ft/.test(stderr), across !== up);
+    assert.equal(stderr, "");
     assert.ok(Math.abs((await cloud("out.las")).attributes.height[ROOF_POINT] - 5 / 0.3048) < 0.01);
   }
 });
@@ -220,4 +220,101 @@ test("change gives signed distances, and shows a gain in red and a loss in blue"
   });
   assertNear(json("change a.ply b.ply --radius 0.06 --viewpoint 0,0,-9").min, -0.25);
   fails("change a.ply b.ply --radius 0.06 --max-depth 0.1", 1, /no change could be measured/);
+});
+
+/** The village with a pond of class 9, noise far below and above it, and a withheld point. */
+async function withNoise(context) {
+  const space = workspace(context);
+  const cloud = village();
+  const { classification } = cloud.attributes;
+  const withheld = new Uint8Array(classification.length).fill(1, 3, 4);
+  classification.fill(9, 60, 70).set([7, 7, 18]);
+  [-0.25, -30, 300, 200].forEach((z, point) => (cloud.positions[3 * point + 2] = z));
+  await writeCloud(space.path("in.laz"), { ...cloud, attributes: { classification, withheld } });
+  return { ...space, cloud: (name) => readCloud(space.path(name)) };
+}
+
+test("withheld points and noise enter no computation, and every copy keeps them", async (context) => {
+  const { json, cloud, path, fails } = await withNoise(context);
+  const highest = async (flags) => {
+    json(`rasterize in.laz --cell-size 100 -o top.npy ${flags}`);
+    return (await readGrid(path("top.npy"))).data[0];
+  };
+  assert.equal(await highest(""), 5);
+  assert.equal(await highest("--where withheld>=0"), 200);
+  assert.equal(await highest("--where classification==18"), 300);
+  assert.equal(json("compare in.laz in.laz --where z>-99").hausdorff, 0);
+  assert.equal(json("cluster in.laz --radius 1.1").noise, 4);
+  assert.equal(json("downsample in.laz --voxel-size 100 -o out.laz").count, 1);
+  fails("cluster in.laz --radius 1 --where z>99", 1, /withheld or noise: .*--where/);
+  assert.equal(json("convert in.laz --where z>99 -o out.laz").points, 2);
+  const before = await cloud("in.laz");
+  for (const command of ["ground", "denoise", "normals", "cluster --radius 1", "convert"]) {
+    json(`${command} in.laz -o out.laz`);
+    const { positions, attributes } = await cloud("out.laz");
+    assert.deepEqual(positions.slice(0, 12), before.positions.slice(0, 12), command);
+    assert.deepEqual(
+      [...attributes.classification.slice(0, 4), attributes.withheld[3]],
+      [7, 7, 18, 1, 1],
+    );
+  }
+});
+
+test("ground changes only the classes 0, 1 and 2, unless it may reclassify", async (context) => {
+  const { json, cloud } = await withNoise(context);
+  for (const [flag, pond] of [
+    ["", 9],
+    ["--reclassify", 2],
+  ]) {
+    json(`ground in.laz -o out.laz ${flag}`);
+    const { classification } = (await cloud("out.laz")).attributes;
+    assert.deepEqual([classification[0], classification[65], classification[75]], [7, pond, 2]);
+  }
+});
+
+test("a folder of tiles leaves out noise, converts z, and may have an empty tile", async (context) => {
+  const { json, path } = workspace(context);
+  const cloud = village([1, 0.3048], wktOf("metre", "foot"));
+  cloud.attributes.classification[0] = 7;
+  const meta = { ...cloud.meta, scale: [0.001, 0.001, 0.001], offset: [0, 5_400_000, 0] };
+  mkdirSync(path("tiles"));
+  await writeCloud(path("tiles/a.laz"), cloud);
+  await writeCloud(path("tiles/b.laz"), { positions: new Float64Array(0), meta });
+  for (const input of ["tiles -o out", "tiles/a.laz"]) {
+    const { count, noise } = json(`cluster ${input} --radius 1.1`);
+    assert.deepEqual([count, noise], [2, 1], input);
+  }
+  assert.equal((await readCloud(path("out/b.las"))).positions.length, 0);
+});
+
+test("an EPSG code in feet converts the ground's defaults, and degrees are refused", async (context) => {
+  const { json, fails, path } = await withVillage(context, [0.3048, 0.3048], "EPSG:2229");
+  assert.equal(json("ground in.laz").ground, 2100);
+  const { positions } = village([111_000, 1]);
+  await writeCloud(
+    path("far.ply"),
+    positions.map((at, index) => at + [-122, 37, 0][index % 3]),
+  );
+  for (const command of ["ground", "cluster --radius 1", "normals -o out.ply", "align far.ply"])
+    fails(`${command} far.ply`, 1, /look like degrees.*--crs-units m/);
+  assert.equal(json("cluster far.ply --radius 1e-5 --dimensions 2").count, 1);
+  assert.equal(json("cluster far.ply --radius 1.1 --crs-units m").count, 2);
+});
+
+test("align writes the target's CRS, and a point that LAS cannot hold is counted", async (context) => {
+  const { run, path } = workspace(context);
+  const positions = cloudOf(2000, (u, v) => [8 * u, 8 * v, Math.sin(7 * u) * Math.cos(6 * v)]);
+  await writeCloud(path("a.ply"), positions.with(0, NaN));
+  await writeCloud(path("b.laz"), { positions, meta: { crs: "EPSG:32632" } });
+  assert.match(run("align a.ply b.laz -o out.laz").stderr, /leaves out 1 point/);
+  const { meta, attributes } = await readCloud(path("out.laz"));
+  assert.deepEqual([meta.crs, attributes.intensity.length], ["EPSG:32632", 1999]);
+});
+
+test("a map of GPS times keeps their fractions", async (context) => {
+  const { json, path } = workspace(context);
+  const attributes = { gps_time: Float64Array.of(3e8 + 0.25, 3e8 + 0.5) };
+  await writeCloud(path("in.laz"), { positions: Float64Array.of(0, 0, 0, 1, 0, 0), attributes });
+  json("rasterize in.laz --cell-size 1 --of gps_time -o out.tif");
+  assert.deepEqual((await readGrid(path("out.tif"))).data, attributes.gps_time);
 });

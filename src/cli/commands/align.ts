@@ -1,8 +1,15 @@
 import type { Command } from "commander";
 import { type AlignOptions, type Doubt, transform, VicinalError } from "vicinal";
+import { withCrsOf } from "vicinal/io";
 import { readMatrix, writeMatrix } from "vicinal/node";
 import type { BatchItem, Outcome } from "../batch-item.js";
-import { addCloudFlags, type CloudFlags, openCloud, openWholeCloud } from "../cloud-input.js";
+import {
+  addCloudFlags,
+  type CloudFlags,
+  openCloud,
+  openWholeCloud,
+  storedPoints,
+} from "../cloud-input.js";
 import { addCloudOutputFlags, type CloudOutputFlags, saveCloud } from "../cloud-output.js";
 import { addRunFlags, type RunFlags } from "../run-flags.js";
 import { runEach } from "../run.js";
@@ -42,12 +49,14 @@ async function alignFiles(
   const [source, target] = [await openWholeCloud(item, flags), await openCloud(item, flags, other)];
   const engine = await item.engine("cluster", source.size + target.size);
   const options = { maxDistance, method, iterations, initial, onProgress: item.onProgress };
-  const found = await engine.align(source.points, target.points, options);
+  const found = await engine.align(storedPoints(item, source), storedPoints(item, target), options);
   const { matrix, fitness, rmse, doubt } = found;
   if (doubt && !flags.force)
     throw new VicinalError("invalid-input", `${DOUBTS[doubt]}; --force takes the pose as it is`);
   if (doubt) item.hint(DOUBTS[doubt]);
-  item.write("output", (path) => saveCloud(item, flags, path, transform(source.file, matrix)));
+  item.write("output", (path) =>
+    saveCloud(item, flags, path, withCrsOf(transform(source.file, matrix), target.file)),
+  );
   item.write("matrix", (path) => writeMatrix(path, matrix));
   return {
     facts: { other, ...found },
@@ -67,7 +76,7 @@ export function define(command: Command): void {
     )
     .argument("<source>", "the cloud to move")
     .argument("<target>", "the cloud that stays")
-    .option("-o, --output <file>", "write the moved source")
+    .option("-o, --output <file>", "write the moved source, with the target's CRS")
     .option("--matrix <txt>", "write the matrix, as four lines of four numbers")
     .option("--initial <txt>", "start from the matrix in this file")
     .option(

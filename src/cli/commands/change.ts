@@ -2,13 +2,13 @@ import type { Command } from "commander";
 import { VicinalError } from "vicinal";
 import { writeImage } from "vicinal/node";
 import type { BatchItem, Outcome } from "../batch-item.js";
-import { addCloudFlags, type CloudFlags, openCloud } from "../cloud-input.js";
+import { addCloudFlags, type CloudFlags, openCloud, storedPoints } from "../cloud-input.js";
 import { addCloudOutputFlags, type CloudOutputFlags, saveCloud } from "../cloud-output.js";
 import { addRunFlags, type RunFlags } from "../run-flags.js";
 import { runEach } from "../run.js";
 import { counted, countSet, rounded, withCommas } from "../text.js";
 import { previewChange } from "../top-views.js";
-import { length, point, positive } from "../values.js";
+import { length, oneOf, point, positive } from "../values.js";
 
 interface Flags extends CloudFlags, CloudOutputFlags, RunFlags {
   output?: string;
@@ -19,6 +19,7 @@ interface Flags extends CloudFlags, CloudOutputFlags, RunFlags {
   maxDepth?: number;
   registrationError?: number;
   viewpoint?: number[];
+  orient?: "surface" | "up";
 }
 
 async function compareScans(
@@ -32,16 +33,20 @@ async function compareScans(
     maxDepth = 5 * radius,
     registrationError,
     viewpoint,
+    orient,
   } = flags;
   const [before, after] = [await openCloud(item, flags), await openCloud(item, flags, other)];
   // A list of cores seldom has the attributes that --where names.
   const given =
-    flags.cores === undefined ? undefined : await openCloud(item, { box: flags.box }, flags.cores);
+    flags.cores === undefined
+      ? undefined
+      : await openCloud(item, { box: flags.box, crsUnits: flags.crsUnits }, flags.cores);
   const { file, size } = given ?? before;
+  const scans = [storedPoints(item, before), storedPoints(item, after)] as const;
   const engine = await item.engine("nearest", before.size + after.size);
-  const { distance, uncertainty, significant } = await engine.change(before.points, after.points, {
-    ...{ radius, normalRadius, maxDepth, registrationError, viewpoint },
-    cores: given?.points,
+  const { distance, uncertainty, significant } = await engine.change(...scans, {
+    ...{ radius, normalRadius, maxDepth, registrationError, viewpoint, orient },
+    cores: given?.positions,
     onProgress: item.onProgress,
   });
   const measured = distance.filter(Number.isFinite).sort();
@@ -91,10 +96,11 @@ export function define(command: Command): void {
     .option("--max-depth <d>", "the largest change to look for (default: 5 radii)", positive)
     .option("--cores <cloud>", "measure at these points (default: at each of the earlier cloud)")
     .option("--registration-error <e>", "how well the scans are aligned (default: 0)", length)
+    .option("--viewpoint <x,y,z>", "a move toward this point is positive", point)
     .option(
-      "--viewpoint <x,y,z>",
-      "a move toward this point is positive (default: upward is)",
-      point,
+      "--orient <how>",
+      "normals agree along each surface (default), or each faces up",
+      oneOf("surface", "up"),
     );
   addRunFlags(addCloudFlags(addCloudOutputFlags(command))).action(
     (before: string, after: string, flags: Flags) => {

@@ -100,6 +100,7 @@ function namesTiles(inputs: readonly string[], flags: Flags): boolean {
       "columns",
       "coordinates",
       "decimal",
+      "crsUnits",
       "format",
       "lasVersion",
       "localOrigin",
@@ -135,7 +136,7 @@ async function clusterFile(
   const options = { radius, minPoints, minSize, maxSize, onProgress: item.onProgress };
   const { labels, count } = await engine.cluster(points, options);
   const noise = labels.reduce((sum, label) => sum + Number(label === 0), 0);
-  const hasGround = isLas(file.meta.format) && positions === file.positions;
+  const hasGround = isLas(file.meta.format) && positions === cloud.points.positions && !cloud.keep;
   if (hasGround && size > 1) hintAtGround(item, labels, count);
 
   item.write("output", (path) => saveCloud(item, flags, path, file, { cluster: labels }));

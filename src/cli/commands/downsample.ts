@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { select } from "vicinal";
+import { stretched, verticalStretch } from "vicinal/io";
 import type { BatchItem, Outcome } from "../batch-item.js";
 import { addCloudFlags, type CloudFlags, openCloud } from "../cloud-input.js";
 import { addCloudOutputFlags, type CloudOutputFlags, saveCloud } from "../cloud-output.js";
@@ -17,7 +18,8 @@ async function downsampleFile(item: BatchItem<"output">, flags: Flags): Promise<
   const { file, points, size } = await openCloud(item, flags);
   const engine = await item.engine("downsample", size);
   const options = { voxelSize: flags.voxelSize, onProgress: item.onProgress };
-  const { positions, voxelOf } = await engine.downsample(points, options);
+  const { positions: centroids, voxelOf } = await engine.downsample(points, options);
+  const positions = stretched(centroids, 1 / verticalStretch(file.meta));
   // Voxels are numbered in order of their first point.
   const isFirst = new Uint8Array(size);
   let count = 0;

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { Ground } from "vicinal";
-import { formatOf } from "vicinal/io";
+import { type CloudFile, formatOf, groundClasses } from "vicinal/io";
 import { writeImage } from "vicinal/node";
 import type { BatchItem, Outcome } from "../batch-item.js";
-import { addCloudFlags, type CloudFlags, type CloudInput, openWholeCloud } from "../cloud-input.js";
+import { addCloudFlags, type CloudFlags, openWholeCloud } from "../cloud-input.js";
 import { addCloudOutputFlags, type CloudOutputFlags, isLas, saveCloud } from "../cloud-output.js";
 import { findGround, type GroundFlags } from "../ground.js";
 import { addRunFlags, type RunFlags } from "../run-flags.js";
@@ -15,42 +15,30 @@ import { length, positive } from "../values.js";
 interface Flags extends CloudFlags, CloudOutputFlags, GroundFlags, RunFlags {
   output?: string;
   preview?: string;
+  reclassify?: boolean;
 }
 
-/** The classes of LAS. */
-const [UNCLASSIFIED, GROUND] = [1, 2];
-
-/** Points that are left out keep their class, and so does all that is not ground and never was. */
 function saveGround(
   item: BatchItem,
   flags: Flags,
   path: string,
-  { file, size, keep }: CloudInput,
-  { isGround, height }: Ground,
+  file: CloudFile,
+  found: Ground,
 ): Promise<void> {
+  const { isGround, height } = found;
   if (!isLas(formatOf(path)!.name))
     return saveCloud(item, flags, path, file, { ground: isGround, height });
-  const classification =
-    file.attributes.classification?.slice() ?? new Uint8Array(size).fill(UNCLASSIFIED);
-  let changed = 0;
-  for (let point = 0; point < size; point++) {
-    const old = Number(classification[point]);
-    if (keep?.[point] === 0 || (old === GROUND) === (isGround[point] === 1)) continue;
-    classification[point] = isGround[point] ? GROUND : UNCLASSIFIED;
-    changed += Number(old > UNCLASSIFIED);
-  }
-  if (changed > 0)
-    item.hint(`${path} has a new class for ${counted(changed, "point")} that had one`);
+  const classification = groundClasses(file, found, { reclassify: flags.reclassify });
   const attributes = { ...file.attributes, classification };
   return saveCloud(item, flags, path, { ...file, attributes }, { height });
 }
 
 async function groundFile(item: BatchItem<"output" | "preview">, flags: Flags): Promise<Outcome> {
   const cloud = await openWholeCloud(item, flags);
-  const { positions } = cloud.points;
+  const { positions } = cloud;
   const found = await findGround(item, positions, cloud.file.meta, flags, item.onProgress);
   const count = countSet(found.isGround);
-  item.write("output", (path) => saveGround(item, flags, path, cloud, found));
+  item.write("output", (path) => saveGround(item, flags, path, cloud.file, found));
   item.write("preview", (path) => writeImage(path, previewGround(positions, found)));
   return {
     facts: { points: cloud.size, ground: count },
@@ -71,6 +59,7 @@ export function define(command: Command): void {
       'write the cloud with "height", and class 2 in LAS or else "ground"',
     )
     .option("--preview <png>", "write a top view: the ground in grey, the rest by its height")
+    .option("--reclassify", "in LAS, let points of every class become ground, not only 0 and 1")
     .option("--cell-size <s>", "the side of the cells that are filtered (default: 1 m)", positive)
     .option("--window <w>", "half the width of the widest building (default: 20 m)", length)
     .option(

@@ -1,6 +1,12 @@
 import type { Command } from "commander";
 import { select } from "vicinal";
-import { type CloudFile, formatOf, type GridFile, type ReadGridOptions } from "vicinal/io";
+import {
+  type CloudFile,
+  formatOf,
+  type GridFile,
+  pointSpacing,
+  type ReadGridOptions,
+} from "vicinal/io";
 import { describeZarr, readCloud, readGrid, type ZarrFacts } from "vicinal/node";
 import type { BatchItem, Outcome } from "../batch-item.js";
 import { addColumnFlags, cloudFileOptions, type CloudFlags } from "../cloud-input.js";
@@ -61,28 +67,6 @@ function describeGrid({ data, shape, chunks, dtype, spacing, meta }: GridFacts):
   return outcomeOf("grid", `${shape.join(" × ")} ${shape.length > 2 ? "volume" : "image"}`, facts);
 }
 
-const SPACING_SAMPLES = 63;
-
-/** The median distance from some of the points to the nearest one in another place. */
-function spacingOf(positions: CloudFile["positions"]): number | undefined {
-  const points = positions.length / 3;
-  const distances: number[] = [];
-  for (let sample = 0; sample < Math.min(points, SPACING_SAMPLES); sample++) {
-    const from = 3 * Math.floor((sample * points) / Math.min(points, SPACING_SAMPLES));
-    const [x, y, z] = positions.subarray(from, from + 3);
-    let least = Infinity;
-    for (let at = 0; at < positions.length; at += 3) {
-      const dx = positions[at] - x;
-      if (dx * dx >= least) continue;
-      const squared = dx * dx + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2;
-      if (squared > 0 && squared < least) least = squared;
-    }
-    if (least < Infinity) distances.push(Math.sqrt(least));
-  }
-  const median = distances.sort((a, b) => a - b).at(distances.length >> 1);
-  return median && Number(median.toPrecision(3));
-}
-
 /** How many points each class has. */
 function classesOf({
   classification,
@@ -93,7 +77,7 @@ function classesOf({
   return Object.fromEntries([...counts.entries()].filter(([, count]) => count > 0));
 }
 
-function describeCloud({ positions, attributes, meta }: CloudFile): Outcome {
+function describeCloud({ positions, attributes, text, meta }: CloudFile): Outcome {
   const { format, version, pointFormat, scale, offset, crs, crsName, unit, organised } = meta;
   const [min, max] = [Infinity, -Infinity].map((far) => [far, far, far]);
   const points = positions.length / 3;
@@ -111,7 +95,7 @@ function describeCloud({ positions, attributes, meta }: CloudFile): Outcome {
     ...{ format, version, pointFormat, points, nonFinite, organised, dtype: dtypeOf(positions) },
     ...(nonFinite < points && { min, max }),
     ...{
-      spacing: spacingOf(positions),
+      spacing: pointSpacing({ positions, attributes }),
       unit,
       verticalUnit: meta.verticalUnit,
       scale,
@@ -120,6 +104,7 @@ function describeCloud({ positions, attributes, meta }: CloudFile): Outcome {
       crsName,
     },
     ...{ classes: classesOf(attributes), attributes: Object.fromEntries(types) },
+    text: text && Object.keys(text),
   });
 }
 

@@ -1,19 +1,20 @@
 import { type Command, Option } from "commander";
 import type { Normals } from "vicinal";
-import { type CloudFile, formatOf } from "vicinal/io";
+import { type CloudFile, formatOf, verticalStretch } from "vicinal/io";
 import type { BatchItem, Outcome } from "../batch-item.js";
 import { addCloudFlags, type CloudFlags, openWholeCloud } from "../cloud-input.js";
 import { addCloudOutputFlags, type CloudOutputFlags, saveCloud } from "../cloud-output.js";
 import { addRunFlags, type RunFlags } from "../run-flags.js";
 import { runEach } from "../run.js";
-import { counted, countSet } from "../text.js";
-import { length, neighborCount, point } from "../values.js";
+import { counted } from "../text.js";
+import { length, neighborCount, oneOf, point } from "../values.js";
 
 interface Flags extends CloudFlags, CloudOutputFlags, RunFlags {
   output: string;
   k: number;
   radius?: number;
   viewpoint?: number[];
+  orient?: "up" | "surface";
 }
 
 /** The names under which other programs look for normals in each format. */
@@ -42,14 +43,22 @@ function saveNormals(
 }
 
 async function estimateFile(item: BatchItem<"output">, flags: Flags): Promise<Outcome> {
-  const { k, radius, viewpoint } = flags;
-  const { file, points, size, keep } = await openWholeCloud(item, flags);
+  const { k, radius, orient } = flags;
+  const { file, points, size } = await openWholeCloud(item, flags);
   const engine = await item.engine("nearest", size);
+  const viewpoint = flags.viewpoint?.with(2, flags.viewpoint[2] * verticalStretch(file.meta));
   const reach = radius === undefined ? { k } : { radius };
-  const result = await engine.normals(points, { ...reach, viewpoint, onProgress: item.onProgress });
+  const result = await engine.normals(points, {
+    ...reach,
+    viewpoint,
+    orient,
+    onProgress: item.onProgress,
+  });
   const missing = result.curvature.filter(Number.isNaN).length;
   item.write("output", (path) => saveNormals(item, flags, path, file, result));
-  const lonely = missing - (keep ? size - countSet(keep) : 0);
+  const lonely = result.curvature.filter(
+    (value, at) => Number.isNaN(value) && !Number.isNaN(points.positions[3 * at]),
+  ).length;
   if (lonely > 0) item.hint(`${counted(lonely, "point")} had too few neighbours, and got NaN`);
   return {
     facts: { points: size, count: size - missing },
@@ -70,7 +79,12 @@ export function define(command: Command): void {
         .conflicts("radius"),
     )
     .option("--radius <r>", "fit to the points within this distance", length)
-    .option("--viewpoint <x,y,z>", "normals face this point (default: they face +z)", point);
+    .option("--viewpoint <x,y,z>", "normals face this point", point)
+    .option(
+      "--orient <how>",
+      "each normal faces up (default), or they agree along each surface",
+      oneOf("up", "surface"),
+    );
   addRunFlags(addCloudFlags(addCloudOutputFlags(command))).action(
     (inputs: string[], flags: Flags) =>
       runEach(

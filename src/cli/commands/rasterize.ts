@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { type Coordinates, type RasterizeOptions, toImageData, VicinalError } from "vicinal";
-import type { CloudFile } from "vicinal/io";
+import { type RasterizeOptions, toImageData } from "vicinal";
+import { rasterOf } from "vicinal/io";
 import { writeGrid, writeImage } from "vicinal/node";
 import type { BatchItem, Outcome } from "../batch-item.js";
 import { addCloudFlags, type CloudFlags, openCloud } from "../cloud-input.js";
@@ -15,30 +15,15 @@ interface Flags extends CloudFlags, RunFlags, Pick<RasterizeOptions, "cellSize" 
   of?: string;
 }
 
-/** The points with an attribute in place of z. */
-function withValuesOf({ positions, attributes }: CloudFile, name = "z"): Coordinates {
-  if (name === "z") return positions;
-  const size = positions.length / 3;
-  const names = Object.keys(attributes).filter((own) => attributes[own].length === size);
-  if (!names.includes(name)) {
-    const wayOut = name === "height" ? ": vicinal ground adds it" : "";
-    const message = `--of names "${name}", but the cloud has ${["z", ...names].join(", ")}${wayOut}`;
-    throw new VicinalError("invalid-input", message);
-  }
-  const [points, values] = [Float64Array.from(positions), attributes[name]];
-  for (let point = 0; point < size; point++) points[3 * point + 2] = Number(values[point]);
-  return points;
-}
-
 async function rasterizeFile(
   item: BatchItem<"output" | "preview">,
   flags: Flags,
 ): Promise<Outcome> {
-  const { cellSize, take } = flags;
-  const { file, size } = await openCloud(item, flags);
+  const { cellSize, take, of } = flags;
+  const { file, positions, size } = await openCloud(item, flags);
   const engine = await item.engine("downsample", size);
-  const cloud = { positions: withValuesOf(file, flags.of), meta: file.meta };
-  const map = await engine.rasterize(cloud, { cellSize, take, onProgress: item.onProgress });
+  const options = { cellSize, take, of, chosenBy: flags.where, onProgress: item.onProgress };
+  const map = await rasterOf(engine, { ...file, positions }, options);
   const { data, shape, meta } = map;
   let empty = 0;
   for (const value of data) empty += Number(take === "count" ? value === 0 : Number.isNaN(value));

@@ -75,9 +75,9 @@ export class GpuCloud implements CloudStore {
       .then((data) => ({ labels: data as Uint32Array, count })));
   }
 
-  async findNormals(signal: AbortSignal): Promise<void> {
+  async findNormals(usable: Coordinates, signal: AbortSignal): Promise<void> {
     this.normals ??= (
-      await this.engine.normals(this.tree, { k: NORMAL_NEIGHBORS, signal })
+      await this.engine.normals(await this.trees.of(usable), { k: NORMAL_NEIGHBORS, signal })
     ).normals;
   }
 

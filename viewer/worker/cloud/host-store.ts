@@ -42,9 +42,9 @@ export class HostCloud implements CloudStore {
     return this.last;
   }
 
-  async findNormals(signal: AbortSignal): Promise<void> {
+  async findNormals(usable: Coordinates, signal: AbortSignal): Promise<void> {
     this.normals ??= (
-      await this.engine.normals(this.tree, { k: NORMAL_NEIGHBORS, signal })
+      await this.engine.normals(await this.trees.of(usable), { k: NORMAL_NEIGHBORS, signal })
     ).normals;
   }
 

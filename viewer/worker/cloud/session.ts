@@ -1,6 +1,14 @@
 import { transfer } from "comlink";
-import type { Ground, TypedArray } from "vicinal";
-import { type CloudFile, clusterColumns, encodeCloud, groundOf } from "vicinal/io";
+import type { Coordinates, Ground, TypedArray } from "vicinal";
+import {
+  type CloudFile,
+  clusterColumns,
+  encodeCloud,
+  groundOf,
+  stretched,
+  usablePositions,
+  verticalStretch,
+} from "vicinal/io";
 import type { TableColumns } from "vicinal/io";
 import { scaleColor } from "../../palettes.js";
 import type { CloudFacts, CloudSettings, Highlight, PointProbe } from "../../protocol.js";
@@ -27,6 +35,8 @@ export class CloudSession extends Session<CloudSettings> {
   readonly facts: CloudFacts;
   private readonly plain: Coloring;
   private steps?: { kept: Step<Kept>; shading: Step<Shading>; count: Step<number> };
+  /** With z in the unit of x and y, and NaN for withheld points and noise, which are only drawn. */
+  private readonly usable: Coordinates;
   private ground?: Ground;
   private measured?: Step<TableColumns>;
 
@@ -36,6 +46,7 @@ export class CloudSession extends Session<CloudSettings> {
     reading: Reading,
   ) {
     super();
+    this.usable = stretched(usablePositions(file), verticalStretch(file.meta));
     const { size } = store.tree;
     const { format, notes = [], unit, header } = file.meta;
     this.plain = { by: "colors", colors: new Uint32Array(size).fill(NOISE_COLOR) };
@@ -84,7 +95,7 @@ export class CloudSession extends Session<CloudSettings> {
       };
     }
     if (view === "normal") {
-      await this.store.findNormals(signal);
+      await this.store.findNormals(this.usable, signal);
       return { coloring: { by: "normal", colors } };
     }
     const unclustered = isOut
@@ -95,10 +106,10 @@ export class CloudSession extends Session<CloudSettings> {
 
   /** Clustering comes last, because the store forgets the former clusters when it succeeds. */
   protected async run(settings: CloudSettings, signal: AbortSignal): Promise<Run> {
-    const { store, file, steps: last } = this;
+    const { store, steps: last } = this;
     const { removal, view, attribute, ...options } = settings;
     const kept = await stepFor(last?.kept, [removal], () =>
-      keep(store.engine, file.positions, removal, () => this.findGround(signal), signal),
+      keep(store.engine, this.usable, removal, () => this.findGround(signal), signal),
     );
     const shading = await stepFor(last?.shading, [view, attribute, kept.key], () =>
       this.shade(settings, kept.value, signal),

@@ -30,7 +30,7 @@ export interface CloudStore {
   /** The last clusters, on the host. */
   clusters(): Promise<Clusters>;
   /** Needed once, before a painting by normals. */
-  findNormals(signal: AbortSignal): Promise<void>;
+  findNormals(usable: Coordinates, signal: AbortSignal): Promise<void>;
   /**
    * RGBA for each point, unless `sprites` has them. All but the `selected` cluster is dimmed,
    * unless that is 0.
