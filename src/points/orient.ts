@@ -22,11 +22,16 @@ const MOST_CURVATURE = 0.15;
 /** The least cosine between the normals of an edge, for each round of joining. */
 const AGREEMENTS = [0.985, 0.9];
 /** The same for the last round, in which a few points that are left over join a patch. */
-const LOOSE_AGREEMENT = 0.5;
+const LOOSE_AGREEMENT = 0.7;
 /** An edge that leaves the surface by more than this sine may cross to the back of a thin wall. */
 const MOST_RISE = 0.5;
 /** Values of a normal's z: below the first it is steep, from the second on it tells which side is up. */
 const [STEEP, TELLING] = [0.6, 0.3];
+/** A wall whose normals have a mean z above this leans, and so has an upper side. */
+const LEANING = 0.05;
+/** Above this it is a slope, which only normals that agree very well can turn over. */
+const SLOPING = 0.25;
+const SMALL_PATCH = 4 * NEIGHBORS;
 /** A surface with normals that point this far down may go on overhead, beyond the steep points. */
 const OVERHANGING = -0.5;
 /** The crowns of trees have some such normals too. So a patch needs many, or a large share of the steep points. */
@@ -39,7 +44,12 @@ class Patches {
   /** Relative to the parent, and so to the root after `find`. */
   readonly isOpposite: Uint8Array;
 
-  constructor(size: number) {
+  /** For a root: the sum of the z of its patch's normals, each turned as the root's is. */
+  private readonly rises: Float64Array;
+
+  constructor(normals: Float32Array) {
+    const size = normals.length / 3;
+    this.rises = new Float64Array(size).map((_, point) => normals[3 * point + 2]);
     this.parents = new Uint32Array(size).map((_, point) => point);
     this.sizes = new Uint32Array(size).fill(1);
     this.isOpposite = new Uint8Array(size);
@@ -53,10 +63,22 @@ class Patches {
     return (this.parents[point] = root);
   }
 
+  /** Whether both patches clearly have an upper side, and joining them would turn one of those down. */
+  wouldOverturn(a: number, b: number, areOpposite: boolean): boolean {
+    const [root, other] = [this.find(a), this.find(b)];
+    const [rise, otherRise] = [
+      this.rises[root] / this.sizes[root],
+      this.rises[other] / this.sizes[other],
+    ];
+    const sign = this.isOpposite[a] ^ this.isOpposite[b] ^ Number(areOpposite) ? -1 : 1;
+    return Math.min(Math.abs(rise), Math.abs(otherRise)) > SLOPING && sign * rise * otherRise < 0;
+  }
+
   join(a: number, b: number, areOpposite: boolean): void {
     let [root, other] = [this.find(a), this.find(b)];
     if (this.sizes[root] < this.sizes[other]) [root, other] = [other, root];
     this.isOpposite[other] = this.isOpposite[a] ^ this.isOpposite[b] ^ Number(areOpposite);
+    this.rises[root] += this.isOpposite[other] ? -this.rises[other] : this.rises[other];
     this.parents[other] = root;
     this.sizes[root] += this.sizes[other];
   }
@@ -86,11 +108,13 @@ function joinEdges(
       rise += normals[3 * from + axis] * step;
       squared += step * step;
     }
+    // The two slopes of a ridge have nearly opposite normals too, and each rightly faces up.
+    const isRidge = least < AGREEMENTS[0] && patches.wouldOverturn(from, to, cosine < 0);
     const isAllowed =
       least === LOOSE_AGREEMENT
         ? Math.min(patches.sizes[root], patches.sizes[other]) < NEIGHBORS
         : rise * rise <= MOST_RISE ** 2 * squared;
-    if (isAllowed && Math.abs(cosine) >= least) patches.join(from, to, cosine < 0);
+    if (isAllowed && !isRidge && Math.abs(cosine) >= least) patches.join(from, to, cosine < 0);
   }
 }
 
@@ -132,7 +156,7 @@ function facesAway(
   }
   if (Math.abs(upward) > Math.max(votes / 2, members.length / 200)) return upward < 0;
   if (members.length >= NEIGHBORS && Math.abs(outward) > spread / 3) return outward < 0;
-  if (Math.abs(sum[2]) > members.length / 20) return sum[2] < 0;
+  if (Math.abs(sum[2]) > LEANING * members.length) return sum[2] < 0;
   // Walls often run along an axis or a diagonal, and this direction lies in none of those.
   return 0.6 * sum[0] + 0.8 * sum[1] < 0;
 }
@@ -169,7 +193,7 @@ async function findTurns(
     { ...cloud, positions: subset.positions, size, stride: 3 },
     NEIGHBORS,
   );
-  const patches = new Patches(size);
+  const patches = new Patches(subset.normals);
   for (const least of [...AGREEMENTS, LOOSE_AGREEMENT]) {
     joinEdges(subset, neighbors, patches, least);
     await engine.pause();
@@ -177,6 +201,10 @@ async function findTurns(
   const turns = new Uint8Array(size);
   let overhangs = false;
   for (const members of membersOf(patches)) {
+    // A few noisy normals may agree by chance, which is no reason to turn over a small slope.
+    const rise =
+      members.reduce((sum, point) => sum + subset.normals[3 * point + 2], 0) / members.length;
+    if (members.length < SMALL_PATCH && rise > SLOPING) continue;
     const isAway = Number(facesAway(subset, members, patches.isOpposite));
     let overhead = 0;
     for (const point of members) {

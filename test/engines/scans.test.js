@@ -223,6 +223,7 @@ forEachEngine((open) => {
       const errors = found[part].map((value, at) => Math.abs(value - cores.attributes[name][at]));
       const sorted = errors.filter(Number.isFinite).sort();
       assert.ok(sorted.length > 85 && sorted[sorted.length >> 1] < 0.001, part);
+      assert.ok(part !== "distance" || sorted.at(-1) < 0.36, `one is off by ${sorted.at(-1)}`);
     }
     assertSame(found.significant, [...cores.attributes["significant change"]]);
   });
