@@ -25,6 +25,8 @@ const AGREEMENTS = [0.985, 0.9];
 const LOOSE_AGREEMENT = 0.7;
 /** An edge that leaves the surface by more than this sine may cross to the back of a thin wall. */
 const MOST_RISE = 0.5;
+/** In spacings of the points at its denser end. */
+const LONGEST_EDGE = 16;
 /** Values of a normal's z: below the first it is steep, from the second on it tells which side is up. */
 const [STEEP, TELLING] = [0.6, 0.3];
 /** A wall whose normals have a mean z above this leans, and so has an upper side. */
@@ -90,6 +92,19 @@ interface Subset {
   readonly normals: Float32Array;
 }
 
+/** The squared distance to a point's fourth neighbour, or Infinity if that tells nothing. */
+function squaredSpacing(
+  positions: Subset["positions"],
+  neighbors: Int32Array,
+  point: number,
+): number {
+  const other = neighbors[point * NEIGHBORS + 4];
+  let squared = 0;
+  for (let axis = 0; axis < 3; axis++)
+    squared += (positions[3 * other + axis] - positions[3 * point + axis]) ** 2;
+  return squared || Infinity;
+}
+
 function joinEdges(
   { positions, normals }: Subset,
   neighbors: Int32Array,
@@ -114,7 +129,13 @@ function joinEdges(
       least === LOOSE_AGREEMENT
         ? Math.min(patches.sizes[root], patches.sizes[other]) < NEIGHBORS
         : rise * rise <= MOST_RISE ** 2 * squared;
-    if (isAllowed && !isRidge && Math.abs(cosine) >= least) patches.join(from, to, cosine < 0);
+    if (!isAllowed || isRidge || Math.abs(cosine) < least) continue;
+    // A stray point has neighbours too, and would move their patch's centre.
+    const spacing = Math.min(
+      squaredSpacing(positions, neighbors, from),
+      squaredSpacing(positions, neighbors, to),
+    );
+    if (squared <= LONGEST_EDGE ** 2 * spacing) patches.join(from, to, cosine < 0);
   }
 }
 
