@@ -1,3 +1,4 @@
+import { flag, type Option, perAxis } from "./declarations.js";
 import { allocate, type DType, dtypeOf, type TypedArray } from "./dtype.js";
 import { invalid, invalidOption, show, tooLarge } from "./errors.js";
 import { mistaken } from "./mistakes.js";
@@ -67,6 +68,21 @@ export function checkSpacing(spacing: unknown, shape: readonly number[]): number
     );
   }
   return steps as number[];
+}
+
+export const PERIODIC_OPTIONS = {
+  /** Wraps the edges: one flag for all axes, or one for each. */
+  periodic: perAxis(flag()),
+};
+
+/** The size of a pixel along each axis, which is checked against the grid. */
+export function spacingOption(): Option<readonly number[]> {
+  return {
+    kind: "number",
+    list: "always",
+    least: Number.MIN_VALUE,
+    check: (_, value) => value as number[],
+  };
 }
 
 export function checkPeriodic(periodic: unknown, shape: readonly number[]): Triple<boolean> {

@@ -1,15 +1,15 @@
 // The types that labels can come in, and which of them a count needs.
+import { choice, type Option } from "./declarations.js";
 import { bytesOf } from "./dtype.js";
-import { invalidOption, show } from "./errors.js";
+import { invalidOption } from "./errors.js";
 
 const TYPES = ["uint8", "uint16", "uint32"] as const;
 
 export type LabelType = (typeof TYPES)[number];
 export type LabelTypeChoice = LabelType | "smallest";
 
-export function checkLabelType(dtype: unknown): LabelTypeChoice {
-  if (dtype === "smallest" || TYPES.includes(dtype as LabelType)) return dtype as LabelTypeChoice;
-  throw invalidOption("dtype", `must be smallest, ${TYPES.join(", ")}, but is ${show(dtype)}`);
+export function labelTypeOption(): Option<LabelTypeChoice> {
+  return choice("smallest", ...TYPES);
 }
 
 /** The type that the choice means for values in this range. One that cannot hold them is refused. */

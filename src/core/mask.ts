@@ -1,20 +1,35 @@
+import { flag, type Option, type OptionsOf } from "./declarations.js";
 import { bytesOf, type DType, isBigInt, isFloat } from "./dtype.js";
 import { invalid, invalidOption, show } from "./errors.js";
 import { checkFlag, listOf } from "./options.js";
 
 export type Value = number | bigint;
 
-/** Which cells are foreground. Without these, it is whatever is neither 0 nor NaN. */
-export interface MaskOptions {
-  /** Foreground is above this. */
-  threshold?: Value;
-  /** Foreground is from the first to the second, inclusive. */
-  range?: readonly [Value, Value];
-  /** Swaps foreground and background. */
-  invert?: boolean;
+/** A value of a pixel. */
+export function pixelValue(): Option<Value> {
+  return { kind: "value", check: checkValue };
 }
 
-export const MASK_OPTIONS = ["threshold", "range", "invert"];
+export function valueRange(): Option<readonly [Value, Value]> {
+  return { kind: "range", check: checkRange };
+}
+
+export const MASK_OPTIONS = {
+  /** Foreground is above this. */
+  threshold: pixelValue(),
+  /** Foreground is in this range, inclusive. */
+  range: valueRange(),
+  /** Swaps foreground and background. */
+  invert: flag(),
+};
+
+export const BACKGROUND_OPTIONS = {
+  /** The value that is background in place of 0. */
+  background: pixelValue(),
+};
+
+/** Which pixels are foreground. Without these, it is whatever is neither 0 nor NaN. */
+export type MaskOptions = OptionsOf<typeof MASK_OPTIONS>;
 
 /**
  * A test that kernels can make in the grid's own type: a cell is foreground when

@@ -1,44 +1,51 @@
 // What the operations that stand on the distance transform share: options and checks.
+import { flag, type OptionsOf } from "../core/declarations.js";
 import { tooLarge, type VicinalError } from "../core/errors.js";
 import {
   checkPeriodic,
   checkSpacing,
   type Grid,
   type GridLayout,
+  PERIODIC_OPTIONS,
+  spacingOption,
   type Triple,
 } from "../core/grid.js";
-import {
-  MASK_OPTIONS,
-  type MaskOptions,
-  type MaskRule,
-  maskRule,
-  type Value,
-} from "../core/mask.js";
+import { MASK_OPTIONS, maskRule, type MaskRule, valueRange } from "../core/mask.js";
 import { type Metric, metricOf } from "../core/metric.js";
-import { type CallOptions, checkFlag } from "../core/options.js";
+import type { CallOptions } from "../core/options.js";
 
-export interface GeometryOptions {
+export const SPACING_OPTIONS = {
   /** Overrides the grid's own spacing. */
-  spacing?: readonly number[];
-  /** Wraps the edges: one flag, or one an axis. */
-  periodic?: boolean | readonly boolean[];
-}
+  spacing: spacingOption(),
+};
 
-export interface SiteOptions extends MaskOptions, GeometryOptions {
-  /** Names the sites by value, inclusive. Without it they are the background. */
-  sites?: readonly [Value, Value];
-}
+export const GEOMETRY_OPTIONS = { ...SPACING_OPTIONS, ...PERIODIC_OPTIONS };
+
+export const SITE_OPTIONS = {
+  ...MASK_OPTIONS,
+  /** The sites are the pixels in this range, inclusive, in place of the background. */
+  sites: valueRange(),
+  ...GEOMETRY_OPTIONS,
+};
+
+export const BORDER_OPTIONS = {
+  /** Counts the outside as background, on axes that do not wrap. */
+  border: flag(),
+};
+
+export const SIGNED_DISTANCE_OPTIONS = { ...SITE_OPTIONS, ...BORDER_OPTIONS };
+
+export const DISTANCE_OPTIONS = {
+  ...SIGNED_DISTANCE_OPTIONS,
+  /** Measures from each foreground pixel to the nearest pixel of another value. */
+  multiLabel: flag(),
+};
 
 export interface SignedDistanceOptions<Out = Grid<Float32Array>>
-  extends SiteOptions, CallOptions<Out> {
-  /** Counts the outside as background, on axes that are not periodic. */
-  border?: boolean;
-}
+  extends OptionsOf<typeof SIGNED_DISTANCE_OPTIONS>, CallOptions<Out> {}
 
-export interface DistanceOptions<Out = Grid<Float32Array>> extends SignedDistanceOptions<Out> {
-  /** Measures from each foreground cell to the nearest cell of another value. */
-  multiLabel?: boolean;
-}
+export interface DistanceOptions<Out = Grid<Float32Array>>
+  extends OptionsOf<typeof DISTANCE_OPTIONS>, CallOptions<Out> {}
 
 /** A transform whose sites are the background of `rule`. */
 export interface DistancePlan {
@@ -62,15 +69,11 @@ export interface NearnessPlan extends DistancePlan {
 /** The squared distance of a cell when there is no site. Real ones must stay below it. */
 export const NO_SQUARED_DISTANCE = 0xffffffff;
 
-export const GEOMETRY_OPTIONS = ["spacing", "periodic"];
-export const SITE_OPTIONS = [...MASK_OPTIONS, "sites", ...GEOMETRY_OPTIONS];
-export const DISTANCE_OPTIONS = [...SITE_OPTIONS, "border", "multiLabel"];
-
 export function sitePlan(grid: GridLayout, options: DistanceOptions<unknown>): DistancePlan {
   const rule = maskRule(grid.dtype, options);
   const spacing = checkSpacing(options.spacing, grid.shape) ?? grid.spacing;
   const periodic = checkPeriodic(options.periodic, grid.shape);
-  const border = checkFlag("border", options.border);
+  const { border = false, multiLabel = false } = options;
   const [z, y, x] = periodic.map((wraps) => border && !wraps);
   return {
     rule,
@@ -78,7 +81,7 @@ export function sitePlan(grid: GridLayout, options: DistanceOptions<unknown>): D
     metric: metricOf(spacing),
     periodic,
     border: [z && grid.shape.length === 3, y, x],
-    multiLabel: checkFlag("multiLabel", options.multiLabel) && rule.byValue,
+    multiLabel: multiLabel && rule.byValue,
   };
 }
 

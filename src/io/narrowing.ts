@@ -2,7 +2,7 @@
 import { hire } from "#crew";
 import { allocate, dtypeOf, isFloat, type TypedArray } from "../core/dtype.js";
 import { invalidOption } from "../core/errors.js";
-import { checkLabelType, labelTypeFor } from "../core/label-types.js";
+import { labelTypeFor, labelTypeOption } from "../core/label-types.js";
 import { allocateShared, isShared } from "../core/shared.js";
 import { doAll, inOrder } from "./crew/crew.js";
 import type { WriteGridOptions } from "./types.js";
@@ -14,7 +14,7 @@ export async function narrowed(
   { dtype, threads }: WriteGridOptions,
 ): Promise<TypedArray> {
   if (dtype === undefined || dtype === dtypeOf(data)) return data;
-  checkLabelType(dtype);
+  labelTypeOption().check("dtype", dtype);
   if (isFloat(dtypeOf(data))) {
     throw invalidOption(
       "dtype",

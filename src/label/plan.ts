@@ -1,15 +1,23 @@
 // What the operations on connected components share: options, results and checks.
+import { choice, flag, limit, type Option, type OptionsOf, whole } from "../core/declarations.js";
 import type { TypedArray } from "../core/dtype.js";
 import { invalid, invalidOption, show } from "../core/errors.js";
-import { checkPeriodic, type Grid, type GridLayout, showShape, type Triple } from "../core/grid.js";
 import {
+  checkPeriodic,
+  type Grid,
+  type GridLayout,
+  PERIODIC_OPTIONS,
+  showShape,
+  type Triple,
+} from "../core/grid.js";
+import {
+  BACKGROUND_OPTIONS,
   MASK_OPTIONS,
-  type MaskOptions,
-  type MaskRule,
   maskRule,
+  type MaskRule,
   type Value,
 } from "../core/mask.js";
-import { checkFlag, checkSizeRange, type SizeRange } from "../core/options.js";
+import { checkSizeRange, type SizeRange } from "../core/options.js";
 
 export type Connectivity = 4 | 8 | 6 | 18 | 26;
 
@@ -18,13 +26,34 @@ export interface Labels<G = Grid<Uint32Array>> {
   count: number;
 }
 
-export interface ComponentOptions extends MaskOptions {
+export const CONNECTIVITY_OPTIONS = {
   /** 4 or 8 for images; 6, 18 or 26 for volumes. The default is the fullest. */
-  connectivity?: Connectivity;
-  /** The value that is background in place of 0. */
-  background?: Value;
-  /** Wraps the edges: one flag, or one an axis. */
-  periodic?: boolean | readonly boolean[];
+  connectivity: connectivityOption(),
+};
+
+export const COMPONENT_OPTIONS = {
+  ...MASK_OPTIONS,
+  ...BACKGROUND_OPTIONS,
+  ...CONNECTIVITY_OPTIONS,
+  ...PERIODIC_OPTIONS,
+};
+
+export const SIZE_OPTIONS = {
+  /** Drops objects of fewer pixels. */
+  minSize: whole(),
+  /** Drops objects of more pixels. */
+  maxSize: limit(),
+};
+
+export const PER_LABEL_OPTIONS = {
+  /** Treats each value on its own, and keeps the grid's type and values. */
+  perLabel: flag(),
+};
+
+export type ComponentOptions = OptionsOf<typeof COMPONENT_OPTIONS>;
+
+export function connectivityOption(): Option<Connectivity> {
+  return choice(4, 8, 6, 18, 26);
 }
 
 /** Which components a call is about. */
@@ -41,24 +70,12 @@ export interface ErasePlan extends LabelPlan {
   readonly blank: Value;
 }
 
-export const COMPONENT_OPTIONS = [...MASK_OPTIONS, "background", "connectivity", "periodic"];
-
 export function checkConnectivity(connectivity: unknown, { shape }: GridLayout): number {
   if (connectivity === undefined) return shape.length;
   const isImage = shape.length === 2;
-  const [own, other] = isImage
-    ? [
-        [4, 8],
-        [6, 18, 26],
-      ]
-    : [
-        [6, 18, 26],
-        [4, 8],
-      ];
-  if (own.includes(connectivity as number)) return own.indexOf(connectivity as number) + 1;
-  const fault = other.includes(connectivity as number)
-    ? `is for ${isImage ? "volumes" : "images"}, but this grid is ${showShape(shape)}`
-    : "does not exist";
+  const place = (isImage ? [4, 8] : [6, 18, 26]).indexOf(connectivity as number);
+  if (place >= 0) return place + 1;
+  const fault = `is for ${isImage ? "volumes" : "images"}, but this grid is ${showShape(shape)}`;
   const choices = isImage ? "4 or 8" : "6, 18 or 26";
   throw invalidOption("connectivity", `${show(connectivity)} ${fault}: use ${choices}`);
 }
@@ -83,17 +100,16 @@ export function erasePlan(grid: GridLayout, options: ComponentOptions): ErasePla
 }
 
 export interface PerLabelOption<PerLabel extends boolean = boolean> {
-  /** Treats each value on its own, and gives the grid's type and values. */
   perLabel?: PerLabel;
 }
 
 export type MaskOrValues<T extends TypedArray, PerLabel> = PerLabel extends true ? T : Uint8Array;
 
 export function checkPerLabel({ perLabel }: PerLabelOption, { byValue }: MaskRule): boolean {
-  if (checkFlag("perLabel", perLabel) && !byValue) {
+  if (perLabel && !byValue) {
     throw invalid(
       (name) =>
-        `${name("perLabel")} keeps values apart, but ${MASK_OPTIONS.map(name).join(", ")} make ` +
+        `${name("perLabel")} keeps values apart, but ${Object.keys(MASK_OPTIONS).map(name).join(", ")} make ` +
         "them one: give none of those",
     );
   }

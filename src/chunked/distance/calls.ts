@@ -1,6 +1,5 @@
 import { invalid } from "../../core/errors.js";
-import { MASK_OPTIONS } from "../../core/mask.js";
-import type { DistanceOptions } from "../../distance/plan.js";
+import { DISTANCE_OPTIONS, type DistanceOptions } from "../../distance/plan.js";
 import { GRID_RUN_OPTIONS, layoutOf, openGrid } from "../grid-request.js";
 import { checkRun, pick } from "../options.js";
 import type { Call } from "../state.js";
@@ -14,7 +13,8 @@ export interface ChunkedDistanceOptions extends Omit<DistanceOptions, "out">, Gr
 
 export interface ChunkedDistances extends GridFacts, Extremes {}
 
-const DISTANCE_OPTIONS = [...MASK_OPTIONS, "sites", "periodic", "border", "multiLabel"];
+/** The spacing is an option of the run. */
+const OWN_OPTIONS = Object.keys(DISTANCE_OPTIONS).filter((name) => name !== "spacing");
 
 async function run(
   name: string,
@@ -22,12 +22,12 @@ async function run(
   path: string | URL,
   given: ChunkedDistanceOptions,
 ): Promise<ChunkedDistances> {
-  const settings = checkRun(name, given, [...DISTANCE_OPTIONS, ...GRID_RUN_OPTIONS]);
+  const settings = checkRun(name, given, [...OWN_OPTIONS, ...GRID_RUN_OPTIONS]);
   if (settings.output === undefined) {
     throw invalid(`${name} needs a place for its result: give output, such as "distance.zarr"`);
   }
   const { array, facts, chunks, request } = await openGrid(name, path, given, settings);
-  const options = pick(given, DISTANCE_OPTIONS);
+  const options = pick(given, OWN_OPTIONS);
   const plan = planPencils(call, layoutOf(array, facts.spacing), options);
   const submission: Submission = {
     call,

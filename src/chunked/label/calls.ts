@@ -1,7 +1,6 @@
 import { checkSameShape } from "../../core/grid.js";
-import { MASK_OPTIONS } from "../../core/mask.js";
 import type { RegionTable } from "../../core/table.js";
-import { type LabelOptions, planLabel } from "../../ops/label/plan.js";
+import { LABEL_OPTIONS, type LabelOptions, planLabel } from "../../ops/label/plan.js";
 import { GRID_RUN_OPTIONS, inputOf, layoutOf, openBeside, openGrid } from "../grid-request.js";
 import { labelTypeFor } from "../numbering.js";
 import { checkRun, pick } from "../options.js";
@@ -23,24 +22,17 @@ export interface ChunkedLabels extends GridFacts {
   dtype: "uint32" | "uint64";
 }
 
-const LABEL_OPTIONS = [
-  ...MASK_OPTIONS,
-  "background",
-  "connectivity",
-  "periodic",
-  "minSize",
-  "maxSize",
-];
+const OWN_OPTIONS = Object.keys(LABEL_OPTIONS);
 
 async function run(
   call: "label" | "regions",
   path: string | URL,
   given?: ChunkedRegionsOptions,
 ): Promise<LabelOutcome & { facts: GridFacts }> {
-  const own = [...LABEL_OPTIONS, ...GRID_RUN_OPTIONS, ...(call === "regions" ? ["intensity"] : [])];
+  const own = [...OWN_OPTIONS, ...GRID_RUN_OPTIONS, ...(call === "regions" ? ["intensity"] : [])];
   const settings = checkRun(call, given, own);
   const input = await openGrid(call, path, given, settings);
-  const options = pick(given, LABEL_OPTIONS);
+  const options = pick(given, OWN_OPTIONS);
   planLabel(layoutOf(input.array), options);
   const intensity =
     given?.intensity === undefined ? undefined : await openBeside("intensity", given.intensity);

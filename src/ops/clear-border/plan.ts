@@ -1,12 +1,13 @@
+import { checkCall } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { type CallOptions, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import {
   COMPONENT_OPTIONS,
   type ComponentOptions,
-  type ErasePlan,
   erasePlan,
+  type ErasePlan,
 } from "../../label/plan.js";
 
 /** A periodic axis has no border. */
@@ -24,5 +25,5 @@ export function planClearBorder(
   grid: GridLayout,
   options?: ClearBorderOptions<unknown>,
 ): ErasePlan {
-  return erasePlan(grid, checkOptions("clearBorder", options, COMPONENT_OPTIONS));
+  return erasePlan(grid, checkCall("clearBorder", options, COMPONENT_OPTIONS));
 }

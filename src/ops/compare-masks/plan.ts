@@ -1,6 +1,7 @@
+import { checkCall, length, type OptionsOf } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
 import { checkSameCells, type GridLayout } from "../../core/grid.js";
-import { type CallOptions, checkLength, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn, OtherGridIn } from "../../core/places.js";
 
 /** One row for each value of either grid but 0, in order. Distances are in the spacing's unit. */
@@ -21,10 +22,13 @@ export interface MaskComparison {
   objects: { matched: number; missed: number; extra: number; f1: number };
 }
 
-export interface CompareMasksOptions extends CallOptions<MaskComparison> {
-  /** For `surfaceDice`, inclusive. By default the shortest side of a cell. */
-  tolerance?: number;
-}
+export const COMPARE_MASKS_OPTIONS = {
+  /** The distance within which surfaces agree for the surface Dice, inclusive. The default is a pixel's shortest side. */
+  tolerance: length(),
+};
+
+export interface CompareMasksOptions
+  extends OptionsOf<typeof COMPARE_MASKS_OPTIONS>, CallOptions<MaskComparison> {}
 
 export interface CompareMasksOperation<P> {
   /** Scores the labels of `found` against those of `truth`. */
@@ -45,11 +49,11 @@ export function planCompareMasks(
   found: GridLayout,
   options?: CompareMasksOptions,
 ): ComparisonPlan {
-  const { tolerance } = checkOptions("compareMasks", options, ["tolerance"]);
+  const { tolerance } = checkCall("compareMasks", options, COMPARE_MASKS_OPTIONS);
   checkSameCells(truth, { found });
   const spacing = truth.spacing ?? found.spacing;
   return {
     spacing,
-    tolerance: checkLength("tolerance", tolerance ?? Math.min(...(spacing ?? [1]))),
+    tolerance: tolerance ?? Math.min(...(spacing ?? [1])),
   };
 }

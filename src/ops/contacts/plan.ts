@@ -1,9 +1,10 @@
+import { checkCall, type OptionsOf } from "../../core/declarations.js";
 import { allocate, type TypedArray } from "../../core/dtype.js";
 import { type GridLayout, toTriple } from "../../core/grid.js";
-import { type CallOptions, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import { cellVolume } from "../../core/table.js";
-import { componentPlan, type Connectivity } from "../../label/plan.js";
+import { componentPlan, connectivityOption } from "../../label/plan.js";
 import { RECORD_WORDS } from "../../measure/kernels/layout.js";
 import { type Keying, valuesOfKeys } from "../../measure/keys.js";
 import { type Counting, type PairColumns, pairColumnsOf } from "../../measure/tally.js";
@@ -19,10 +20,13 @@ export interface Contacts<Label extends TypedArray = TypedArray> {
   area: Float64Array;
 }
 
-export interface ContactsOptions extends CallOptions<Contacts> {
+export const CONTACTS_OPTIONS = {
   /** 4 or 8 for images; 6, 18 or 26 for volumes. By default only faces touch. */
-  connectivity?: Connectivity;
-}
+  connectivity: connectivityOption(),
+};
+
+export interface ContactsOptions
+  extends OptionsOf<typeof CONTACTS_OPTIONS>, CallOptions<Contacts> {}
 
 export interface ContactsOperation<P> {
   /** Which labels touch, and how much. */
@@ -33,7 +37,7 @@ export interface ContactsOperation<P> {
 }
 
 export function planContacts(grid: GridLayout, options?: ContactsOptions): Counting {
-  const { connectivity } = checkOptions("contacts", options, ["connectivity"]);
+  const { connectivity } = checkCall("contacts", options, CONTACTS_OPTIONS);
   const { adjacency } = componentPlan(grid, { connectivity });
   return { kind: "contacts", adjacency: connectivity === undefined ? 1 : adjacency };
 }

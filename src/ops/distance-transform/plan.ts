@@ -1,5 +1,5 @@
+import { checkCall } from "../../core/declarations.js";
 import type { GridLayout } from "../../core/grid.js";
-import { checkOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import {
   DISTANCE_OPTIONS,
@@ -17,5 +17,5 @@ export interface DistanceTransformOperation<P> {
 }
 
 export function planDistance(grid: GridLayout, options?: DistanceOptions<unknown>): DistancePlan {
-  return sitePlan(grid, checkOptions("distanceTransform", options, DISTANCE_OPTIONS));
+  return sitePlan(grid, checkCall("distanceTransform", options, DISTANCE_OPTIONS));
 }

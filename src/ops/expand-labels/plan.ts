@@ -1,23 +1,24 @@
+import { checkCall, input, length, type OptionsOf, required } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
 import { checkSameCells, type Grid, type GridLayout } from "../../core/grid.js";
-import { invertRule, maskRule, type Value } from "../../core/mask.js";
+import { BACKGROUND_OPTIONS, invertRule, maskRule } from "../../core/mask.js";
 import { squaredLimitOf } from "../../core/metric.js";
-import { type CallOptions, checkLength, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn, OtherGridIn } from "../../core/places.js";
-import {
-  GEOMETRY_OPTIONS,
-  type GeometryOptions,
-  type NearnessPlan,
-  sitePlan,
-} from "../../distance/plan.js";
+import { GEOMETRY_OPTIONS, type NearnessPlan, sitePlan } from "../../distance/plan.js";
 import type { Paths } from "../../flood/floods.js";
 
+export const EXPAND_LABELS_OPTIONS = {
+  ...GEOMETRY_OPTIONS,
+  /** How far the labels grow, inclusive. */
+  distance: required(length(1)),
+  ...BACKGROUND_OPTIONS,
+  /** Labels grow only through the foreground of this grid, and the distance is that of the path through it. */
+  within: input("grid"),
+};
+
 export interface ExpandLabelsOptions<Out = Grid, Within = Grid>
-  extends GeometryOptions, CallOptions<Out> {
-  /** How far labels grow, inclusive, in the spacing's unit. */
-  distance: number;
-  background?: Value;
-  /** Labels grow only through the cells where this grid is neither 0 nor NaN, and distance is the way through them. */
+  extends OptionsOf<typeof EXPAND_LABELS_OPTIONS>, CallOptions<Out> {
   within?: Within;
 }
 
@@ -34,10 +35,9 @@ export function planExpandLabels(
   grid: GridLayout,
   options: ExpandLabelsOptions<unknown, unknown>,
 ): NearnessPlan {
-  const known = [...GEOMETRY_OPTIONS, "distance", "background", "within"];
-  const checked = checkOptions("expandLabels", options, known);
+  const checked = checkCall("expandLabels", options, EXPAND_LABELS_OPTIONS);
   const plan = sitePlan(grid, checked);
-  const squaredLimit = squaredLimitOf(plan.metric, checkLength("distance", checked.distance));
+  const squaredLimit = squaredLimitOf(plan.metric, checked.distance);
   return { ...plan, rule: invertRule(plan.rule), squaredLimit };
 }
 

@@ -1,25 +1,22 @@
+import { checkCall, type OptionsOf } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import {
-  invertRule,
-  MASK_OPTIONS,
-  type MaskOptions,
-  type MaskRule,
-  type Value,
-} from "../../core/mask.js";
-import { type CallOptions, checkOptions } from "../../core/options.js";
+import { BACKGROUND_OPTIONS, invertRule, MASK_OPTIONS, type MaskRule } from "../../core/mask.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import {
   checkPerLabel,
   componentPlan,
   type LabelPlan,
   type MaskOrValues,
+  PER_LABEL_OPTIONS,
   type PerLabelOption,
 } from "../../label/plan.js";
 
-export interface FillHolesOptions<Out = Grid<Uint8Array>> extends MaskOptions, CallOptions<Out> {
-  background?: Value;
-}
+export const FILL_HOLES_OPTIONS = { ...MASK_OPTIONS, ...BACKGROUND_OPTIONS, ...PER_LABEL_OPTIONS };
+
+export interface FillHolesOptions<Out = Grid<Uint8Array>>
+  extends Omit<OptionsOf<typeof FILL_HOLES_OPTIONS>, "perLabel">, CallOptions<Out> {}
 
 export interface FillHolesOperation<P> {
   /** A 0/1 mask of the foreground and of the background that no face-connected path joins to the edge. */
@@ -40,7 +37,7 @@ export function planFillHoles(
   grid: GridLayout,
   options?: FillHolesOptions<unknown> & PerLabelOption,
 ): FillHolesPlan {
-  const checked = checkOptions("fillHoles", options, [...MASK_OPTIONS, "background", "perLabel"]);
+  const checked = checkCall("fillHoles", options, FILL_HOLES_OPTIONS);
   const plan = componentPlan(grid, checked);
   const perLabel = checkPerLabel(checked, plan.rule);
   return { ...plan, rule: invertRule(plan.rule), adjacency: 1, perLabel, labelRule: plan.rule };

@@ -1,16 +1,21 @@
+import { checkCall, input, type OptionsOf, required } from "../../core/declarations.js";
 import { checkSameCells, type Grid, type GridLayout } from "../../core/grid.js";
-import { MASK_OPTIONS, type MaskOptions, maskRule } from "../../core/mask.js";
-import { type CallOptions, checkOptions } from "../../core/options.js";
+import { MASK_OPTIONS, maskRule } from "../../core/mask.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn, OtherGridIn } from "../../core/places.js";
 import type { Paths } from "../../flood/floods.js";
-import { componentPlan, type Connectivity } from "../../label/plan.js";
+import { componentPlan, CONNECTIVITY_OPTIONS } from "../../label/plan.js";
+
+export const GEODESIC_OPTIONS = {
+  ...MASK_OPTIONS,
+  /** The paths start in the foreground of this grid. */
+  from: required(input("grid")),
+  ...CONNECTIVITY_OPTIONS,
+};
 
 export interface GeodesicOptions<Out = Grid<Float32Array>, From = Grid>
-  extends MaskOptions, CallOptions<Out> {
-  /** The ways start at the cells where this grid is neither 0 nor NaN. */
+  extends OptionsOf<typeof GEODESIC_OPTIONS>, CallOptions<Out> {
   from: From;
-  /** 4 or 8 for images; 6, 18 or 26 for volumes. The default is the fullest. */
-  connectivity?: Connectivity;
 }
 
 export interface GeodesicDistanceOperation<P> {
@@ -27,11 +32,7 @@ export function planGeodesic<Given, Input extends GridLayout>(
   options: GeodesicOptions<unknown, Given>,
   check: (other: Given, name: string) => Input,
 ): Paths<Input> {
-  const checked = checkOptions("geodesicDistance", options, [
-    ...MASK_OPTIONS,
-    "from",
-    "connectivity",
-  ]);
+  const checked = checkCall("geodesicDistance", options, GEODESIC_OPTIONS);
   const sources = check(checked.from as Given, "from");
   checkSameCells(grid, { from: sources });
   const sourceRule = maskRule(sources.dtype, {});

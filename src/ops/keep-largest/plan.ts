@@ -1,21 +1,25 @@
+import { checkCall, type OptionsOf, orElse, whole } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { type CallOptions, checkOptions, checkWhole } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import {
   checkPerLabel,
   COMPONENT_OPTIONS,
-  type PerLabelOption,
-  type ComponentOptions,
-  type ErasePlan,
   erasePlan,
+  type ErasePlan,
+  PER_LABEL_OPTIONS,
 } from "../../label/plan.js";
 
+export const KEEP_LARGEST_OPTIONS = {
+  ...COMPONENT_OPTIONS,
+  /** How many components stay. */
+  count: orElse(whole(), 1),
+  ...PER_LABEL_OPTIONS,
+};
+
 export interface KeepLargestOptions<Out = Grid>
-  extends ComponentOptions, PerLabelOption, CallOptions<Out> {
-  /** How many components stay; 1 by default. */
-  count?: number;
-}
+  extends OptionsOf<typeof KEEP_LARGEST_OPTIONS>, CallOptions<Out> {}
 
 export interface KeepLargestOperation<P> {
   /** The grid with only its largest components; among equals the first stays. */
@@ -29,8 +33,7 @@ export function planKeepLargest(
   grid: GridLayout,
   options?: KeepLargestOptions<unknown>,
 ): ErasePlan & { readonly count: number; readonly perLabel: boolean } {
-  const checked = checkOptions("keepLargest", options, [...COMPONENT_OPTIONS, "count", "perLabel"]);
+  const checked = checkCall("keepLargest", options, KEEP_LARGEST_OPTIONS);
   const plan = erasePlan(grid, checked);
-  const count = checkWhole("count", checked.count ?? 1, 0);
-  return { ...plan, count, perLabel: checkPerLabel(checked, plan.rule) };
+  return { ...plan, count: checked.count, perLabel: checkPerLabel(checked, plan.rule) };
 }

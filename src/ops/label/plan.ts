@@ -1,21 +1,25 @@
+import { checkCall, type OptionsOf, orElse } from "../../core/declarations.js";
 import type { GridLayout } from "../../core/grid.js";
-import { checkLabelType, type LabelTypeChoice } from "../../core/label-types.js";
-import { type CallOptions, checkOptions } from "../../core/options.js";
+import { type LabelTypeChoice, labelTypeOption } from "../../core/label-types.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import {
   COMPONENT_OPTIONS,
-  type ComponentOptions,
   componentPlan,
   type LabelPlan,
   type Labels,
+  SIZE_OPTIONS,
 } from "../../label/plan.js";
 
-export interface LabelOptions<Out = Labels> extends ComponentOptions, CallOptions<Out> {
-  /** Drops components of fewer cells before numbering. */
-  minSize?: number;
-  /** Drops components of more cells, likewise. */
-  maxSize?: number;
-}
+export const LABEL_OPTIONS = { ...COMPONENT_OPTIONS, ...SIZE_OPTIONS };
+
+export const LABEL_TYPE_OPTIONS = {
+  /** The labels' type, or the smallest that holds them. */
+  dtype: orElse(labelTypeOption(), "uint32"),
+};
+
+export interface LabelOptions<Out = Labels>
+  extends OptionsOf<typeof LABEL_OPTIONS>, CallOptions<Out> {}
 
 interface LabelArrays {
   uint8: Uint8Array;
@@ -25,7 +29,6 @@ interface LabelArrays {
 }
 
 export interface LabelTypeOption<D = LabelTypeChoice> {
-  /** The labels' type, or the smallest that holds them. The default is uint32. */
   dtype?: D;
 }
 
@@ -41,12 +44,6 @@ export function planLabel(
   grid: GridLayout,
   options?: LabelOptions<unknown> & LabelTypeOption,
 ): LabelPlan & Required<LabelTypeOption> {
-  const checked = checkOptions("label", options, [
-    ...COMPONENT_OPTIONS,
-    "minSize",
-    "maxSize",
-    "dtype",
-  ]);
-  const { dtype = "uint32" } = checked;
-  return { ...componentPlan(grid, checked), dtype: checkLabelType(dtype) };
+  const checked = checkCall("label", options, { ...LABEL_OPTIONS, ...LABEL_TYPE_OPTIONS });
+  return { ...componentPlan(grid, checked), dtype: checked.dtype };
 }

@@ -1,18 +1,26 @@
 import { intoColumns } from "../../core/columns.js";
+import { checkCall, flag, input, type OptionsOf } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { type MaskRule, maskRule, type Value } from "../../core/mask.js";
-import { type CallOptions, checkFlag, checkOptions } from "../../core/options.js";
+import { BACKGROUND_OPTIONS, maskRule, type MaskRule, type Value } from "../../core/mask.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn, OtherGridIn } from "../../core/places.js";
 import type { RegionTable, ShapeColumns } from "../../core/table.js";
 import type { DistanceOptions } from "../../distance/plan.js";
 import { type Keying, keyingOf, keyingWithoutBackground } from "../../measure/keys.js";
 
-export interface MeasureOptions<G = Grid> extends CallOptions<RegionTable> {
+export const COLUMN_OPTIONS = {
+  /** A grid of the same shape, summarised over each region. */
+  intensity: input("grid"),
+  /** Adds surface or perimeter, roundness, axes and more to the table. */
+  shapes: flag(),
+};
+
+export const MEASURE_OPTIONS = { ...COLUMN_OPTIONS, ...BACKGROUND_OPTIONS };
+
+export interface MeasureOptions<G = Grid>
+  extends OptionsOf<typeof MEASURE_OPTIONS>, CallOptions<RegionTable> {
   intensity?: G;
-  background?: Value;
-  /** Adds `shapes` to the table, and `deviation` to its `intensity`. */
-  shapes?: boolean;
 }
 
 export interface MeasureOperation<P> {
@@ -28,8 +36,8 @@ export function planMeasure(
   grid: GridLayout,
   options?: MeasureOptions<unknown>,
 ): { rule: MaskRule; shapes: boolean } {
-  const checked = checkOptions("measure", options, ["intensity", "background", "shapes"]);
-  return { rule: maskRule(grid.dtype, checked), shapes: checkFlag("shapes", checked.shapes) };
+  const checked = checkCall("measure", options, MEASURE_OPTIONS);
+  return { rule: maskRule(grid.dtype, checked), shapes: checked.shapes };
 }
 
 export function keyingOfTable(

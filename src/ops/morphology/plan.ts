@@ -1,22 +1,30 @@
+import { checkCall, length, type OptionsOf, required } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { MASK_OPTIONS, type MaskOptions } from "../../core/mask.js";
+import { MASK_OPTIONS } from "../../core/mask.js";
 import { squaredLimitOf } from "../../core/metric.js";
-import { type CallOptions, checkLength, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
+import { GEOMETRY_OPTIONS, type NearnessPlan, sitePlan } from "../../distance/plan.js";
 import {
-  GEOMETRY_OPTIONS,
-  type GeometryOptions,
-  type NearnessPlan,
-  sitePlan,
-} from "../../distance/plan.js";
-import { checkPerLabel, type MaskOrValues, type PerLabelOption } from "../../label/plan.js";
+  checkPerLabel,
+  type MaskOrValues,
+  PER_LABEL_OPTIONS,
+  type PerLabelOption,
+} from "../../label/plan.js";
+
+export const MORPHOLOGY_OPTIONS = {
+  ...MASK_OPTIONS,
+  ...GEOMETRY_OPTIONS,
+  /** The ball's radius, inclusive. */
+  radius: required(length(1)),
+};
+
+/** Of the operations that start by eroding. */
+export const EROSION_OPTIONS = { ...MORPHOLOGY_OPTIONS, ...PER_LABEL_OPTIONS };
 
 export interface MorphologyOptions<Out = Grid<Uint8Array>>
-  extends MaskOptions, GeometryOptions, CallOptions<Out> {
-  /** The ball's radius, inclusive, in the spacing's unit. */
-  radius: number;
-}
+  extends OptionsOf<typeof MORPHOLOGY_OPTIONS>, CallOptions<Out> {}
 
 export type Morphology = "dilate" | "erode" | "opening" | "closing";
 
@@ -52,9 +60,8 @@ export function planMorphology(
   grid: GridLayout,
   options: MorphologyOptions<unknown> & PerLabelOption,
 ): NearnessPlan & { readonly perLabel: boolean; readonly steps: readonly ("dilate" | "erode")[] } {
-  const known = [...MASK_OPTIONS, ...GEOMETRY_OPTIONS, "radius"];
-  if (call === "erode" || call === "opening") known.push("perLabel");
-  const checked = checkOptions(call, options, known);
+  const known = call === "erode" || call === "opening" ? EROSION_OPTIONS : MORPHOLOGY_OPTIONS;
+  const checked = checkCall(call, options, known);
   const plan = sitePlan(grid, checked);
   const steps = {
     dilate: ["dilate"],
@@ -62,6 +69,6 @@ export function planMorphology(
     opening: ["erode", "dilate"],
     closing: ["dilate", "erode"],
   } as const;
-  const squaredLimit = squaredLimitOf(plan.metric, checkLength("radius", checked.radius));
+  const squaredLimit = squaredLimitOf(plan.metric, checked.radius);
   return { ...plan, squaredLimit, steps: steps[call], perLabel: checkPerLabel(checked, plan.rule) };
 }

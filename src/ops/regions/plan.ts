@@ -1,16 +1,18 @@
+import { checkCall, type OptionsOf } from "../../core/declarations.js";
 import { invalid } from "../../core/errors.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { checkFlag, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn, OtherGridIn } from "../../core/places.js";
 import type { RegionTable } from "../../core/table.js";
-import { COMPONENT_OPTIONS, componentPlan, type LabelPlan } from "../../label/plan.js";
-import type { LabelOptions } from "../label/plan.js";
+import { componentPlan, type LabelPlan } from "../../label/plan.js";
+import { LABEL_OPTIONS } from "../label/plan.js";
+import { COLUMN_OPTIONS } from "../measure/plan.js";
 
-export interface RegionsOptions<G = Grid> extends LabelOptions<RegionTable> {
-  /** A grid of the same shape, summarised over each region. */
+export const REGIONS_OPTIONS = { ...LABEL_OPTIONS, ...COLUMN_OPTIONS };
+
+export interface RegionsOptions<G = Grid>
+  extends OptionsOf<typeof REGIONS_OPTIONS>, CallOptions<RegionTable> {
   intensity?: G;
-  /** Adds `shapes` to the table, and `deviation` to its `intensity`. */
-  shapes?: boolean;
 }
 
 export interface RegionsOperation<P> {
@@ -25,9 +27,8 @@ export function planRegions(
   grid: GridLayout,
   options?: RegionsOptions<unknown>,
 ): LabelPlan & { readonly shapes: boolean } {
-  const known = [...COMPONENT_OPTIONS, "minSize", "maxSize", "intensity", "shapes"];
-  const checked = checkOptions("regions", options, known);
-  const plan = { ...componentPlan(grid, checked), shapes: checkFlag("shapes", checked.shapes) };
+  const checked = checkCall("regions", options, REGIONS_OPTIONS);
+  const plan = { ...componentPlan(grid, checked), shapes: checked.shapes };
   if (plan.shapes && plan.periodic.includes(true)) {
     throw invalid(
       (name) =>

@@ -1,11 +1,11 @@
+import { checkCall } from "../../core/declarations.js";
 import type { GridLayout } from "../../core/grid.js";
 import { invertRule } from "../../core/mask.js";
-import { checkOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import {
   type DistancePlan,
+  SIGNED_DISTANCE_OPTIONS,
   type SignedDistanceOptions,
-  SITE_OPTIONS,
   sitePlan,
 } from "../../distance/plan.js";
 
@@ -22,10 +22,7 @@ export function planSignedDistance(
   grid: GridLayout,
   options?: SignedDistanceOptions<unknown>,
 ): { inside: DistancePlan; outside: DistancePlan } {
-  const inside = sitePlan(
-    grid,
-    checkOptions("signedDistance", options, [...SITE_OPTIONS, "border"]),
-  );
+  const inside = sitePlan(grid, checkCall("signedDistance", options, SIGNED_DISTANCE_OPTIONS));
   const outside: DistancePlan = {
     ...inside,
     rule: invertRule(inside.rule),

@@ -1,15 +1,24 @@
+import { checkCall, length, type OptionsOf, perAxis, required } from "../../core/declarations.js";
 import { invalidOption, show, tooLarge } from "../../core/errors.js";
-import { checkPeriodic, type Grid, type GridLayout, toTriple } from "../../core/grid.js";
-import { type CallOptions, checkOptions, listOf } from "../../core/options.js";
+import {
+  checkPeriodic,
+  type Grid,
+  type GridLayout,
+  PERIODIC_OPTIONS,
+  toTriple,
+} from "../../core/grid.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import type { Gaussian } from "../../filter/smoothing.js";
 
-export interface SmoothOptions<Out = Grid<Float32Array>> extends CallOptions<Out> {
-  /** The Gaussian's standard deviation in the spacing's unit: one number, or one an axis. */
-  sigma: number | readonly number[];
-  /** Wraps all edges, or those of the axes that are true. */
-  periodic?: boolean | readonly boolean[];
-}
+export const SMOOTH_OPTIONS = {
+  /** The Gaussian's standard deviation: one length for all axes, or one for each. */
+  sigma: required(perAxis(length(1 / 8))),
+  ...PERIODIC_OPTIONS,
+};
+
+export interface SmoothOptions<Out = Grid<Float32Array>>
+  extends OptionsOf<typeof SMOOTH_OPTIONS>, CallOptions<Out> {}
 
 export interface SmoothOperation<P> {
   /** Smooths by a Gaussian that is cut at 4 sigma. Edges reflect, and NaN is left out. */
@@ -26,10 +35,9 @@ export function planSmooth(
   { shape, spacing }: GridLayout,
   options: SmoothOptions<unknown>,
 ): Gaussian {
-  const { sigma, periodic } = checkOptions("smooth", options, ["sigma", "periodic"]);
-  const given = listOf(sigma) ?? shape.map(() => sigma);
-  const isSigma = (one: unknown): one is number => Number.isFinite(one) && (one as number) >= 0;
-  if (given.length !== shape.length || !given.every(isSigma)) {
+  const { sigma, periodic } = checkCall("smooth", options, SMOOTH_OPTIONS);
+  const given = typeof sigma === "number" ? shape.map(() => sigma) : sigma;
+  if (given.length !== shape.length) {
     throw invalidOption(
       "sigma",
       `must be a number of 0 or more, or ${shape.length} of them, but is ${show(sigma)}`,

@@ -1,21 +1,23 @@
+import { checkCall, finite, type OptionsOf } from "../../core/declarations.js";
 import type { GridLayout } from "../../core/grid.js";
 import { maskRule } from "../../core/mask.js";
-import { ANY_SIZE, checkOptions } from "../../core/options.js";
+import { ANY_SIZE, type CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import { type DistancePlan, sitePlan } from "../../distance/plan.js";
 import type { Extremes } from "../../filter/extremes.js";
 import { evenProminence, type Prominence } from "../../flood/passes.js";
-import { COMPONENT_OPTIONS, componentPlan, type LabelPlan, type Labels } from "../../label/plan.js";
-import type { LabelOptions } from "../label/plan.js";
-import { checkProminence, type PeakPlan } from "../peaks/plan.js";
+import { componentPlan, type LabelPlan, type Labels } from "../../label/plan.js";
+import { LABEL_OPTIONS } from "../label/plan.js";
+import type { PeakPlan } from "../peaks/plan.js";
 
-export interface SplitOptions<Out = Labels> extends LabelOptions<Out> {
-  /**
-   * A part must be deeper than its neck by more than this, in the spacing's unit. By default it is
-   * the most by which the pixel grid roughens the depth of an object of that width.
-   */
-  prominence?: number;
-}
+export const SPLIT_OPTIONS = {
+  ...LABEL_OPTIONS,
+  /** A part must be deeper than its neck by more than this. The default is about one pixel. */
+  prominence: { ...finite(0), kind: "length" as const },
+};
+
+export interface SplitOptions<Out = Labels>
+  extends OptionsOf<typeof SPLIT_OPTIONS>, CallOptions<Out> {}
 
 export interface SplitOperation<P> {
   /** Cuts each component at its necks, and numbers the parts as `label` numbers components. */
@@ -48,16 +50,11 @@ function roughnessOf({ shape, spacing }: GridLayout): Prominence {
 }
 
 export function planSplit(grid: GridLayout, options?: SplitOptions<unknown>): SplitPlan {
-  const checked = checkOptions("split", options, [
-    ...COMPONENT_OPTIONS,
-    "minSize",
-    "maxSize",
-    "prominence",
-  ]);
+  const checked = checkCall("split", options, SPLIT_OPTIONS);
   return {
     ...componentPlan(grid, checked),
     prominence:
-      checked.prominence === undefined ? roughnessOf(grid) : checkProminence(checked.prominence),
+      checked.prominence === undefined ? roughnessOf(grid) : evenProminence(checked.prominence),
     distance: sitePlan(grid, checked),
   };
 }

@@ -1,6 +1,6 @@
+import { checkCall } from "../../core/declarations.js";
 import { invalid, show } from "../../core/errors.js";
 import type { GridLayout } from "../../core/grid.js";
-import { checkOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import {
   DISTANCE_OPTIONS,
@@ -21,7 +21,7 @@ export function planSquaredDistance(
   grid: GridLayout,
   options?: DistanceOptions<unknown>,
 ): DistancePlan {
-  const plan = sitePlan(grid, checkOptions("squaredDistanceTransform", options, DISTANCE_OPTIONS));
+  const plan = sitePlan(grid, checkCall("squaredDistanceTransform", options, DISTANCE_OPTIONS));
   if (plan.spacing && !plan.spacing.every(Number.isSafeInteger)) {
     throw invalid(
       (name) =>

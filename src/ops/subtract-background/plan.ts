@@ -1,18 +1,27 @@
 import { triple } from "../../core/boxes.js";
+import { checkCall, flag, length, type OptionsOf, required } from "../../core/declarations.js";
 import type { DType } from "../../core/dtype.js";
-import { checkPeriodic, type Grid, type GridLayout, toTriple } from "../../core/grid.js";
-import { type CallOptions, checkFlag, checkLength, checkOptions } from "../../core/options.js";
+import {
+  checkPeriodic,
+  type Grid,
+  type GridLayout,
+  PERIODIC_OPTIONS,
+  toTriple,
+} from "../../core/grid.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import type { Opening } from "../../filter/opening.js";
 
-export interface SubtractBackgroundOptions<Out = Grid> extends CallOptions<Out> {
-  /** How far the box reaches each way, in the spacing's unit. It must not fit into an object. */
-  radius: number;
+export const SUBTRACT_BACKGROUND_OPTIONS = {
+  /** How far the box extends to each side. It must not fit into an object. */
+  radius: required(length(1)),
   /** The background is light and the objects are dark. They come out light. */
-  light?: boolean;
-  /** Wraps all edges, or those of the axes that are true. */
-  periodic?: boolean | readonly boolean[];
-}
+  light: flag(),
+  ...PERIODIC_OPTIONS,
+};
+
+export interface SubtractBackgroundOptions<Out = Grid>
+  extends OptionsOf<typeof SUBTRACT_BACKGROUND_OPTIONS>, CallOptions<Out> {}
 
 export interface SubtractBackgroundOperation<P> {
   /** The grid minus its grey opening by a box. Signed integers give the unsigned type. */
@@ -33,13 +42,13 @@ export function planBackground(
   grid: GridLayout,
   options: SubtractBackgroundOptions<unknown>,
 ): BackgroundPlan {
-  const checked = checkOptions("subtractBackground", options, ["radius", "light", "periodic"]);
-  const radius = checkLength("radius", checked.radius) * (1 + ROUNDING);
+  const checked = checkCall("subtractBackground", options, SUBTRACT_BACKGROUND_OPTIONS);
+  const radius = checked.radius * (1 + ROUNDING);
   const steps = toTriple(grid.spacing ?? [1, 1], 1);
   return {
     reaches: triple((axis) => Math.min(Math.floor(radius / steps[axis]), grid.size[axis] - 1)),
     periodic: checkPeriodic(checked.periodic, grid.shape),
-    isClosing: checkFlag("light", checked.light),
+    isClosing: checked.light,
     dtype: grid.dtype.replace(/^int/, "uint") as DType,
   };
 }

@@ -1,18 +1,22 @@
 import { triple } from "../../core/boxes.js";
+import { checkCall, type OptionsOf } from "../../core/declarations.js";
 import { tooLarge, type VicinalError } from "../../core/errors.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { MASK_OPTIONS, type MaskOptions } from "../../core/mask.js";
+import { MASK_OPTIONS } from "../../core/mask.js";
 import type { Metric } from "../../core/metric.js";
-import { type CallOptions, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
-import { type DistancePlan, sitePlan } from "../../distance/plan.js";
+import {
+  BORDER_OPTIONS,
+  type DistancePlan,
+  sitePlan,
+  SPACING_OPTIONS,
+} from "../../distance/plan.js";
 
-export interface ThicknessOptions<Out = Grid<Float32Array>> extends MaskOptions, CallOptions<Out> {
-  /** Overrides the grid's own spacing. */
-  spacing?: readonly number[];
-  /** Counts the outside as background. */
-  border?: boolean;
-}
+export const THICKNESS_OPTIONS = { ...MASK_OPTIONS, ...SPACING_OPTIONS, ...BORDER_OPTIONS };
+
+export interface ThicknessOptions<Out = Grid<Float32Array>>
+  extends OptionsOf<typeof THICKNESS_OPTIONS>, CallOptions<Out> {}
 
 export interface ThicknessOperation<P> {
   /** For each cell, the diameter of the widest ball inside the foreground that covers it. */
@@ -23,7 +27,7 @@ export interface ThicknessOperation<P> {
 }
 
 export function planThickness(grid: GridLayout, options?: ThicknessOptions<unknown>): DistancePlan {
-  return sitePlan(grid, checkOptions("thickness", options, [...MASK_OPTIONS, "spacing", "border"]));
+  return sitePlan(grid, checkCall("thickness", options, THICKNESS_OPTIONS));
 }
 
 /** Rounding a weight of this or more changes a length by 0.1% at most. */

@@ -1,12 +1,13 @@
+import { checkCall, type OptionsOf } from "../../core/declarations.js";
 import { invalid } from "../../core/errors.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { type CallOptions, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import {
   DISTANCE_OPTIONS,
   type DistanceOptions,
   type DistancePlan,
-  type SiteOptions,
+  SITE_OPTIONS,
   sitePlan,
 } from "../../distance/plan.js";
 
@@ -16,7 +17,8 @@ export interface Voronoi<Nearest = Grid<Int32Array>, Distance = Grid<Float32Arra
   distance: Distance;
 }
 
-export interface VoronoiOptions<Out = Voronoi> extends SiteOptions, CallOptions<Out> {}
+export interface VoronoiOptions<Out = Voronoi>
+  extends OptionsOf<typeof SITE_OPTIONS>, CallOptions<Out> {}
 
 export interface VoronoiOperation<P> {
   /** Each cell's nearest site. Among equals the lowest x wins, then the lowest y, then z. */
@@ -27,7 +29,7 @@ export interface VoronoiOperation<P> {
 }
 
 export function planVoronoi(grid: GridLayout, options?: VoronoiOptions<unknown>): DistancePlan {
-  const checked: DistanceOptions<unknown> = checkOptions("voronoi", options, DISTANCE_OPTIONS);
+  const checked: DistanceOptions<unknown> = checkCall("voronoi", options, DISTANCE_OPTIONS);
   for (const option of ["border", "multiLabel"] as const) {
     if (checked[option]) {
       throw invalid(

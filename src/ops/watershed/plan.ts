@@ -1,17 +1,22 @@
+import { checkCall, flag, input, type OptionsOf } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { type CallOptions, checkFlag, checkOptions } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { GridIn, OtherGridIn } from "../../core/places.js";
 import { type Neighbourhood, NO_WRAPPING } from "../../flood/passes.js";
-import { checkConnectivity, type Connectivity } from "../../label/plan.js";
+import { checkConnectivity, CONNECTIVITY_OPTIONS } from "../../label/plan.js";
 
-export interface WatershedOptions<Out = Grid, Within = Grid> extends CallOptions<Out> {
-  /** The flood passes only through the cells where this grid is neither 0 nor NaN. */
-  within?: Within;
-  /** 4 or 8 for images; 6, 18 or 26 for volumes. The default is the fullest. */
-  connectivity?: Connectivity;
+export const WATERSHED_OPTIONS = {
+  /** The labels spread only through the foreground of this grid. */
+  within: input("grid"),
+  ...CONNECTIVITY_OPTIONS,
   /** Floods downhill, as from the peaks of a distance map. */
-  descending?: boolean;
+  descending: flag(),
+};
+
+export interface WatershedOptions<Out = Grid, Within = Grid>
+  extends OptionsOf<typeof WATERSHED_OPTIONS>, CallOptions<Out> {
+  within?: Within;
 }
 
 export interface WatershedOperation<P> {
@@ -31,10 +36,10 @@ export function planWatershed(
   relief: GridLayout,
   options?: WatershedOptions<unknown, unknown>,
 ): WatershedPlan {
-  const checked = checkOptions("watershed", options, ["within", "connectivity", "descending"]);
+  const checked = checkCall("watershed", options, WATERSHED_OPTIONS);
   return {
     adjacency: checkConnectivity(checked.connectivity, relief),
     periodic: NO_WRAPPING,
-    descending: checkFlag("descending", checked.descending),
+    descending: checked.descending,
   };
 }
