@@ -14,12 +14,6 @@ export const STATE_FILE = "state.json";
  */
 export const VERSION = 3;
 
-/** A run has the lowest version that describes it, so that older workers can still serve it. */
-export function versionFor(call: Call, request: object = {}): number {
-  if ("where" in request || "tileFormat" in request) return 2;
-  return call === "label" || call === "regions" || call === "cluster" ? 1 : 2;
-}
-
 export type Call =
   | "label"
   | "regions"

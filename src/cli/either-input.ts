@@ -16,6 +16,7 @@ export const GRID_READING = [
   "series",
   "axes",
   "raw",
+  "missingSlices",
 ] as const;
 
 /** What reads as a cloud is one. A file that is neither gets the refusal of the kind that it is named for. */

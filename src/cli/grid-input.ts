@@ -21,8 +21,17 @@ export function addGridFileFlags(command: Command): Command {
     .option("--channel <n>", "the channel to use, counted from 0", whole(0))
     .option("--frame <n|all>", "the time point to use, counted from 0, or each in turn", frame)
     .option("--series <n>", "the DICOM series or OME image to use, counted from 0", whole(0))
-    .option("--axes <letters>", "what the file's axes are, slowest first, such as zyx or tyxc")
-    .option("--raw", "use the stored values, without the file's scale and no-data value")
+    .option(
+      "--axes <letters>",
+      "what the file's axes are, slowest first, such as zyx or tyxc; tyx makes a folder's files its frames",
+    )
+    .option("--raw", "use the stored values, without the file's scale, palette and no-data value")
+    .addOption(
+      new Option(
+        "--missing-slices <what>",
+        "fill a gap in a series or a folder with the nearest slices, or ignore it",
+      ).choices(["nearest", "ignore"]),
+    )
     .option("--format <name>", "the input's format, where its contents and name do not tell");
 }
 
@@ -67,8 +76,9 @@ export function gridFileOptions({
   series,
   axes,
   raw,
+  missingSlices,
 }: ReadGridOptions): ReadGridOptions {
-  return { format, channel, frame, series, axes, raw };
+  return { format, channel, frame, series, axes, raw, missingSlices };
 }
 
 const SAMPLE_CELLS = 50_000;

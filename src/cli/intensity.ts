@@ -62,22 +62,22 @@ export function intensityChoices(input: string, flags: IntensityFlags): Intensit
     const path = pathFor(pattern, input);
     // The input's own flags hold for the intensity only where that is the input.
     const own: ReadGridOptions = resolve(path) === resolve(input) ? flags : {};
-    const { axes, raw, format, series } = own;
+    const { axes, raw, format, series, missingSlices } = own;
     const file = intensity.length > 1 && (areApart ? names[at] : String(at + 1));
     const frame = intensityFrame ?? own.frame;
     return channels.map((channel) => ({
       path,
-      options: { axes, raw, format, series, frame, channel: channel ?? own.channel },
+      options: { axes, raw, format, series, missingSlices, frame, channel: channel ?? own.channel },
       prefix: ["intensity", file, channels.length > 1 && `c${channel}`].filter(Boolean).join("_"),
     }));
   });
 }
 
 /** The choice as a chunked call takes it. */
-export function inStore({ path, options: { channel, frame, axes } }: IntensityChoice): {
+export function inStore({ path, options: { channel, frame, axes, raw } }: IntensityChoice): {
   path: string;
 } & ReadGridOptions {
-  return { path, channel, frame, axes };
+  return { path, channel, frame, axes, raw };
 }
 
 /** Calls `measure` for each choice, or once without one. Gives the first table, and the columns of all. */

@@ -159,7 +159,7 @@ export function planOutputs<Flag extends string>(
   return paths;
 }
 
-export const SIGNALS = ["SIGINT", "SIGTERM"];
+export const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export type Write = () => Promise<void>;
 

@@ -1,6 +1,6 @@
 // Two files that are used together must lie in the same place.
 import { VicinalError } from "vicinal";
-import type { Affine, CloudFile, GridFile } from "vicinal/io";
+import { type Affine, type CloudFile, type GridFile, rasAffineOf } from "vicinal/io";
 import { rounded } from "./text.js";
 
 export type Placed = Pick<GridFile, "shape" | "spacing" | "meta"> | Pick<CloudFile, "meta">;
@@ -26,7 +26,7 @@ function cellsApart(a: Affine, b: Affine, cell: readonly number[], rank: number)
 }
 
 function compareGrids(first: Geometry, other: Geometry, input: string): string | undefined {
-  const [a, b] = [first.meta.affine, other.meta.affine];
+  const [a, b] = [rasAffineOf(first), rasAffineOf(other)];
   if (a && b) {
     const rank = first.shape.length;
     const [x, y, z = 0] = first.shape.map((side) => side - 1).reverse();

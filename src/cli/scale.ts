@@ -126,12 +126,24 @@ export function gridOptions(
   flags: GridFlags & ScaleFlags,
   facts: ZarrFacts,
 ): Omit<Chunked.ChunkedLabelOptions, keyof RunOptions> {
-  const { channel, frame, axes, range, invert, chunks } = flags;
+  const { channel, frame, axes, raw, range, invert, chunks } = flags;
   const compression = flags.compression as "zstd" | "none" | undefined;
   const threshold = flags.threshold as number | bigint | undefined;
   const { periodic, spacing: inForce } = geometryOf(flags, facts);
   const spacing = flags.spacing && inForce;
-  return { channel, frame, axes, threshold, range, invert, spacing, periodic, chunks, compression };
+  return {
+    channel,
+    frame,
+    axes,
+    raw,
+    threshold,
+    range,
+    invert,
+    spacing,
+    periodic,
+    chunks,
+    compression,
+  };
 }
 
 /** Aborts on Ctrl-C. A second one ends the process at once. */

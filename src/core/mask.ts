@@ -1,7 +1,7 @@
 import { flag, type Option, type OptionsOf } from "./declarations.js";
 import { bytesOf, type DType, isBigInt, isFloat } from "./dtype.js";
 import { invalid, invalidOption, show } from "./errors.js";
-import { checkFlag, listOf } from "./options.js";
+import { listOf } from "./options.js";
 
 export type Value = number | bigint;
 
@@ -141,5 +141,7 @@ export function maskRule(dtype: DType, options: RuleOptions): MaskRule {
     );
   }
   const rule = plainRule(dtype, options);
-  return checkFlag("invert", options.invert) ? invertRule(rule) : rule;
+  if (!options.invert) return rule;
+  // NaN marks a pixel without data, which lies on neither side of a threshold.
+  return { ...invertRule(rule), nan: rule.byValue && !rule.nan };
 }

@@ -30,6 +30,7 @@ export { pointSpacing } from "./point-spacing.js";
 export { rasterOf } from "./raster.js";
 export { strayPoints } from "./stray-points.js";
 export { clusterColumns, type ClusterColumnsOptions, regionColumns } from "./result-columns.js";
+export { rasAffineOf } from "./world.js";
 export type { CloudFile, CloudMeta, ReadCloudOptions, WriteCloudOptions } from "./cloud-types.js";
 export type {
   Affine,

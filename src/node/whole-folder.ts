@@ -6,6 +6,7 @@ import { liesIn } from "./confinement.js";
 
 /** Lists the files of a folder of tiles that was written here. */
 export const TILE_LIST = "vicinal.json";
+export const TILE_LIST_VERSION = 1;
 
 /** The entries that an earlier result in this folder consists of. */
 function ownEntries(path: string): string[] {

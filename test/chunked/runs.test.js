@@ -356,3 +356,11 @@ test("wrong options and sizes are refused before any work", async (context) => {
     3e6,
   ]);
 });
+
+test("the stores of a live run outlast another run on its output", async (context) => {
+  const { input, output } = setUp(context);
+  await chunked.prepared(input, { output, smooth: { sigma: 1 } }, async ({ path }) => {
+    await chunked.label(input, { output, chunks });
+    assertSame((await readGrid(path)).data, (await memory.smooth(GRID, { sigma: 1 })).data);
+  });
+});

@@ -67,7 +67,7 @@ test("a rename is tried again while its file is busy, and then refused", async (
   replaceCall(context, fs, "renameSync", (rename) => (from, to) => {
     const code = isStuck ? "EBUSY" : ["EPERM", "EBUSY", undefined][calls++ % 3];
     if (code)
-      throw Object.assign(new Error(code), {
+      throw Object.assign(new Error(`${code}: resource busy or locked, rename`), {
         code,
         errno: process.platform === "win32" ? -4082 : -16,
       });

@@ -86,6 +86,15 @@ forEachEngine((open, traits) => {
     });
   }
 
+  test("a pixel without data lies on neither side of a threshold", async () => {
+    const engine = await open();
+    const grid = { data: Float32Array.of(NaN, 1, 9, NaN), shape: [1, 4] };
+    for (const mask of [{ threshold: 5 }, { range: [6, 10] }]) {
+      const { labels } = await engine.label(grid, { ...mask, invert: true });
+      assert.deepEqual([...labels.data], [0, 1, 0, 0]);
+    }
+  });
+
   test("dtype follows the count, and one that is too narrow is refused", async () => {
     const engine = await open();
     const dots = (count) => gridOf([1, 2 * count], (x) => x & 1);
@@ -106,7 +115,7 @@ forEachEngine((open, traits) => {
     await assertRefused(
       engine.label(dots(1), { dtype: "int8" }),
       "invalid-input",
-      /must be smallest/,
+      /must be one of "smallest"/,
     );
   });
 

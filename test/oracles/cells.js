@@ -23,6 +23,7 @@ export function valuesOf({ data, shape, stride, offset = 0 }) {
 
 export function isForeground(value, { threshold, range, sites, background = 0, invert = false }) {
   const isIn = ([min, max]) => min <= value && value <= max;
+  if (Number.isNaN(value) && (threshold !== undefined || range)) return false;
   if (threshold !== undefined) return value > threshold !== invert;
   if (range) return isIn(range) !== invert;
   if (sites) return !isIn(sites) !== invert;

@@ -8,13 +8,13 @@ import { cloudToParts } from "../../io/cloud-file.js";
 import type { CloudFile } from "../../io/cloud-types.js";
 import { usablePositions } from "../../io/excluded.js";
 import { readCloud } from "../../node/index.js";
-import { TILE_LIST } from "../../node/whole-folder.js";
+import { TILE_LIST, TILE_LIST_VERSION } from "../../node/whole-folder.js";
 import { type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";
 import { where } from "../../points/where.js";
 import { Contacts, Numbering, renumber } from "../numbering.js";
 import type { Pipeline, Stage, TaskContext } from "../pipeline.js";
 import type { Scratch } from "../scratch.js";
-import { type State, versionFor } from "../state.js";
+import type { State } from "../state.js";
 import type { ChunkedClusters } from "../types.js";
 import { type Sample, sampleOf, Survey } from "./survey.js";
 import { Tally } from "./tally.js";
@@ -233,7 +233,7 @@ export async function clusterPipeline(
       const { count, members } = tally.counts();
       const table = request.table && (await tally.table(dimensions, context));
       const list = {
-        version: versionFor("cluster"),
+        version: TILE_LIST_VERSION,
         count,
         tiles: tiles.map((tile) => outputName(tile, format)),
       };

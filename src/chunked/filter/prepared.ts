@@ -1,13 +1,15 @@
 // Runs the filters that come before a chunked call, through stores that last until that call has ended.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { checkFlag } from "../../core/options.js";
 import { truePath } from "../../node/confinement.js";
+import { makeTemporaryFolder } from "../../node/drafts.js";
 import { refuseOn } from "../../node/file-source.js";
 import type { SmoothOptions } from "../../ops/smooth/plan.js";
 import type { SubtractBackgroundOptions } from "../../ops/subtract-background/plan.js";
+import { claimFolder } from "../claim.js";
 import { GRID_RUN_OPTIONS, openInput, ZARR_CHOICE } from "../grid-request.js";
 import { checkRun, MACHINE_OPTIONS, pick } from "../options.js";
 import { fingerprintOf, toJson } from "../state.js";
@@ -58,14 +60,17 @@ export async function prepared<Result>(
   const beside = output ?? scratch;
   const folder = beside
     ? `${truePath(beside)}.partial-${createHash("sha256").update(asked).digest("hex").slice(0, 16)}`
-    : mkdtempSync(join(tmpdir(), "vicinal-"));
+    : makeTemporaryFolder(tmpdir());
   let isDone = false;
+  let release: (() => void) | undefined;
   try {
     try {
       if (!existsSync(folder)) mkdirSync(folder);
     } catch (error) {
       refuseOn("write", folder)(error);
     }
+    // The claim keeps another run on this output from removing these stores as stale.
+    release = claimFolder(folder);
     for (const [at, step] of steps.entries()) {
       const shared = pick(given, [...MACHINE_OPTIONS, "queue", "chunks", "spacing"]);
       const options = { ...shared, ...grid.options, onProgress: progressOf(at) };
@@ -93,6 +98,7 @@ export async function prepared<Result>(
     isDone = true;
     return result;
   } finally {
+    release?.();
     const isWorthKeeping =
       !isDone && beside && existsSync(folder) && readdirSync(folder).length > 0;
     if (!isWorthKeeping) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

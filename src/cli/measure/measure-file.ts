@@ -58,13 +58,13 @@ async function inMemory(item: Item, flags: MeasureFlags): Promise<Measurer> {
 
 function inChunks(item: Item, flags: MeasureFlags, file: ZarrFacts): Measurer {
   const grid = { ...file, ...geometryOf(flags, file) };
-  const { channel, frame, axes, spacing, chunks } = gridOptions(flags, file);
+  const { channel, frame, axes, raw, spacing, chunks } = gridOptions(flags, file);
   const run = <Result>(
     call: (chunked: typeof Chunked, options: Chunked.ChunkedOverlapsOptions) => Promise<Result>,
   ): Promise<Result> =>
     runChunked(item, flags, (chunked, settings) => {
       item.ranOn(settings.queue ? "queue" : settings.backend!);
-      return call(chunked, { channel, frame, axes, spacing, chunks, ...settings });
+      return call(chunked, { channel, frame, axes, raw, spacing, chunks, ...settings });
     });
   const checkOther = async ({ path, ...options }: ReturnType<typeof inStore>): Promise<void> => {
     const other = (await describeZarr(path, options))!;
