@@ -20,7 +20,7 @@ const NEIGHBORS = 12;
 /** Above this curvature the points form no surface, as in a bush, and their normals are left alone. */
 const MOST_CURVATURE = 0.15;
 /** The least cosine between the normals of an edge, for each round of joining. */
-const AGREEMENTS = [0.985, 0.9];
+const AGREEMENTS = [0.985, 0.94];
 /** The same for the last round, in which a few points that are left over join a patch. */
 const LOOSE_AGREEMENT = 0.7;
 /** An edge that leaves the surface by more than this sine may cross to the back of a thin wall. */
@@ -124,7 +124,7 @@ function joinEdges(
       squared += step * step;
     }
     // The two slopes of a ridge have nearly opposite normals too, and each rightly faces up.
-    const isRidge = least < AGREEMENTS[0] && patches.wouldOverturn(from, to, cosine < 0);
+    const isRidge = least === LOOSE_AGREEMENT && patches.wouldOverturn(from, to, cosine < 0);
     const isAllowed =
       least === LOOSE_AGREEMENT
         ? Math.min(patches.sizes[root], patches.sizes[other]) < NEIGHBORS

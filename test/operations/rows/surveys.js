@@ -102,7 +102,7 @@ const CHANGES = [
 ];
 
 /** A ball that has grown, whose normals face outward if they follow its surface. */
-const [BALL, GROWN] = [ball(1), ball(1.1)];
+const [BALL, GROWN] = [ball(1, 160), ball(1.1, 160)];
 
 function changeOf(before, after, options) {
   const clouds = [before, after, options.cores ?? before].map((cloud) => pointsOf(cloud));
@@ -146,7 +146,7 @@ export default {
       ),
       on(
         [BALL, GROWN],
-        ...withEach({ normalRadius: 0.4, radius: 0.3, maxDepth: 0.3 }, [{}, { orient: "up" }]),
+        ...withEach({ normalRadius: 0.5, radius: 0.35, maxDepth: 0.3 }, [{}, { orient: "up" }]),
       ),
     ],
     neverSplits: true,
