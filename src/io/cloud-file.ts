@@ -1,13 +1,14 @@
-// The door for clouds: options and inputs are checked here, and the formats trust them.
+// Checks the options and inputs of reading and writing clouds, so that the formats can trust them.
 import { checkCloud, type HostCloud, type Points } from "../core/cloud.js";
+import { checkDeclared } from "../core/declarations.js";
 import { allocate, dtypeOf } from "../core/dtype.js";
-import { invalid, invalidOption, show } from "../core/errors.js";
-import { checkFlag, checkKeys, checkWhole } from "../core/options.js";
-import { METRES } from "./crs/units.js";
+import { invalid, show } from "../core/errors.js";
+import { checkKeys, checkWhole } from "../core/options.js";
 import { blameFile, corrupt, unsupported } from "./faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "./formats.js";
 import { checkLike } from "./like.js";
 import { aboutOrigin } from "./local-origin.js";
+import { READ_CLOUD_OPTIONS, WRITE_CLOUD_OPTIONS } from "./options.js";
 import { checkPace, metered, READ_OPTIONS } from "./pace.js";
 import type { ByteSource } from "./source.js";
 import type {
@@ -23,44 +24,13 @@ export function checkCloudOptions(call: string, given?: ReadCloudOptions): ReadC
     "format",
     "channel",
     "frame",
-    "columns",
-    "coordinates",
-    "decimal",
-    "crsUnits",
+    ...Object.keys(READ_CLOUD_OPTIONS),
     ...READ_OPTIONS,
   ]);
   checkPace(options);
   checkWhole("a cloud's channel", options.channel ?? 0, 0, 0);
   checkWhole("a cloud's frame", options.frame ?? 0, 0, 0);
-  const { columns = [], decimal = "." } = options;
-  if (!Array.isArray(columns) || !columns.every((name) => typeof name === "string" && name)) {
-    throw invalid(`columns must be a list of names, but is ${show(columns)}`);
-  }
-  const { coordinates = ["x", "y"] } = options;
-  const areNames =
-    Array.isArray(coordinates) && coordinates.every((name) => typeof name === "string" && name);
-  if (
-    !areNames ||
-    ![2, 3].includes(coordinates.length) ||
-    new Set(coordinates).size < coordinates.length
-  ) {
-    throw invalid(
-      (name) =>
-        `${name("coordinates")} must be 2 or 3 different names, but is ${show(coordinates)}`,
-    );
-  }
-  if (decimal !== "." && decimal !== ",") {
-    throw invalid(`decimal must be "." or ",", but is ${show(decimal)}`);
-  }
-  const { crsUnits = ["m"] } = options;
-  const areUnits = Array.isArray(crsUnits) && crsUnits.every((unit) => Object.hasOwn(METRES, unit));
-  if (!areUnits || ![1, 2].includes(crsUnits.length)) {
-    throw invalidOption(
-      "crsUnits",
-      `must be one or two of "m", "ft" and "US ft", but is ${show(crsUnits)}`,
-    );
-  }
-  return options;
+  return checkDeclared(options, READ_CLOUD_OPTIONS);
 }
 
 export function cloudFromSource(source: ByteSource, options: ReadCloudOptions): Promise<CloudFile> {
@@ -135,15 +105,16 @@ export async function cloudToParts(
   const options = checkKeys(call, given, [
     "format",
     "like",
-    "lasVersion",
-    "localOrigin",
-    "dropText",
+    ...Object.keys(WRITE_CLOUD_OPTIONS),
     "threads",
   ]);
-  const { like, lasVersion, localOrigin, threads } = options;
+  const { like, lasVersion, localOrigin, dropText, threads } = checkDeclared(
+    options,
+    WRITE_CLOUD_OPTIONS,
+  );
   checkWhole("threads", threads ?? 1, 1);
   const format = formatToWrite("cloud", options.format, fileName);
-  if (lasVersion !== undefined && (lasVersion !== "1.4" || !["las", "laz"].includes(format.name))) {
+  if (lasVersion !== undefined && !["las", "laz"].includes(format.name)) {
     throw invalid(
       (name) =>
         `${name("lasVersion")} must be "1.4", for a .las or .laz file, but is ${show(lasVersion)} for .${format.extension}`,
@@ -156,7 +127,7 @@ export async function cloudToParts(
     );
   }
   const cloud = { ...outgoingCloud(points, like), threads };
-  if (checkFlag("dropText", options.dropText)) cloud.text = {};
+  if (dropText) cloud.text = {};
   if (!["csv", "xyz"].includes(format.name)) refuseLosingText(cloud, format.extension);
   if (lasVersion) cloud.meta = { ...cloud.meta, version: lasVersion };
   if (localOrigin !== undefined) Object.assign(cloud, aboutOrigin(cloud.positions, localOrigin));

@@ -1,6 +1,8 @@
 import type { Cloud } from "../core/cloud.js";
+import type { OptionsOf } from "../core/declarations.js";
 import type { TypedArray } from "../core/dtype.js";
 import type { LasHeader } from "./kept-headers.js";
+import type { READ_CLOUD_OPTIONS, WRITE_CLOUD_OPTIONS } from "./options.js";
 import type { FileMeta, ReadOptions } from "./types.js";
 
 export interface CloudMeta extends FileMeta {
@@ -36,34 +38,17 @@ export interface CloudFile extends Cloud {
   meta: CloudMeta;
 }
 
-export interface ReadCloudOptions extends ReadOptions {
+export interface ReadCloudOptions extends OptionsOf<typeof READ_CLOUD_OPTIONS>, ReadOptions {
   format?: string;
   /** Clouds have one channel and one frame, so these can only be 0. */
   channel?: number;
   frame?: number;
-  /** Names the columns of a text, NPY or KITTI file in order. x and y must be among them. */
-  columns?: readonly string[];
-  /** Which of the file's own names stand for x, y and perhaps z. The other columns keep theirs. */
-  coordinates?: readonly string[];
-  /** The decimal mark of a text file, where its numbers leave that open. */
-  decimal?: "." | ",";
-  /** The unit of x and y, and perhaps that of z, in place of what the file says: "m", "ft" or "US ft". */
-  crsUnits?: readonly string[];
 }
 
-export interface WriteCloudOptions {
+export interface WriteCloudOptions extends OptionsOf<typeof WRITE_CLOUD_OPTIONS> {
   format?: string;
   /** The file whose scale, offset and CRS the new one takes. By default it is the cloud itself. */
   like?: { meta?: Partial<CloudMeta> };
-  /** LAS: writes version 1.4 whatever that of `like`. PDAL reads extra dimensions only from 1.4. */
-  lasVersion?: "1.4";
-  /**
-   * PCD and PLY: stores float32 coordinates about this point, which a comment in the header states.
-   * "auto" takes a round number near the cloud's centre.
-   */
-  localOrigin?: readonly number[] | "auto";
-  /** Lets a format that holds no text be written without the cloud's columns of text. */
-  dropText?: boolean;
   /** LAZ: how many threads compress it. The default is all cores. */
   threads?: number;
 }

@@ -1,8 +1,6 @@
 // Survey coordinates in float32, for the programs that read no others: about an origin that a
 // comment in the header states, and that the reader adds again.
 import { allocate } from "../core/dtype.js";
-import { invalid, show } from "../core/errors.js";
-import { listOf } from "../core/options.js";
 import { usualRange } from "../core/usual-range.js";
 import type { CloudData } from "./columns.js";
 import type { OutgoingCloud } from "./cloud-types.js";
@@ -18,14 +16,10 @@ function roundCentre(positions: Positions, axis: number): number {
 
 export function aboutOrigin(
   positions: Positions,
-  given: unknown,
+  given: readonly number[] | "auto",
 ): Pick<OutgoingCloud, "positions" | "localOrigin"> {
-  const origin = (
-    given === "auto" ? [0, 1, 2].map((axis) => roundCentre(positions, axis)) : listOf(given)
-  ) as number[] | undefined;
-  if (origin?.length !== 3 || !origin.every(Number.isFinite)) {
-    throw invalid(`localOrigin must be "auto" or 3 finite numbers, but is ${show(given)}`);
-  }
+  const origin =
+    given === "auto" ? [0, 1, 2].map((axis) => roundCentre(positions, axis)) : [...given];
   const local = allocate("float32", positions.length);
   for (let i = 0; i < local.length; i++) local[i] = positions[i] - origin[i % 3];
   return { positions: local, localOrigin: origin };

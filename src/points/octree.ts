@@ -1,7 +1,16 @@
-// The public tree: its searches, their options and their results. `plan.ts` holds the checks.
+// The public tree: its searches, their options and their results. `options.ts` declares the options.
 import type { Points } from "../core/cloud.js";
+import type { OptionsOf } from "../core/declarations.js";
 import type { CallOptions } from "../core/options.js";
 import type { Elsewhere, PointsIn } from "../core/places.js";
+import type {
+  ALONG_RAY_OPTIONS,
+  NEAREST_OPTIONS,
+  NEAREST_TO_OPTIONS,
+  SELF_OPTIONS,
+  WITHIN_OF_OPTIONS,
+  WITHIN_OPTIONS,
+} from "./options.js";
 
 /** Points to search from, or the tree's own. */
 export type Queries = Points | "self";
@@ -12,24 +21,15 @@ export interface Neighbors<Indices = Int32Array, Distances = Float32Array> {
   distances: Distances;
 }
 
-export interface NearestToOptions {
-  /** From 1, the default, to 1,024. */
-  k?: number;
-  /** Leaves out points beyond this. */
-  maxDistance?: number;
-  /** Allows distances up to 1 + `epsilon` times the true ones, for speed. */
-  epsilon?: number;
-}
+export type NearestToOptions = OptionsOf<typeof NEAREST_TO_OPTIONS>;
 
-export interface NearestOptions<Out = Neighbors> extends NearestToOptions, CallOptions<Out> {
-  /** With `"self"`: leaves out the query's own index, never its duplicates. */
-  excludeSelf?: boolean;
-}
+export interface NearestOptions<Out = Neighbors>
+  extends OptionsOf<typeof NEAREST_OPTIONS>, CallOptions<Out> {}
 
-export interface CountOptions<Out = Uint32Array> extends CallOptions<Out> {
-  /** Inclusive: one number, or one a query. */
+export interface CountOptions<Out = Uint32Array>
+  extends OptionsOf<typeof SELF_OPTIONS>, CallOptions<Out> {
+  /** Finds the points at this distance or nearer. It is one number, or one for each query. */
   radius: number | ArrayLike<number>;
-  excludeSelf?: boolean;
 }
 
 /** Query `i` has the indices from `offsets[i]` up to `offsets[i + 1]`. */
@@ -49,14 +49,8 @@ export interface NeighborLists<
   counts: Offsets;
 }
 
-export interface WithinOptions<Out = NeighborLists> extends CountOptions<Out> {
-  /** Keeps only this many for each query, the nearest. */
-  limit?: number;
-  /** Orders each list by squared distance and then by index; true by default. */
-  sorted?: boolean;
-  /** True by default. */
-  distances?: boolean;
-}
+export interface WithinOptions<Out = NeighborLists>
+  extends OptionsOf<Omit<typeof WITHIN_OPTIONS, "radius">>, CountOptions<Out> {}
 
 /** Coordinates in a list, or by name as in three.js. */
 export type Point = ArrayLike<number> | { x: number; y: number; z?: number };
@@ -64,10 +58,7 @@ export type Point = ArrayLike<number> | { x: number; y: number; z?: number };
 /** The minimum and then the maximum in one list, or as in three.js. */
 export type Box = ArrayLike<number> | { min: Point; max: Point };
 
-export interface WithinOfOptions extends Pick<WithinOptions, "sorted" | "distances"> {
-  /** Inclusive. */
-  radius: number;
-}
+export type WithinOfOptions = OptionsOf<typeof WITHIN_OF_OPTIONS>;
 
 export interface Nearby {
   indices: Int32Array;
@@ -75,10 +66,7 @@ export interface Nearby {
   distances?: Float32Array;
 }
 
-export interface AlongRayOptions {
-  /** How far from the ray a point may lie, inclusive. */
-  radius: number;
-}
+export type AlongRayOptions = OptionsOf<typeof ALONG_RAY_OPTIONS>;
 
 export interface RayHit {
   index: number;

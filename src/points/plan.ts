@@ -1,17 +1,9 @@
 // The checks on the options of searches, which both engines share.
 import type { CloudLayout } from "../core/cloud.js";
+import { checkCall, type Option } from "../core/declarations.js";
 import { dtypeOf } from "../core/dtype.js";
 import { invalid, invalidOption, show, showBytes, tooLarge } from "../core/errors.js";
-import {
-  checkFinite,
-  checkFlag,
-  checkKeys,
-  checkLength,
-  checkLimit,
-  checkOptions,
-  checkWhole,
-  listOf,
-} from "../core/options.js";
+import { checkKeys, listOf } from "../core/options.js";
 import type {
   AlongRayOptions,
   CountOptions,
@@ -20,8 +12,15 @@ import type {
   WithinOfOptions,
   WithinOptions,
 } from "./octree.js";
-
-export const MAX_K = 1024;
+import {
+  ALONG_RAY_OPTIONS,
+  COUNT_OPTIONS,
+  NEAREST_OPTIONS,
+  NEAREST_TO_OPTIONS,
+  RADIUS_OPTIONS,
+  WITHIN_OF_OPTIONS,
+  WITHIN_OPTIONS,
+} from "./options.js";
 
 /** What a search knows of its queries. */
 export interface QueryFacts {
@@ -65,54 +64,53 @@ export function checkPairs(pairs: number, bytesPerPair: number, wayOut: string):
   }
 }
 
-function checkExcludeSelf(value: unknown, { isSelf }: QueryFacts): boolean {
-  const excludeSelf = checkFlag("excludeSelf", value);
+function checkExcludeSelf(excludeSelf: boolean, { isSelf }: QueryFacts): boolean {
   if (excludeSelf && !isSelf) {
     throw invalidOption("excludeSelf", 'is for the queries "self": pass "self", or leave it out');
   }
   return excludeSelf;
 }
 
-const NEAREST_OPTIONS = ["k", "maxDistance", "epsilon"];
-
-function nearestPlan(queries: QueryFacts, options: NearestOptions<unknown>): NearestPlan {
-  const k = checkWhole("k", options.k ?? 1, 1, MAX_K);
-  checkPairs(queries.size * k, 8, "ask for fewer queries at a time");
-  return {
-    k,
-    maxDistance: checkLength("maxDistance", options.maxDistance ?? Infinity),
-    epsilon: checkLength("epsilon", checkFinite("epsilon", options.epsilon ?? 0)),
-    excludeSelf: checkExcludeSelf(options.excludeSelf, queries),
-  };
-}
-
 export function planNearest(queries: QueryFacts, options?: NearestOptions<unknown>): NearestPlan {
-  return nearestPlan(
-    queries,
-    checkOptions("nearest", options, [...NEAREST_OPTIONS, "excludeSelf"]),
-  );
+  const checked = checkCall("nearest", options, NEAREST_OPTIONS);
+  const { k, maxDistance = Infinity, epsilon, excludeSelf } = checked;
+  checkPairs(queries.size * k, 8, "ask for fewer queries at a time");
+  return { k, maxDistance, epsilon, excludeSelf: checkExcludeSelf(excludeSelf, queries) };
 }
+
+// A single query takes about a microsecond, and `checkCall` copies its options, which would add much
+// to that. So the next three functions call each declaration's check directly.
+const NEAREST_TO_KEYS = Object.keys(NEAREST_TO_OPTIONS);
+const WITHIN_OF_KEYS = Object.keys(WITHIN_OF_OPTIONS);
+const ALONG_RAY_KEYS = Object.keys(ALONG_RAY_OPTIONS);
 
 export function planNearestTo(options?: NearestToOptions): NearestPlan {
-  return nearestPlan({ size: 1, isSelf: false }, checkKeys("nearestTo", options, NEAREST_OPTIONS));
+  const given = checkKeys("nearestTo", options, NEAREST_TO_KEYS);
+  const { k, maxDistance, epsilon } = NEAREST_TO_OPTIONS;
+  return {
+    k: k.check("k", given.k ?? k.fallback),
+    maxDistance: maxDistance.check("maxDistance", given.maxDistance ?? Infinity),
+    epsilon: epsilon.check("epsilon", given.epsilon ?? epsilon.fallback),
+    excludeSelf: false,
+  };
 }
 
 export type WithinOfPlan = Required<WithinOfOptions>;
 
-const WITHIN_OF_OPTIONS = ["radius", "sorted", "distances"];
-
 export function planWithinOf(options: WithinOfOptions): WithinOfPlan {
-  const { radius, sorted, distances } = checkKeys("withinOf", options, WITHIN_OF_OPTIONS);
+  const given = checkKeys("withinOf", options, WITHIN_OF_KEYS);
+  const { radius, sorted, distances } = WITHIN_OF_OPTIONS;
   return {
-    radius: checkLength("radius", radius),
-    sorted: checkFlag("sorted", sorted, true),
-    distances: checkFlag("distances", distances, true),
+    radius: radius.check("radius", given.radius),
+    sorted: sorted.check("sorted", given.sorted ?? sorted.fallback),
+    distances: distances.check("distances", given.distances ?? distances.fallback),
   };
 }
 
-/** The radius. */
+/** Returns the radius. */
 export function planAlongRay(options: AlongRayOptions): number {
-  return checkLength("radius", checkKeys("alongRay", options, ["radius"]).radius);
+  const given = checkKeys("alongRay", options, ALONG_RAY_KEYS);
+  return ALONG_RAY_OPTIONS.radius.check("radius", given.radius);
 }
 
 /** x, y and z, which is 0 in 2D. */
@@ -163,34 +161,41 @@ function numbersOf(list: unknown): Float64Array | undefined {
   return isNumbers ? new Float64Array(list as ArrayLike<number>) : undefined;
 }
 
-function countPlan(queries: QueryFacts, options: Partial<CountOptions<unknown>>): CountPlan {
-  const excludeSelf = checkExcludeSelf(options.excludeSelf, queries);
-  const radii = numbersOf(options.radius);
-  if (!radii) return { radius: checkLength("radius", options.radius), excludeSelf };
-  if (radii.length !== queries.size) {
-    throw invalidOption(
-      "radius",
-      `has ${radii.length} values for ${queries.size} queries: give one, or one a query`,
-    );
-  }
-  const wrong = radii.findIndex((radius) => !(radius >= 0));
-  if (wrong >= 0) checkLength(`radius[${wrong}]`, radii[wrong]);
-  return { radius: radii, excludeSelf };
+/** The declared radius, which a call may also give as a list with one for each query. */
+function radiusPerQuery(queries: QueryFacts): Option<CountPlan["radius"]> & { isRequired: true } {
+  const { radius: single } = RADIUS_OPTIONS;
+  const check = (name: string, value: unknown): CountPlan["radius"] => {
+    const radii = numbersOf(value);
+    if (!radii) return single.check(name, value);
+    if (radii.length !== queries.size) {
+      throw invalidOption(
+        name,
+        `has ${radii.length} values for ${queries.size} queries: give one, or one a query`,
+      );
+    }
+    const wrong = radii.findIndex((radius) => !(radius >= 0));
+    if (wrong >= 0) single.check(`${name}[${wrong}]`, radii[wrong]);
+    return radii;
+  };
+  return { ...single, check };
 }
 
 export function planCount(queries: QueryFacts, options: CountOptions<unknown>): CountPlan {
-  return countPlan(queries, checkOptions("count", options, ["radius", "excludeSelf"]));
+  const declared = { ...COUNT_OPTIONS, radius: radiusPerQuery(queries) };
+  const { radius, excludeSelf } = checkCall("count", options, declared);
+  return { radius, excludeSelf: checkExcludeSelf(excludeSelf, queries) };
 }
 
 export function planWithin(queries: QueryFacts, options: WithinOptions<unknown>): WithinPlan {
-  const known = ["radius", "excludeSelf", "limit", "sorted", "distances"];
-  const checked = checkOptions("within", options, known);
-  return {
-    ...countPlan(queries, checked),
-    limit: checkLimit("limit", checked.limit),
-    sorted: checkFlag("sorted", checked.sorted, true),
-    distances: checkFlag("distances", checked.distances, true),
-  };
+  const declared = { ...WITHIN_OPTIONS, radius: radiusPerQuery(queries) };
+  const {
+    radius,
+    excludeSelf,
+    limit = Infinity,
+    sorted,
+    distances,
+  } = checkCall("within", options, declared);
+  return { radius, excludeSelf: checkExcludeSelf(excludeSelf, queries), limit, sorted, distances };
 }
 
 /** A box with a NaN, or with a minimum above its maximum, holds nothing. */

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { invalidOption, show } from "../../core/errors.js";
 import { checkFlag, checkWhole } from "../../core/options.js";
 import { toPath } from "../../node/file-source.js";
-import { type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";
+import { CLUSTER_OPTIONS, type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";
 import { where } from "../../points/where.js";
 import { checkRoom, taskRoom } from "../budget.js";
 import { checkRun, pick, type RunOptions } from "../options.js";
@@ -22,7 +22,7 @@ export interface ChunkedClusterOptions extends Omit<ClusterOptions, "out">, RunO
   tileFormat?: "las" | "laz";
 }
 
-const CLUSTER_OPTIONS = ["radius", "minPoints", "minSize", "maxSize"];
+const CLUSTER_KEYS = Object.keys(CLUSTER_OPTIONS);
 
 /** Clusters a folder of LAS or LAZ tiles as one cloud. `output` gets each with `cluster` added. */
 export async function cluster(
@@ -30,13 +30,13 @@ export async function cluster(
   given: ChunkedClusterOptions,
 ): Promise<ChunkedClusters> {
   const settings = checkRun("cluster", given, [
-    ...CLUSTER_OPTIONS,
+    ...CLUSTER_KEYS,
     "dimensions",
     "table",
     "where",
     "tileFormat",
   ]);
-  const options = pick(given, CLUSTER_OPTIONS) as ClusterOptions<never>;
+  const options = pick(given, CLUSTER_KEYS) as ClusterOptions<never>;
   planCluster(options);
   const dimensions = checkWhole("dimensions", given.dimensions ?? 3, 2, 3) as 2 | 3;
   const wanted = { output: settings.output !== undefined, table: checkFlag("table", given.table) };

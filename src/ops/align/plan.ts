@@ -1,7 +1,16 @@
 import type { CloudLayout } from "../../core/cloud.js";
-import { invalidOption, show } from "../../core/errors.js";
+import {
+  checkCall,
+  type CheckedOptions,
+  choice,
+  input,
+  type OptionsOf,
+  orElse,
+  positive,
+  whole,
+} from "../../core/declarations.js";
 import { checkRigid, type Matrix } from "../../core/matrix.js";
-import { type CallOptions, checkOptions, checkPositive, checkWhole } from "../../core/options.js";
+import type { CallOptions } from "../../core/options.js";
 import type { PointsIn } from "../../core/places.js";
 import { checkHasZ } from "../../points/plan.js";
 
@@ -31,43 +40,35 @@ export interface Alignment {
   doubt?: Doubt;
 }
 
-export interface AlignOptions extends CallOptions<Alignment> {
-  /** No points farther apart are matched. By default the clouds' size and spacing decide. */
-  maxDistance?: number;
-  /** What a point is drawn to: the target's surface, by default, or its nearest point. */
-  method?: "plane" | "point";
-  /** The pose to start from: a turn and a shift, without a scale or a mirror. */
-  initial?: Matrix;
-  /** The most to make; 200 by default. */
-  iterations?: number;
-}
+export const ALIGN_OPTIONS = {
+  /** Matches no points that are farther apart than this. Without it, the clouds' size and spacing decide. */
+  maxDistance: positive(),
+  /** "plane" moves each point toward the target's surface, and "point" toward its nearest point. */
+  method: orElse(choice("plane", "point"), "plane"),
+  /** The pose to start from, as a 4 × 4 matrix that rotates and translates but does not scale or mirror. */
+  initial: input<Matrix>("matrix"),
+  /** The largest number of iterations to make. */
+  iterations: orElse(whole(0, 100_000), 200),
+};
+
+export interface AlignOptions extends OptionsOf<typeof ALIGN_OPTIONS>, CallOptions<Alignment> {}
 
 export interface AlignOperation<P> {
   /** The rigid motion that lays `source` onto `target`, by iterating on closest points. */
   align(source: PointsIn<P>, target: PointsIn<P>, options?: AlignOptions): Promise<Alignment>;
 }
 
-export type AlignPlan = Pick<AlignOptions, "maxDistance"> &
-  Required<Pick<AlignOptions, "method" | "initial" | "iterations">>;
+export type AlignPlan = CheckedOptions<typeof ALIGN_OPTIONS> & { initial: Matrix };
 
 const IDENTITY = [0, 1, 2, 3].map((row) => [0, 1, 2, 3].map((column) => Number(row === column)));
 
 export function planAlign(clouds: readonly CloudLayout[], options?: AlignOptions): AlignPlan {
-  const checked = checkOptions("align", options, [
-    "maxDistance",
-    "method",
-    "initial",
-    "iterations",
-  ]);
-  for (const cloud of clouds) checkHasZ("align", cloud);
-  const { maxDistance, method = "plane", initial = IDENTITY, iterations = 200 } = checked;
-  if (method !== "plane" && method !== "point") {
-    throw invalidOption("method", `must be "plane" or "point", but is ${show(method)}`);
-  }
-  return {
-    maxDistance: maxDistance === undefined ? undefined : checkPositive("maxDistance", maxDistance),
+  const {
+    maxDistance,
     method,
-    initial: checkRigid("initial", initial),
-    iterations: checkWhole("iterations", iterations, 0, 100_000),
-  };
+    initial = IDENTITY,
+    iterations,
+  } = checkCall("align", options, ALIGN_OPTIONS);
+  for (const cloud of clouds) checkHasZ("align", cloud);
+  return { maxDistance, method, initial: checkRigid("initial", initial), iterations };
 }

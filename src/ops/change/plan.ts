@@ -1,15 +1,18 @@
 import type { CloudLayout, Points } from "../../core/cloud.js";
 import {
-  type CallOptions,
-  checkFinite,
-  checkLength,
-  checkOptions,
-  checkPositive,
-} from "../../core/options.js";
+  checkCall,
+  choice,
+  finite,
+  input,
+  type OptionsOf,
+  orElse,
+  positive,
+  required,
+} from "../../core/declarations.js";
+import type { CallOptions } from "../../core/options.js";
 import type { ArrayIn, PointsIn } from "../../core/places.js";
-import type { Point } from "../../points/octree.js";
 import { checkHasZ } from "../../points/plan.js";
-import { type NormalsPlan, planNormals } from "../normals/plan.js";
+import { type NormalsPlan, planNormals, VIEWPOINT_OPTIONS } from "../normals/plan.js";
 
 /** A value for each core. */
 export interface Change<D = Float32Array, F = Uint8Array> {
@@ -21,20 +24,25 @@ export interface Change<D = Float32Array, F = Uint8Array> {
   significant: F;
 }
 
-export interface ChangeOptions<Out = Change, Cores = Points> extends CallOptions<Out> {
-  /** A core's normal is fitted to the points of `before` within this. */
-  normalRadius: number;
-  /** The radius of the cylinder around the normal, and how far it reaches each way. */
-  radius: number;
-  maxDepth: number;
-  /** Where to measure; at each point of `before` by default. */
+export const CHANGE_OPTIONS = {
+  /** The normal at each core point is fitted to the earlier cloud's points within this distance. */
+  normalRadius: required(positive()),
+  /** The radius of the cylinder around each normal, in which the points of both clouds are averaged. */
+  radius: required(positive()),
+  /** How far the cylinder extends along the normal, on each side of the core point. */
+  maxDepth: required(positive()),
+  /** The core points, at which the change is measured. Without them, it is measured at each point of the earlier cloud. */
+  cores: input("cloud"),
+  /** The error of the two clouds' alignment, which is added to the uncertainty. */
+  registrationError: orElse(finite(0), 0),
+  ...VIEWPOINT_OPTIONS,
+  /** Chooses the side of the normals when there is no viewpoint. They agree along each surface unless this is "up", which makes each face +z. */
+  orient: choice("surface", "up"),
+};
+
+export interface ChangeOptions<Out = Change, Cores = Points>
+  extends OptionsOf<typeof CHANGE_OPTIONS>, CallOptions<Out> {
   cores?: Cores;
-  /** How well the clouds are aligned; 0 by default. */
-  registrationError?: number;
-  /** Normals face this point. */
-  viewpoint?: Point;
-  /** Without a viewpoint: normals agree along each surface, by default, or each faces +z. */
-  orient?: "surface" | "up";
 }
 
 type ChangeIn<P> = Change<ArrayIn<P, Float32Array>, ArrayIn<P, Uint8Array>>;
@@ -60,32 +68,14 @@ export interface ChangePlan {
   readonly registrationError: number;
 }
 
-const OPTIONS = [
-  "normalRadius",
-  "radius",
-  "maxDepth",
-  "cores",
-  "registrationError",
-  "viewpoint",
-  "orient",
-];
-
 export function planChange(
   clouds: readonly CloudLayout[],
   options: ChangeOptions<unknown, unknown>,
 ): ChangePlan {
-  const checked = checkOptions("change", options, OPTIONS);
+  const checked = checkCall("change", options, CHANGE_OPTIONS);
   for (const cloud of clouds) checkHasZ("change", cloud);
-  const { viewpoint, registrationError: error = 0 } = checked;
-  const radius = checkPositive("radius", checked.radius);
-  return {
-    normals: planNormals(clouds[0], {
-      radius: checkPositive("normalRadius", checked.normalRadius),
-      viewpoint,
-      orient: checked.orient ?? (viewpoint ? undefined : "surface"),
-    }),
-    radius,
-    maxDepth: checkPositive("maxDepth", checked.maxDepth),
-    registrationError: checkLength("registrationError", checkFinite("registrationError", error)),
-  };
+  const { normalRadius, radius, maxDepth, registrationError, viewpoint } = checked;
+  const orient = checked.orient ?? (viewpoint ? undefined : "surface");
+  const normals = planNormals(clouds[0], { radius: normalRadius, viewpoint, orient });
+  return { normals, radius, maxDepth, registrationError };
 }

@@ -1,5 +1,6 @@
 import type { Coordinates } from "../../core/cloud.js";
-import { type CallOptions, checkOptions, checkPositive } from "../../core/options.js";
+import { checkCall, type OptionsOf, positive, required } from "../../core/declarations.js";
+import type { CallOptions } from "../../core/options.js";
 import type { ArrayIn, PointsIn, PositionsIn } from "../../core/places.js";
 
 export interface Downsampled<P = Coordinates, V = Int32Array> {
@@ -11,9 +12,13 @@ export interface Downsampled<P = Coordinates, V = Int32Array> {
   voxelOf: V;
 }
 
-export interface DownsampleOptions<Out = Downsampled> extends CallOptions<Out> {
-  voxelSize: number;
-}
+export const DOWNSAMPLE_OPTIONS = {
+  /** The side of the voxels. The points in each voxel are replaced by their centroid. */
+  voxelSize: required(positive()),
+};
+
+export interface DownsampleOptions<Out = Downsampled>
+  extends OptionsOf<typeof DOWNSAMPLE_OPTIONS>, CallOptions<Out> {}
 
 export interface DownsampleOperation<P> {
   /** A voxel is `floor(x / voxelSize)` in float64. */
@@ -23,7 +28,7 @@ export interface DownsampleOperation<P> {
   ): Promise<Downsampled<PositionsIn<P>, ArrayIn<P, Int32Array>>>;
 }
 
-/** The voxel size. */
+/** Returns the voxel size. */
 export function planDownsample(options: DownsampleOptions<unknown>): number {
-  return checkPositive("voxelSize", checkOptions("downsample", options, ["voxelSize"]).voxelSize);
+  return checkCall("downsample", options, DOWNSAMPLE_OPTIONS).voxelSize;
 }

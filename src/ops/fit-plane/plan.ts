@@ -1,5 +1,14 @@
 import type { CloudLayout } from "../../core/cloud.js";
-import { type CallOptions, checkOptions, checkPositive, checkWhole } from "../../core/options.js";
+import {
+  checkCall,
+  type CheckedOptions,
+  type OptionsOf,
+  orElse,
+  positive,
+  required,
+  whole,
+} from "../../core/declarations.js";
+import type { CallOptions } from "../../core/options.js";
 import type { ArrayIn, PointsIn } from "../../core/places.js";
 import { checkHasZ } from "../../points/plan.js";
 
@@ -15,16 +24,19 @@ export interface FittedPlane<F = Uint8Array> extends Plane {
   inliers: F;
 }
 
-export interface FitPlaneOptions<Out = FittedPlane> extends CallOptions<Out> {
+export const FIT_PLANE_OPTIONS = {
   /** How far from the plane its points may lie. */
-  distance: number;
-  /** Tries only planes that are within this many degrees of level: a floor, and no wall. */
-  maxTilt?: number;
-  /** The most planes to try; 1,000 by default. Fewer are tried once a better one is unlikely. */
-  trials?: number;
-  /** Chooses the trials; 0 by default. */
-  seed?: number;
-}
+  distance: required(positive()),
+  /** Tries only planes that are within this many degrees of level, to find a floor and not a wall. */
+  maxTilt: orElse(positive(), 90),
+  /** The largest number of planes to try. The search stops sooner once a better plane is unlikely. */
+  trials: orElse(whole(1, 1e7), 1000),
+  /** The seed of the random choice of planes to try. */
+  seed: orElse(whole(0, 2 ** 32 - 1), 0),
+};
+
+export interface FitPlaneOptions<Out = FittedPlane>
+  extends OptionsOf<typeof FIT_PLANE_OPTIONS>, CallOptions<Out> {}
 
 export interface FitPlaneOperation<P> {
   /** The plane with the most points near it, by RANSAC, fitted again to those by least squares. */
@@ -34,15 +46,10 @@ export interface FitPlaneOperation<P> {
   ): Promise<FittedPlane<ArrayIn<P, Uint8Array>>>;
 }
 
-export type PlanePlan = Required<Omit<FitPlaneOptions, keyof CallOptions>>;
+export type PlanePlan = CheckedOptions<typeof FIT_PLANE_OPTIONS>;
 
 export function planFitPlane(cloud: CloudLayout, options: FitPlaneOptions<unknown>): PlanePlan {
-  const checked = checkOptions("fitPlane", options, ["distance", "maxTilt", "trials", "seed"]);
+  const { distance, maxTilt, trials, seed } = checkCall("fitPlane", options, FIT_PLANE_OPTIONS);
   checkHasZ("fitPlane", cloud);
-  return {
-    distance: checkPositive("distance", checked.distance),
-    maxTilt: Math.min(checkPositive("maxTilt", checked.maxTilt ?? 90), 90),
-    trials: checkWhole("trials", checked.trials ?? 1000, 1, 1e7),
-    seed: checkWhole("seed", checked.seed ?? 0, 0, 2 ** 32 - 1),
-  };
+  return { distance, maxTilt: Math.min(maxTilt, 90), trials, seed };
 }

@@ -1,12 +1,15 @@
 import type { CloudLayout } from "../../core/cloud.js";
-import { tooLarge } from "../../core/errors.js";
 import {
-  type CallOptions,
-  checkFinite,
-  checkLength,
-  checkOptions,
-  checkPositive,
-} from "../../core/options.js";
+  checkCall,
+  type CheckedOptions,
+  finite,
+  length,
+  type OptionsOf,
+  orElse,
+  positive,
+} from "../../core/declarations.js";
+import { tooLarge } from "../../core/errors.js";
+import type { CallOptions } from "../../core/options.js";
 import type { ArrayIn, PointsIn } from "../../core/places.js";
 import { type Bounds, type Lattice, stepsAlong } from "../../points/lattice.js";
 import { checkHasZ } from "../../points/plan.js";
@@ -19,17 +22,20 @@ export interface Ground<F = Uint8Array, H = Float32Array> {
   height: H;
 }
 
+export const GROUND_OPTIONS = {
+  /** The side of the squares whose lowest points are candidates for the ground. */
+  cellSize: orElse(positive(), 1),
+  /** Half the width of the widest building. */
+  window: orElse(length(), 20),
+  /** The steepest slope, as rise over run, that is certainly ground. */
+  slope: orElse(finite(0), 0.15),
+  /** How far above level ground a point may lie and still be ground. More is allowed on slopes. */
+  threshold: orElse(length(), 0.4),
+};
+
 /** The defaults are for metres. */
-export interface GroundOptions<Out = Ground> extends CallOptions<Out> {
-  /** The side of the cells whose lowest points are looked at; 1 by default. */
-  cellSize?: number;
-  /** Half the width of the widest building; 20 by default. */
-  window?: number;
-  /** The steepest rise over run that is surely ground; 0.15 by default. */
-  slope?: number;
-  /** How far above level ground its points may lie; 0.4 by default. Slopes get more. */
-  threshold?: number;
-}
+export interface GroundOptions<Out = Ground>
+  extends OptionsOf<typeof GROUND_OPTIONS>, CallOptions<Out> {}
 
 type GroundIn<P> = Ground<ArrayIn<P, Uint8Array>, ArrayIn<P, Float32Array>>;
 
@@ -38,18 +44,12 @@ export interface GroundOperation<P> {
   ground(points: PointsIn<P>, options?: GroundOptions<GroundIn<P>>): Promise<GroundIn<P>>;
 }
 
-export type GroundPlan = Required<Omit<GroundOptions, keyof CallOptions>>;
+export type GroundPlan = CheckedOptions<typeof GROUND_OPTIONS>;
 
 export function planGround(cloud: CloudLayout, options?: GroundOptions<unknown>): GroundPlan {
-  const checked = checkOptions("ground", options, ["cellSize", "window", "slope", "threshold"]);
+  const { cellSize, window, slope, threshold } = checkCall("ground", options, GROUND_OPTIONS);
   checkHasZ("ground", cloud);
-  const { cellSize = 1, window = 20, slope = 0.15, threshold = 0.4 } = checked;
-  return {
-    cellSize: checkPositive("cellSize", cellSize),
-    window: checkLength("window", window),
-    slope: checkLength("slope", checkFinite("slope", slope)),
-    threshold: checkLength("threshold", threshold),
-  };
+  return { cellSize, window, slope, threshold };
 }
 
 /** Sums of four heights, and the limits that are made of them, fit 31 bits. */

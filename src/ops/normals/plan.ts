@@ -1,15 +1,20 @@
 import type { CloudLayout } from "../../core/cloud.js";
-import { invalid, invalidOption, show } from "../../core/errors.js";
 import {
-  type CallOptions,
-  checkFinite,
-  checkLength,
-  checkOptions,
-  checkWhole,
-} from "../../core/options.js";
+  checkCall,
+  choice,
+  finite,
+  length,
+  list,
+  type Option,
+  type OptionsOf,
+  whole,
+} from "../../core/declarations.js";
+import { invalid } from "../../core/errors.js";
+import type { CallOptions } from "../../core/options.js";
 import type { ArrayIn } from "../../core/places.js";
 import type { Point, SearchableIn } from "../../points/octree.js";
-import { checkPoint, MAX_K } from "../../points/plan.js";
+import { MAX_K } from "../../points/options.js";
+import { checkPoint } from "../../points/plan.js";
 
 /** NaN where a point has fewer than 3 neighbours, itself counted. */
 export interface Normals<A = Float32Array> {
@@ -19,15 +24,29 @@ export interface Normals<A = Float32Array> {
   curvature: A;
 }
 
-export interface NormalsOptions<Out = Normals> extends CallOptions<Out> {
-  /** Give this or `radius`. */
-  k?: number;
-  radius?: number;
-  /** Normals face this point. */
-  viewpoint?: Point;
-  /** Without a viewpoint: each normal faces +z, by default, or they agree along each surface. */
-  orient?: "up" | "surface";
+/** A list of three finite numbers. A call may also give them as `{ x, y, z }`. */
+function point(): Option<Point> {
+  const numbers = list(finite());
+  return { ...numbers, check: (name, value) => numbers.check(name, checkPoint(name, value, 3)) };
 }
+
+export const VIEWPOINT_OPTIONS = {
+  /** The x, y and z of a point that all normals face, such as the scanner's position. */
+  viewpoint: point(),
+};
+
+export const NORMALS_OPTIONS = {
+  /** Fits each normal to this many of the nearest points. Give either this or a radius. */
+  k: whole(1, MAX_K),
+  /** Fits each normal to the points within this distance. */
+  radius: length(),
+  ...VIEWPOINT_OPTIONS,
+  /** Chooses the side of the normals when there is no viewpoint. Each faces +z unless this is "surface", which makes them agree along each surface. */
+  orient: choice("up", "surface"),
+};
+
+export interface NormalsOptions<Out = Normals>
+  extends OptionsOf<typeof NORMALS_OPTIONS>, CallOptions<Out> {}
 
 export interface NormalsOperation<P> {
   normals(
@@ -45,27 +64,20 @@ export function planNormals(
   { dimensions }: Pick<CloudLayout, "dimensions">,
   options: NormalsOptions<unknown>,
 ): NormalsPlan {
-  const checked = checkOptions("normals", options, ["k", "radius", "viewpoint", "orient"]);
+  const checked = checkCall("normals", options, NORMALS_OPTIONS);
+  const { k, radius, orient } = checked;
   if (dimensions !== 3) throw invalid("normals need xyz points, but these have 2 dimensions");
-  if ((checked.k === undefined) === (checked.radius === undefined)) {
+  if ((k === undefined) === (radius === undefined)) {
     throw invalid(
       (name) => `normals needs either ${name("k")} or ${name("radius")}: give one of them`,
     );
   }
-  const viewpoint =
-    checked.viewpoint === undefined ? undefined : checkPoint("viewpoint", checked.viewpoint, 3);
-  viewpoint?.forEach((coordinate) => checkFinite("each number of viewpoint", coordinate));
-  const { orient } = checked;
-  if (orient !== undefined && orient !== "up" && orient !== "surface") {
-    throw invalidOption("orient", `must be "up" or "surface", but is ${show(orient)}`);
-  }
+  const viewpoint = checked.viewpoint as number[] | undefined;
   if (orient && viewpoint) {
     throw invalid(
       (name) => `${name("viewpoint")} gives each normal its side: leave out ${name("orient")}`,
     );
   }
   const followsSurface = orient === "surface";
-  return checked.k === undefined
-    ? { radius: checkLength("radius", checked.radius), viewpoint, followsSurface }
-    : { k: checkWhole("k", checked.k, 1, MAX_K), viewpoint, followsSurface };
+  return { ...(k === undefined ? { radius: radius! } : { k }), viewpoint, followsSurface };
 }

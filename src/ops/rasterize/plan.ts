@@ -1,6 +1,14 @@
 import type { CloudLayout } from "../../core/cloud.js";
-import { invalid, invalidOption, show, tooLarge } from "../../core/errors.js";
-import { type CallOptions, checkOptions, checkPositive } from "../../core/options.js";
+import {
+  checkCall,
+  choice,
+  type OptionsOf,
+  orElse,
+  positive,
+  required,
+} from "../../core/declarations.js";
+import { invalid, invalidOption, tooLarge } from "../../core/errors.js";
+import type { CallOptions } from "../../core/options.js";
 import type { Elsewhere, PointsIn } from "../../core/places.js";
 import type { Grid } from "../../core/grid.js";
 import { type Bounds, cellNumber } from "../../points/lattice.js";
@@ -23,14 +31,17 @@ export interface RasterMeta {
 /** `[y, x]`, with y rising. Counts are uint32, and the rest floats with NaN for an empty cell. */
 export type Raster<G = Grid<Float32Array | Float64Array | Uint32Array>> = G & { meta: RasterMeta };
 
-export interface RasterizeOptions<Out = Raster> extends CallOptions<Out> {
-  /** A point's cell is `floor(x / cellSize)`, and one on an edge belongs to the higher cell. */
-  cellSize: number;
-  /** Of the z of a cell's points; `"max"` by default. */
-  take?: "min" | "max" | "mean" | "count";
-  /** The type of the values, unless they are counts; `"float32"` by default. */
-  dtype?: "float32" | "float64";
-}
+export const RASTERIZE_OPTIONS = {
+  /** The side of the map's pixels. A point on the edge between two pixels belongs to the one with the higher coordinate. */
+  cellSize: required(positive()),
+  /** What each pixel holds: the lowest, highest or mean z of its points, or their count. */
+  take: orElse(choice("min", "max", "mean", "count"), "max"),
+  /** The type of the heights. Counts are always uint32. */
+  dtype: orElse(choice("float32", "float64"), "float32"),
+};
+
+export interface RasterizeOptions<Out = Raster>
+  extends OptionsOf<typeof RASTERIZE_OPTIONS>, CallOptions<Out> {}
 
 type RasterIn<P> = P extends Elsewhere ? Raster<P["grid"]> : Raster;
 
@@ -61,20 +72,13 @@ function totalBytesOf(take: Take, dtype: RasterPlan["dtype"]): number {
 const TAKES = { min: Take.Min, max: Take.Max, mean: Take.Mean, count: Take.Count };
 
 export function planRasterize(cloud: CloudLayout, options: RasterizeOptions<unknown>): RasterPlan {
-  const checked = checkOptions("rasterize", options, ["cellSize", "take", "dtype"]);
-  const { cellSize, take = "max", dtype: floats = "float32" } = checked;
-  if (!Object.hasOwn(TAKES, take)) {
-    throw invalidOption("take", `must be "min", "max", "mean" or "count", but is ${show(take)}`);
-  }
-  if (floats !== "float32" && floats !== "float64") {
-    throw invalidOption("dtype", `must be "float32" or "float64", but is ${show(floats)}`);
-  }
-  if (take === "count" && checked.dtype)
+  const { cellSize, take, dtype: floats } = checkCall("rasterize", options, RASTERIZE_OPTIONS);
+  if (take === "count" && options.dtype)
     throw invalidOption("dtype", "is not for counts, which are uint32: leave it out");
   const dtype = take === "count" ? "uint32" : floats;
   if (take !== "count") checkHasZ(`the ${take} of z`, cloud);
   return {
-    cellSize: checkPositive("cellSize", cellSize),
+    cellSize,
     take: TAKES[take],
     dtype,
     given: cloud.dtype,
