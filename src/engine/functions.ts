@@ -70,6 +70,18 @@ export const subtractBackground: Engine["subtractBackground"] = (...args) =>
 // The plain `otsu` gives no promise, and is in `core`.
 export type { OtsuOptions } from "../ops/otsu/plan.js";
 
+export type { Extremes, ExtremesOptions } from "../ops/extremes/plan.js";
+export const extremes: Engine["extremes"] = (...args) => table.extremes(new Cpu(), ...args);
+
+export type { RelabelOptions } from "../ops/relabel/plan.js";
+export const relabel: Engine["relabel"] = (...args) => table.relabel(new Cpu(), ...args);
+
+export type { CombineOptions } from "../ops/combine/plan.js";
+export const combine: Engine["combine"] = (...args) => table.combine(new Cpu(), ...args);
+
+export type { CropOptions } from "../ops/crop/plan.js";
+export const crop: Engine["crop"] = (...args) => table.crop(new Cpu(), ...args);
+
 export type { PeaksOptions } from "../ops/peaks/plan.js";
 export const peaks: Engine["peaks"] = (...args) => table.peaks(new Cpu(), ...args);
 

@@ -5,12 +5,15 @@ import type { AlignOperation } from "../ops/align/plan.js";
 import type { ChangeOperation } from "../ops/change/plan.js";
 import type { ClearBorderOperation } from "../ops/clear-border/plan.js";
 import type { ClusterOperation } from "../ops/cluster/plan.js";
+import type { CombineOperation } from "../ops/combine/plan.js";
 import type { CompareCloudsOperation } from "../ops/compare-clouds/plan.js";
 import type { CompareMasksOperation } from "../ops/compare-masks/plan.js";
 import type { ContactsOperation } from "../ops/contacts/plan.js";
+import type { CropOperation } from "../ops/crop/plan.js";
 import type { DistanceTransformOperation } from "../ops/distance-transform/plan.js";
 import type { DownsampleOperation } from "../ops/downsample/plan.js";
 import type { ExpandLabelsOperation } from "../ops/expand-labels/plan.js";
+import type { ExtremesOperation } from "../ops/extremes/plan.js";
 import type { FillHolesOperation } from "../ops/fill-holes/plan.js";
 import type { FitPlaneOperation } from "../ops/fit-plane/plan.js";
 import type { GeodesicDistanceOperation } from "../ops/geodesic-distance/plan.js";
@@ -28,6 +31,7 @@ import type { OverlapsOperation } from "../ops/overlaps/plan.js";
 import type { PeaksOperation } from "../ops/peaks/plan.js";
 import type { RasterizeOperation } from "../ops/rasterize/plan.js";
 import type { RegionsOperation } from "../ops/regions/plan.js";
+import type { RelabelOperation } from "../ops/relabel/plan.js";
 import type { RemoveSmallOperation } from "../ops/remove-small/plan.js";
 import type { SignedDistanceOperation } from "../ops/signed-distance/plan.js";
 import type { SmoothOperation } from "../ops/smooth/plan.js";
@@ -61,6 +65,10 @@ export interface Operations<P>
     SmoothOperation<P>,
     SubtractBackgroundOperation<P>,
     OtsuOperation<P>,
+    ExtremesOperation<P>,
+    RelabelOperation<P>,
+    CombineOperation<P>,
+    CropOperation<P>,
     PeaksOperation<P>,
     WatershedOperation<P>,
     SplitOperation<P>,

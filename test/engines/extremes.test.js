@@ -101,6 +101,9 @@ const PROPERTIES = {
   geodesicDistance: ofMask((from) => ({ from })),
   smooth: ofWindow({ sigma: 1 }, 4),
   subtractBackground: ofWindow({ radius: 2 }, 4),
+  relabel: ofMask(),
+  combine: (call, scene) => ofMask()((grid) => call(scene.labels, grid), scene),
+  crop: (call, scene) => ofWindow({ box: scene.grid.shape.map((side) => [0, side]) }, 0)(call, scene),
   regions: ofIntensity,
   measure: ofIntensity,
   contacts: ofLabels((labels) => [labels]),
@@ -123,6 +126,9 @@ const PROPERTIES = {
     ];
     assert.ok(found.labels.data[cell] > 0);
     assertAgree(found, plain);
+  },
+  async extremes(call, { grid, hot, cell }) {
+    assert.deepEqual(await call(hot), { min: (await call(grid)).min, max: hot.data[cell] });
   },
   // Any finite value moves the threshold, by its definition. An infinite one is left out, as NaN is.
   async otsu(call, { grid, cell }) {

@@ -4,11 +4,12 @@ import distance from "./rows/distance.js";
 import finding from "./rows/finding.js";
 import labelling from "./rows/labelling.js";
 import measuring from "./rows/measuring.js";
+import pixels from "./rows/pixels.js";
 import points from "./rows/points.js";
 import surveys from "./rows/surveys.js";
 import trees from "./rows/trees.js";
 
-const FAMILIES = [labelling, distance, finding, measuring, points, surveys, trees];
+const FAMILIES = [labelling, distance, finding, pixels, measuring, points, surveys, trees];
 
 /** The options that every operation takes, unless its row says otherwise. */
 export const CALL_OPTIONS = ["signal", "onProgress", "out"];
