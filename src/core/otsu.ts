@@ -6,7 +6,7 @@ import { refuseOptions } from "./options.js";
 
 type Round = (value: number) => number;
 
-interface Histogram {
+export interface Histogram {
   readonly counts: ArrayLike<number>;
   readonly centers: ArrayLike<number>;
 }
@@ -69,30 +69,40 @@ function countBins(values: TypedArray, { min, max, count, edges }: Bins): Float6
   return counts;
 }
 
-/** The threshold of counted bins. */
-export function otsuOfCounts(
-  dtype: DType,
-  { min, max, edges }: Bins,
-  counts: Float64Array,
-): number {
-  if (min === max) return min;
-  const round = roundingOf(dtype);
-  if (!edges) return bestCut({ counts, centers: counts.map((_, bin) => min + bin) }, round);
-  const scale = scaleFor(min, max);
-  const centers = edges.map(
-    (edge, bin) => round(edge * scale + (edges[bin + 1] ?? max) * scale) / 2,
-  );
-  return bestCut({ counts, centers }, round) / scale;
+/** The centre of each bin, times `scaleFor` if they are bins of floats. */
+function scaledCenters(dtype: DType, { min, max, count, edges }: Bins): Float64Array {
+  if (!edges) return new Float64Array(count).map((_, bin) => min + bin);
+  const [round, scale] = [roundingOf(dtype), scaleFor(min, max)];
+  return edges.map((edge, bin) => round(edge * scale + (edges[bin + 1] ?? max) * scale) / 2);
 }
 
-/** The threshold of integers that `binsFor` has no bins for. Sorts them in place. */
-export function otsuBySorting(values: TypedArray): number {
+const scaleOf = ({ min, max, edges }: Bins): number => (edges ? scaleFor(min, max) : 1);
+
+export function centerOf(dtype: DType, bins: Bins, bin: number): number {
+  return scaledCenters(dtype, bins)[bin] / scaleOf(bins);
+}
+
+/** The threshold of counted bins. */
+export function otsuOfCounts(dtype: DType, bins: Bins, counts: Float64Array): number {
+  if (bins.min === bins.max) return bins.min;
+  return (
+    bestCut({ counts, centers: scaledCenters(dtype, bins) }, roundingOf(dtype)) / scaleOf(bins)
+  );
+}
+
+/** A bin for each value that occurs, for integers that `binsFor` has no bins for. Sorts them in place. */
+export function countBySorting(values: TypedArray): Histogram {
   const [counts, centers]: number[][] = [[], []];
   for (const value of values.sort()) {
     if (Number(value) === centers.at(-1)) counts[counts.length - 1]++;
     else counts[centers.push(Number(value)) - 1] = 1;
   }
-  return bestCut({ counts, centers }, (value) => value);
+  return { counts, centers };
+}
+
+/** The threshold of what `countBySorting` gives. */
+export function otsuOfIntegers(histogram: Histogram): number {
+  return bestCut(histogram, (value) => value);
 }
 
 /** The first bin after which a cut gives the greatest variance between the two classes. */
@@ -137,5 +147,5 @@ export function otsu(input: Grid, extra?: unknown): number {
   const bins = binsFor(grid, min, max);
   return bins
     ? otsuOfCounts(grid.dtype, bins, countBins(values, bins))
-    : otsuBySorting(values.slice());
+    : otsuOfIntegers(countBySorting(values.slice()));
 }

@@ -82,6 +82,17 @@ export const combine: Engine["combine"] = (...args) => table.combine(new Cpu(), 
 export type { CropOptions } from "../ops/crop/plan.js";
 export const crop: Engine["crop"] = (...args) => table.crop(new Cpu(), ...args);
 
+export type { FindThresholdOptions } from "../ops/find-threshold/plan.js";
+export const findThreshold: Engine["findThreshold"] = (...args) =>
+  table.findThreshold(new Cpu(), ...args);
+
+export type { LocalThresholdOptions } from "../ops/local-threshold/plan.js";
+export const localThreshold: Engine["localThreshold"] = (...args) =>
+  table.localThreshold(new Cpu(), ...args);
+
+export type { MedianOptions } from "../ops/median/plan.js";
+export const median: Engine["median"] = (...args) => table.median(new Cpu(), ...args);
+
 export type { PeaksOptions } from "../ops/peaks/plan.js";
 export const peaks: Engine["peaks"] = (...args) => table.peaks(new Cpu(), ...args);
 

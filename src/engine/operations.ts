@@ -15,12 +15,15 @@ import type { DownsampleOperation } from "../ops/downsample/plan.js";
 import type { ExpandLabelsOperation } from "../ops/expand-labels/plan.js";
 import type { ExtremesOperation } from "../ops/extremes/plan.js";
 import type { FillHolesOperation } from "../ops/fill-holes/plan.js";
+import type { FindThresholdOperation } from "../ops/find-threshold/plan.js";
 import type { FitPlaneOperation } from "../ops/fit-plane/plan.js";
 import type { GeodesicDistanceOperation } from "../ops/geodesic-distance/plan.js";
 import type { GroundOperation } from "../ops/ground/plan.js";
 import type { KeepLargestOperation } from "../ops/keep-largest/plan.js";
 import type { LabelOperation } from "../ops/label/plan.js";
+import type { LocalThresholdOperation } from "../ops/local-threshold/plan.js";
 import type { MeasureOperation } from "../ops/measure/plan.js";
+import type { MedianOperation } from "../ops/median/plan.js";
 import type { MorphologyOperations } from "../ops/morphology/plan.js";
 import type { NormalsOperation } from "../ops/normals/plan.js";
 import type { OctreeOperations } from "../ops/octree/plan.js";
@@ -69,6 +72,9 @@ export interface Operations<P>
     RelabelOperation<P>,
     CombineOperation<P>,
     CropOperation<P>,
+    FindThresholdOperation<P>,
+    LocalThresholdOperation<P>,
+    MedianOperation<P>,
     PeaksOperation<P>,
     WatershedOperation<P>,
     SplitOperation<P>,

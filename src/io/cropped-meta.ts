@@ -30,14 +30,20 @@ function movedCell(cell: MrcCell, affine: Affine, corner: Corner): MrcCell {
   const start = corner.map((at, axis) => (cell.start[axis] ?? 0) + at);
   if (!hasOrigin) return { ...cell, start };
   const origin = placeOf(affine, corner);
-  return { ...cell, origin, start: cell.start.some(Boolean) && origin.some(Boolean) ? start : [0, 0, 0] };
+  return {
+    ...cell,
+    origin,
+    start: cell.start.some(Boolean) && origin.some(Boolean) ? start : [0, 0, 0],
+  };
 }
 
 function movedGeoTags(tags: TiffPlacement["geoTags"], [x, y]: Corner): TiffPlacement["geoTags"] {
   const { pixelScale, tiepoints, transformation } = tags as Record<string, number[] | undefined>;
   // A tie point is a column, row and height, and then its place. Beside a scale the place moves,
   // since some readers take the first tie point for the map's corner.
-  const steps = pixelScale ? [0, 0, 0, x * pixelScale[0], -y * pixelScale[1], 0] : [-x, -y, 0, 0, 0, 0];
+  const steps = pixelScale
+    ? [0, 0, 0, x * pixelScale[0], -y * pixelScale[1], 0]
+    : [-x, -y, 0, 0, 0, 0];
   return {
     ...tags,
     ...(tiepoints && { tiepoints: tiepoints.map((part, at) => part + steps[at % 6]) }),

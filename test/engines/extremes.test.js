@@ -46,14 +46,14 @@ const ofMask =
 
 /** Every pixel that is over `reach` from the extreme one keeps its bits. */
 const ofWindow =
-  (options, reach) =>
+  (options, reach, isRight = (found, plain) => found > plain) =>
   async (call, { grid, hot, cell }) => {
     const [plain, found] = [await call(grid, options), await call(hot, options)];
     const centre = positionOf(grid.shape, cell);
     const isFar = (_, at) =>
       positionOf(grid.shape, at).some((n, axis) => Math.abs(n - centre[axis]) > reach);
     assertSame(found.data.filter(isFar), plain.data.filter(isFar));
-    assert.ok(found.data[cell] > plain.data[cell]);
+    assert.ok(isRight(found.data[cell], plain.data[cell]));
   };
 
 /** The highest label gets the highest number there is, and keeps everything else. */
@@ -82,6 +82,16 @@ async function ofIntensity(call, { grid, hot, cell, labels }) {
   }
 }
 
+/** Any finite value moves a threshold, by its definition. An infinite one is left out, as NaN is. */
+const ofThreshold =
+  (...optionSets) =>
+  async (call, { grid, cell }) => {
+    const having = (value) => ({ ...grid, data: Float32Array.from(grid.data).with(cell, value) });
+    for (const options of optionSets) {
+      assert.equal(await call(having(Infinity), options), await call(having(NaN), options));
+    }
+  };
+
 const PROPERTIES = {
   label: ofMask(),
   fillHoles: ofMask(),
@@ -103,7 +113,8 @@ const PROPERTIES = {
   subtractBackground: ofWindow({ radius: 2 }, 4),
   relabel: ofMask(),
   combine: (call, scene) => ofMask()((grid) => call(scene.labels, grid), scene),
-  crop: (call, scene) => ofWindow({ box: scene.grid.shape.map((side) => [0, side]) }, 0)(call, scene),
+  crop: (call, scene) =>
+    ofWindow({ box: scene.grid.shape.map((side) => [0, side]) }, 0)(call, scene),
   regions: ofIntensity,
   measure: ofIntensity,
   contacts: ofLabels((labels) => [labels]),
@@ -130,11 +141,13 @@ const PROPERTIES = {
   async extremes(call, { grid, hot, cell }) {
     assert.deepEqual(await call(hot), { min: (await call(grid)).min, max: hot.data[cell] });
   },
-  // Any finite value moves the threshold, by its definition. An infinite one is left out, as NaN is.
-  async otsu(call, { grid, cell }) {
-    const having = (value) => ({ ...grid, data: Float32Array.from(grid.data).with(cell, value) });
-    assert.equal(await call(having(Infinity)), await call(having(NaN)));
+  otsu: ofThreshold({}),
+  findThreshold: ofThreshold({ method: "li" }, { method: "triangle" }),
+  // The order of the values stays the same, and one value is never a median.
+  async median(call, { grid, hot }) {
+    assertAgree(await call(hot, { radius: 1 }), await call(grid, { radius: 1 }));
   },
+  localThreshold: ofWindow({ sigma: 1 }, 4, (found) => found === 1),
 };
 
 test("each operation on grids has a property of extreme values", () => {

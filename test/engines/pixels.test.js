@@ -62,7 +62,8 @@ forEachEngine((open) => {
   test("extremes equals brute force in random cases", async () => {
     const engine = await open();
     const calls = withOptions(someGrids(), (grid) => [maskOptions(grid, "background")]);
-    const check = async (args) => assert.deepEqual(await engine.extremes(...args), extremes(...args));
+    const check = async (args) =>
+      assert.deepEqual(await engine.extremes(...args), extremes(...args));
     await forAll(calls, check, 150);
   });
 
@@ -81,12 +82,26 @@ forEachEngine((open) => {
     const grid = gridOf(shape, (x, y) => hash(x + 2000 * y) % 200_000, Uint32Array);
     const map = Array.from({ length: 100_000 }, (_, at) => [2 * at, hash(at)]);
     const mapped = await engine.relabel(grid, { map });
-    assertSame(mapped.data, grid.data.map((value) => (value % 2 ? value : hash(value / 2))));
+    assertSame(
+      mapped.data,
+      grid.data.map((value) => (value % 2 ? value : hash(value / 2))),
+    );
     const mask = await engine.relabel(grid, { threshold: 70_000 });
     const inside = await engine.combine(grid, mask);
-    assertSame(inside.data, grid.data.map((value) => (value > 70_000 ? value : 0)));
-    const part = await engine.crop(grid, { box: [[0, Infinity], [1, Infinity]] });
-    assertSame(part.data, grid.data.filter((_, at) => at % shape[1] > 0));
+    assertSame(
+      inside.data,
+      grid.data.map((value) => (value > 70_000 ? value : 0)),
+    );
+    const part = await engine.crop(grid, {
+      box: [
+        [0, Infinity],
+        [1, Infinity],
+      ],
+    });
+    assertSame(
+      part.data,
+      grid.data.filter((_, at) => at % shape[1] > 0),
+    );
   });
 
   test("relabel, combine and crop explain bad options", async () => {
@@ -95,14 +110,50 @@ forEachEngine((open) => {
     for (const [call, options, message] of [
       ["relabel", { map: [[1, 256]] }, /map gives 256, which the grid's type, uint8, cannot hold/],
       ["relabel", { map: [[1, 0.5]] }, /map gives 0.5/],
-      ["relabel", { map: [[1, 2], [1, 3]] }, /map gives 1 two different values/],
+      [
+        "relabel",
+        {
+          map: [
+            [1, 2],
+            [1, 3],
+          ],
+        },
+        /map gives 1 two different values/,
+      ],
       ["relabel", { map: [1, 2] }, /map must be a list of \[from, to\].* but holds 1/],
       ["relabel", { keep: 3 }, /keep must be a list/],
       ["crop", {}, /box must be a list/],
       ["crop", { box: [[0, 2]] }, /box must have 2 ranges for a 4 × 6 grid/],
-      ["crop", { box: [[0, 2], [3, 3]] }, /with the start below the end, but holds \[3, 3\]/],
-      ["crop", { box: [[0, 5], [0, 2]] }, /from 0 to 5 along y, which leaves the 4 × 6 grid/],
-      ["crop", { box: [[0, 2], [6, Infinity]] }, /along x, which leaves/],
+      [
+        "crop",
+        {
+          box: [
+            [0, 2],
+            [3, 3],
+          ],
+        },
+        /with the start below the end, but holds \[3, 3\]/,
+      ],
+      [
+        "crop",
+        {
+          box: [
+            [0, 5],
+            [0, 2],
+          ],
+        },
+        /from 0 to 5 along y, which leaves the 4 × 6 grid/,
+      ],
+      [
+        "crop",
+        {
+          box: [
+            [0, 2],
+            [6, Infinity],
+          ],
+        },
+        /along x, which leaves/,
+      ],
     ]) {
       await assertRefused(() => engine[call](grid, options), "invalid-input", message);
     }
@@ -114,7 +165,17 @@ forEachEngine((open) => {
     const engine = await open();
     const image = await readGrid(jobFile("plate/site_F.tif"));
     const seeds = await readGrid(jobFile("plate/site_seeds.tif"));
-    assert.equal(sumOf(await engine.crop(image, { box: [[100, 300], [50, 250]] })), 843_377);
+    assert.equal(
+      sumOf(
+        await engine.crop(image, {
+          box: [
+            [100, 300],
+            [50, 250],
+          ],
+        }),
+      ),
+      843_377,
+    );
     assert.equal(sumOf(await engine.combine(image, seeds, { keep: "inside" })), 2_936_347);
     assert.equal(sumOf(await engine.combine(image, seeds, { keep: "outside" })), 6_186_964);
   });

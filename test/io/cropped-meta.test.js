@@ -73,7 +73,10 @@ test("a part of a GeoTIFF keeps its place, by a scale or by a matrix", async () 
   const scaled = await decodeGrid(fixture("geo.tif"));
   const { geoKeys } = scaled.meta.tiff.geoTags;
   const transformation = [3, 4, 0, 500, 4, -3, 0, 900, 0, 0, 0, 0, 0, 0, 0, 1];
-  const turned = { ...scaled, meta: { format: "tiff", tiff: { geoTags: { geoKeys, transformation } } } };
+  const turned = {
+    ...scaled,
+    meta: { format: "tiff", tiff: { geoTags: { geoKeys, transformation } } },
+  };
   for (const file of [scaled, turned]) {
     const part = await reread(await partOf(file), "tif");
     assertNear(placementOf(part.meta), movedRows(placementOf(file.meta)), 1e-12);
@@ -81,9 +84,20 @@ test("a part of a GeoTIFF keeps its place, by a scale or by a matrix", async () 
 });
 
 test("ImageJ's origin moves against the part, and the file's meta is not changed", async () => {
-  const file = await reread({ data, shape: [2, 3, 4], meta: { tiff: { origin: [10, 0, 5] } } }, "tif");
+  const file = await reread(
+    { data, shape: [2, 3, 4], meta: { tiff: { origin: [10, 0, 5] } } },
+    "tif",
+  );
   const before = structuredClone(file.meta);
   assert.deepEqual((await reread(await partOf(file), "tif")).meta.tiff.origin, [7, -2, 4]);
   assert.deepEqual(file.meta, before);
-  assert.throws(() => croppedMeta(file, [[0, 1], [0, 1], [0, 5]]), /leaves the 2 × 3 × 4 grid/);
+  assert.throws(
+    () =>
+      croppedMeta(file, [
+        [0, 1],
+        [0, 1],
+        [0, 5],
+      ]),
+    /leaves the 2 × 3 × 4 grid/,
+  );
 });

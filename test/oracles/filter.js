@@ -85,3 +85,70 @@ export function otsu(grid) {
   });
   return cuts[variances.indexOf(Math.max(...variances))];
 }
+
+/** Li's iteration on the values themselves. */
+function li(values, isInteger) {
+  const meanOf = (list) => list.reduce((sum, value) => sum + value, 0) / list.length;
+  const distinct = [...new Set(values)].sort((a, b) => a - b);
+  const shifted = values.map((value) => value - distinct[0]);
+  const gaps = distinct.slice(1).map((value, at) => value - distinct[at]);
+  const tolerance = isInteger ? 0.5 : Math.min(...gaps) / 2;
+  let [last, next] = [-Infinity, meanOf(shifted)];
+  while (Math.abs(next - last) > tolerance) {
+    last = next;
+    const low = meanOf(shifted.filter((value) => value <= last));
+    const high = meanOf(shifted.filter((value) => value > last));
+    if (low > 0) next = (low - high) / (Math.log(low) - Math.log(high));
+  }
+  return next + distinct[0];
+}
+
+/** For integers of a small range: tries every value of the longer tail. */
+function triangle(values) {
+  const [min, max] = [Math.min(...values), Math.max(...values)];
+  const counts = Array(max - min + 1).fill(0);
+  for (const value of values) counts[value - min]++;
+  const peak = counts.indexOf(Math.max(...counts));
+  const isRight = peak < max - min - peak;
+  const tail = isRight ? counts.slice(peak + 1).reverse() : counts.slice(0, peak);
+  const depths = tail.map((count, x) => counts[peak] * x - tail.length * count);
+  const deepest = depths.indexOf(Math.max(...depths));
+  return isRight ? max - deepest : min + deepest;
+}
+
+export function findThreshold(grid, { method = "otsu" }) {
+  if (method === "otsu") return otsu(grid);
+  const values = valuesOf(grid).map(Number).filter(Number.isFinite);
+  const isInteger = !grid.data[Symbol.toStringTag].startsWith("Float");
+  return method === "li" ? li(values, isInteger) : triangle(values);
+}
+
+/** How far each pixel is above its threshold; NaN where it is not finite. */
+export function heightsAboveMeans(grid, options) {
+  const means = smooth(grid, options);
+  return valuesOf(grid).map(
+    (value, at) => Math.fround(Number(value)) - means[at] - (options.offset ?? 0),
+  );
+}
+
+export function localThreshold(grid, options) {
+  return Uint8Array.from(heightsAboveMeans(grid, options), (height) => height > 0);
+}
+
+export function median(grid, { radius, periodic }) {
+  const { shape, spacing, data } = grid;
+  const values = valuesOf(grid);
+  const windows = shape.reduce(
+    (before, _, axis) => {
+      const reach = Math.floor(radius / (spacing?.[axis] ?? 1) + 1e-9);
+      return alongAxis(shape, axis, periodic, before, reach, (window) => window.flat());
+    },
+    values.map((value) => (Number.isNaN(value) ? [] : [value])),
+  );
+  return arrayLike(
+    data,
+    windows.map((window, at) =>
+      Number.isNaN(values[at]) ? NaN : arrayLike(data, window).sort()[window.length >> 1],
+    ),
+  );
+}

@@ -5,7 +5,7 @@ import { tooLarge } from "../../core/errors.js";
 import { checkGrid, type HostGrid } from "../../core/grid.js";
 import { type Bins, binsFor, otsuOfCounts } from "../../core/otsu.js";
 import { Cpu } from "../../cpu/runtime.js";
-import { countBins, findExtremes } from "../../filter/cpu/statistics.js";
+import { countHistogram, findExtremes } from "../../filter/cpu/statistics.js";
 import { type Extremes, finiteRule, joinExtremes, NO_EXTREMES } from "../../filter/extremes.js";
 import { kernels } from "../../filter/kernels.generated.js";
 import {
@@ -102,7 +102,7 @@ export async function filterPipeline(
     },
   ];
   const count = forBlocks("histograms", 1, plan.halo, async (index, grid) => {
-    const counts = await cpu.run(kernels, false, {}, (job) => countBins(job, grid, bins()));
+    const counts = await cpu.run(kernels, false, {}, (job) => countHistogram(job, grid, bins()));
     histograms.write(index, { counts: new Uint32Array(counts) });
   });
   const filter = forBlocks(

@@ -96,9 +96,27 @@ export function everyCall(): Record<string, Call> {
     subtractBackground: (engine) => engine.subtractBackground(image, { radius: 9 }),
     otsu: (engine) => engine.otsu(image),
     extremes: (engine) => engine.extremes(image, mask),
-    relabel: onBoth((engine, grid) => engine.relabel(grid, { keep: [1, 2], map: [[2, 900]] }), ofLabels),
+    relabel: onBoth(
+      (engine, grid) => engine.relabel(grid, { keep: [1, 2], map: [[2, 900]] }),
+      ofLabels,
+    ),
     combine: (engine) => engine.combine(image, classes),
-    crop: (engine) => engine.crop(volume, { box: [[3, 40], [11, Infinity], [5, 98]] }),
+    crop: (engine) =>
+      engine.crop(volume, {
+        box: [
+          [3, 40],
+          [11, Infinity],
+          [5, 98],
+        ],
+      }),
+    findThreshold: (engine) => engine.findThreshold(image, { method: "li" }),
+    localThreshold: (engine) => engine.localThreshold(image, { sigma: 6, offset: 5 }),
+    median: (engine) =>
+      Promise.all([
+        engine.median(image, { radius: 2 }),
+        engine.median(image, { radius: 5 }),
+        engine.median(volume, { radius: 1 }),
+      ]),
     peaks: (engine) => engine.peaks(image, { prominence: 150 }),
     watershed: (engine) => engine.watershed(image, seeds),
     split: onBoth((engine, grid) => engine.split(grid, mask)),

@@ -1,11 +1,11 @@
 // The extremes and the histogram of a grid.
 import type { HostGrid } from "../../core/grid.js";
 import type { MaskRule } from "../../core/mask.js";
-import type { Bins } from "../../core/otsu.js";
 import { setCells, setRule, slabRange, slabsOf } from "../../cpu/cells.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import { type Extremes, joinExtremes, NO_EXTREMES } from "../extremes.js";
-import { EXTREMES_BYTES } from "../kernels/layout.js";
+import type { AnyBins } from "../histograms.js";
+import { EXTREMES_BYTES, WORDS_PER_STEP_BIN } from "../kernels/layout.js";
 import type { FilterJob } from "./strips.js";
 
 export async function findExtremes(
@@ -34,22 +34,26 @@ export async function findExtremes(
   return extremes;
 }
 
-export async function countBins(job: FilterJob, grid: HostGrid, bins: Bins): Promise<Float64Array> {
+/** Runs a kernel that adds to `count` words after the slab in its slot, and gives their totals. */
+async function addUp(
+  job: FilterJob,
+  grid: HostGrid,
+  kernel: "countBins" | "sumSteps",
+  count: number,
+  share: number,
+): Promise<Float64Array> {
   const slabs = slabsOf(job, grid);
-  const edges = bins.edges ? job.allocate(bins.edges.byteLength) : 0;
-  if (bins.edges) job.write(edges, bins.edges);
-  setCells(job, grid);
-  job.set({ bins: bins.count, least: bins.min, greatest: bins.max, edges });
   // Each slot of the ring gathers counts of its own, which are taken after its last slab.
   const ring = new Set<number>();
   const countsIn = (slot: number): Uint32Array =>
-    job.heap.view("uint32", slot + slabs.slotBytes, bins.count);
-  const totals = new Float64Array(bins.count);
+    job.heap.view("uint32", slot + slabs.slotBytes, count);
+  const totals = new Float64Array(count);
+  setCells(job, grid);
   await job.run({
     ...slabs,
-    kernel: "countBins",
-    share: 1,
-    slotBytes: slabs.slotBytes + 4 * bins.count,
+    kernel,
+    share,
+    slotBytes: slabs.slotBytes + 4 * count,
     scratchBytes: 8 * SLAB_CELLS,
     fill(slab, slot) {
       if (!ring.has(slot)) countsIn(slot).fill(0);
@@ -63,4 +67,21 @@ export async function countBins(job: FilterJob, grid: HostGrid, bins: Bins): Pro
     },
   });
   return totals;
+}
+
+export function countHistogram(
+  job: FilterJob,
+  grid: HostGrid,
+  bins: AnyBins,
+): Promise<Float64Array> {
+  if ("shift" in bins) {
+    const { valueScale, origin, stepBits, first, shift, count } = bins;
+    job.set({ valueScale, least: origin, stepScale: 2 ** stepBits });
+    job.set({ firstStep: first, binShift: shift, bins: count });
+    return addUp(job, grid, "sumSteps", WORDS_PER_STEP_BIN * count, 0.5);
+  }
+  const edges = bins.edges ? job.allocate(bins.edges.byteLength) : 0;
+  if (bins.edges) job.write(edges, bins.edges);
+  job.set({ bins: bins.count, least: bins.min, greatest: bins.max, edges });
+  return addUp(job, grid, "countBins", bins.count, 1);
 }

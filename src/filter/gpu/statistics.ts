@@ -12,7 +12,10 @@ import {
   splitWide,
   valueOfOrderKey,
 } from "../../gpu/order-keys.js";
+import type { Shader } from "../../gpu/shader.js";
 import { type Extremes, finiteRule, NO_EXTREMES } from "../extremes.js";
+import type { AnyBins, StepBins } from "../histograms.js";
+import { WORDS_PER_STEP_BIN } from "../kernels/layout.js";
 import * as shaders from "../shaders.generated.js";
 
 /** Enough to fill a large GPU, and few enough that the host joins their results in no time. */
@@ -60,7 +63,7 @@ export async function findExtremes(
   return { min, max, coversAll };
 }
 
-export async function countBins(job: GpuJob, grid: DeviceGrid, bins: Bins): Promise<Float64Array> {
+async function countBins(job: GpuJob, grid: DeviceGrid, bins: Bins): Promise<Float64Array> {
   const { dtype } = grid;
   const edges =
     bins.edges &&
@@ -68,21 +71,54 @@ export async function countBins(job: GpuJob, grid: DeviceGrid, bins: Bins): Prom
   const least = isBigInt(dtype)
     ? wordsOf("float64", -bins.min)
     : splitWide(orderKeyOf(dtype, bins.min));
-  const totals = new Float64Array(bins.count);
-  const most = job.context.bindingBytes / 4;
-  for (let first = 0; first < bins.count; first += most) {
-    const window = { least, first, count: Math.min(most, bins.count - first) };
-    const counts = job.zeros(4 * window.count);
-    for (const { groups, args } of sharesOf(grid, finiteRule(dtype))) {
-      job.dispatch(
-        shaders.countBins,
-        groups,
-        { ...args, window, edges, counts },
-        cellConstants(dtype),
-      );
+  return addUp(job, grid, shaders.countBins, bins.count, 1, (first, count) => ({
+    window: { least, first, count },
+    edges,
+  }));
+}
+
+function sumSteps(job: GpuJob, grid: DeviceGrid, bins: StepBins): Promise<Float64Array> {
+  const { valueScale, origin, stepBits, shift } = bins;
+  return addUp(job, grid, shaders.sumSteps, bins.count, WORDS_PER_STEP_BIN, (first, count) => ({
+    window: {
+      valueScale: wordsOf("float64", valueScale),
+      negatedOrigin: wordsOf("float64", -origin),
+      first: splitWide(BigInt(bins.first + first * 2 ** shift)),
+      stepBits,
+      shift,
+      count,
+    },
+  }));
+}
+
+/** Runs a pass that adds to `counts`, for as many bins at a time as fit a binding. */
+async function addUp(
+  job: GpuJob,
+  grid: DeviceGrid,
+  shader: Shader,
+  bins: number,
+  wordsPerBin: number,
+  argumentsOf: (first: number, count: number) => Arguments,
+): Promise<Float64Array> {
+  const totals = new Float64Array(wordsPerBin * bins);
+  const most = Math.floor(job.context.bindingBytes / 4 / wordsPerBin);
+  for (let first = 0; first < bins; first += most) {
+    const count = Math.min(most, bins - first);
+    const counts = job.zeros(4 * wordsPerBin * count);
+    for (const { groups, args } of sharesOf(grid, finiteRule(grid.dtype))) {
+      const all = { ...args, ...argumentsOf(first, count), counts };
+      job.dispatch(shader, groups, all, cellConstants(grid.dtype));
     }
-    totals.set(await job.readWords(counts, window.count), first);
+    totals.set(await job.readWords(counts, wordsPerBin * count), wordsPerBin * first);
     job.release(counts);
   }
   return totals;
+}
+
+export function countHistogram(
+  job: GpuJob,
+  grid: DeviceGrid,
+  bins: AnyBins,
+): Promise<Float64Array> {
+  return "shift" in bins ? sumSteps(job, grid, bins) : countBins(job, grid, bins);
 }

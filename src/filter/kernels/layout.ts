@@ -12,3 +12,6 @@ export const FIELD_BIAS: u32 = 126;
 
 /** In a slot of `findExtremes`, after the cells: the least, the greatest, and the count. */
 export const EXTREMES_BYTES: u32 = 24;
+
+/** A bin of `StepBins` holds its count, and then the low and the high word of its sum. */
+export const WORDS_PER_STEP_BIN: u32 = 3;

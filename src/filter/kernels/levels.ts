@@ -3,7 +3,7 @@ import { CellType } from "../../cpu/kernels/cell-type";
 import { widenCells } from "../../cpu/kernels/doubles";
 import { SLAB_CELLS } from "../../cpu/kernels/layout";
 import { cellShift, cellType, slabCells } from "../../cpu/kernels/pack";
-import { cover, field, fractionBits, gapFlag } from "./uniforms";
+import { cover, field, fractionBits, gapFlag, meanOffset } from "./uniforms";
 
 // @inline
 function fourCells(at: usize): v128 {
@@ -78,5 +78,17 @@ export function fillGaps(slab: u32, slot: usize, doubles: usize): void {
     const means = f32x4.div(v128.load(field + first + at), v128.load(cover + first + at));
     const kept = v128.bitselect(values, f32x4.splat(NaN), f32x4.eq(values, values));
     v128.store(slot + at, v128.bitselect(means, kept, finiteLanes(values)));
+  }
+}
+
+/** The slot holds a slab of float32 means and then one of pixels, and gets the mask of those above. */
+export function compareToMeans(slab: u32, slot: usize, doubles: usize): void {
+  const count = slabCells(slab);
+  const values = slot + 4 * SLAB_CELLS;
+  const offset = meanOffset;
+  narrowCells(values, count, doubles);
+  for (let pixel: usize = 0; pixel < count; pixel++) {
+    const threshold = <f64>load<f32>(slot + 4 * pixel) + offset;
+    store<u8>(slot + pixel, u8(<f64>load<f32>(values + 4 * pixel) > threshold));
   }
 }

@@ -33,3 +33,12 @@ export let least: f64 = 0;
 export let greatest: f64 = 0;
 /** For floats: each bin's lower edge, as float64. */
 export let edges: usize = 0;
+
+// The `StepBins` of `histograms.ts`. Its origin is `least`.
+export let valueScale: f64 = 0;
+export let stepScale: f64 = 0;
+export let firstStep: f64 = 0;
+export let binShift: u32 = 0;
+
+/** How far above its local mean a foreground pixel lies. */
+export let meanOffset: f64 = 0;

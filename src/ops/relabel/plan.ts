@@ -107,7 +107,12 @@ export function planRelabel({ dtype }: GridLayout, options?: RelabelOptions<unkn
   const { keep, map, background, binary, invert } = checked;
   const rule = maskRule(dtype, checked);
   const isMask = binary || !rule.byValue;
-  const plan = { dtype: isMask ? "uint8" : dtype, isMask, rule, dropped: keep && Number(invert) } as const;
+  const plan = {
+    dtype: isMask ? "uint8" : dtype,
+    isMask,
+    rule,
+    dropped: keep && Number(invert),
+  } as const;
   const namesValues = keep || map || (!isMask && background !== undefined);
   return { ...plan, table: namesValues ? tableOf(dtype, plan, checked) : undefined };
 }

@@ -1,16 +1,11 @@
 import { triple } from "../../core/boxes.js";
 import { checkCall, flag, length, type OptionsOf, required } from "../../core/declarations.js";
 import type { DType } from "../../core/dtype.js";
-import {
-  checkPeriodic,
-  type Grid,
-  type GridLayout,
-  PERIODIC_OPTIONS,
-  toTriple,
-} from "../../core/grid.js";
+import { checkPeriodic, type Grid, type GridLayout, PERIODIC_OPTIONS } from "../../core/grid.js";
 import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
 import type { Opening } from "../../filter/opening.js";
+import { radiiInPixels } from "../../filter/radii.js";
 
 export const SUBTRACT_BACKGROUND_OPTIONS = {
   /** How far the box extends to each side. It must not fit into an object. */
@@ -35,18 +30,14 @@ export interface BackgroundPlan extends Opening {
   readonly dtype: DType;
 }
 
-/** Lets 0.3 reach three cells of 0.1, which it does not in float64. */
-const ROUNDING = 1e-12;
-
 export function planBackground(
   grid: GridLayout,
   options: SubtractBackgroundOptions<unknown>,
 ): BackgroundPlan {
   const checked = checkCall("subtractBackground", options, SUBTRACT_BACKGROUND_OPTIONS);
-  const radius = checked.radius * (1 + ROUNDING);
-  const steps = toTriple(grid.spacing ?? [1, 1], 1);
+  const radii = radiiInPixels(grid, checked.radius);
   return {
-    reaches: triple((axis) => Math.min(Math.floor(radius / steps[axis]), grid.size[axis] - 1)),
+    reaches: triple((axis) => Math.min(radii[axis], grid.size[axis] - 1)),
     periodic: checkPeriodic(checked.periodic, grid.shape),
     isClosing: checked.light,
     dtype: grid.dtype.replace(/^int/, "uint") as DType,

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { gridOf, hash } from "../../../bench/workloads.js";
 import * as filter from "../../oracles/filter.js";
 import * as flood from "../../oracles/flood.js";
-import { assertClose } from "../../support/checks.js";
+import { assertClose, assertMatches } from "../../support/checks.js";
 import {
   givesGrid,
   gridLike,
@@ -40,6 +40,12 @@ const reliefOf = (grid) => ({
   data: shadesOf(grid).data.map((shade, cell) => 3 * grid.data[cell] + (shade % 4)),
 });
 const [RELIEF, SEEDS] = [reliefOf(IMAGE), seedsOf(IMAGE)];
+
+/** A dark background with a long bright tail. */
+const SKEWED = gridOf(
+  [90, 100],
+  (x, y) => (hash(x + 100 * y) % 20) + 200 * (hash(y + 100 * x + 1e4) / 2 ** 32) ** 5,
+);
 
 /** Discs of two values that overlap, some across the edges. */
 const DISCS = gridOf([44, 68], (x, y) => {
@@ -85,6 +91,46 @@ export default {
     ],
     callOptions: ["signal", "onProgress"],
     givesHostArrays: true,
+  },
+  findThreshold: {
+    oracle: filter.findThreshold,
+    cases: [
+      on(SKEWED, { method: "li" }, { method: "triangle" }, { method: "otsu" }, {}),
+      on({ ...SKEWED, data: SKEWED.data.map((value) => 255 - value) }, { method: "triangle" }),
+    ],
+    callOptions: ["signal", "onProgress"],
+    givesHostArrays: true,
+  },
+  localThreshold: {
+    oracle: givesGrid(filter.localThreshold),
+    cases: [
+      on(
+        RELIEF,
+        { sigma: 2 },
+        { sigma: [1, 5] },
+        { sigma: 2, offset: 1.5 },
+        { sigma: 2, periodic: true },
+      ),
+      on(reliefOf(VOLUME), { sigma: 2, offset: -1 }),
+    ],
+    // A pixel that lies within the error of `smooth` from its threshold may fall on either side.
+    compare(found, expected, { inputs: [grid], options }) {
+      const heights = filter.heightsAboveMeans(grid, options);
+      const largest = filter.largestInWindows(grid, options);
+      const data = expected.data.map((value, at) =>
+        Math.abs(heights[at]) <= 1e-4 * largest[at] + 1e-38 ? found.data[at] : value,
+      );
+      assertMatches(found, { ...expected, data });
+    },
+  },
+  median: {
+    oracle: givesGrid(filter.median),
+    cases: [
+      on(shadesOf(SKEWED), { radius: 1 }, { radius: 2 }, { radius: 1, periodic: true }),
+      on(shadesOf({ shape: [30, 7] }), { radius: 11 }, { radius: 11, periodic: [false, true] }),
+      on(shadesOf({ shape: [11, 20, 41] }), { radius: 1, periodic: [true, false, false] }),
+      on(reliefOf(VOLUME), { radius: 1 }),
+    ],
   },
   peaks: {
     oracle: givesLabels(flood.peaks),

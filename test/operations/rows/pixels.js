@@ -21,7 +21,17 @@ export default {
     cases: [
       on(shadesOf(IMAGE), { map: MANY_PAIRS }, { map: MANY_PAIRS, threshold: 99 }),
       on(IMAGE, {}, { keep: [1, 3] }, { keep: [] }, { binary: true }, { background: 2 }, ...MASKS),
-      on(IMAGE, { keep: [0, 2, 300], map: [[0, 9], [1, 8]] }, { keep: [4], invert: true }),
+      on(
+        IMAGE,
+        {
+          keep: [0, 2, 300],
+          map: [
+            [0, 9],
+            [1, 8],
+          ],
+        },
+        { keep: [4], invert: true },
+      ),
       on(VOLUME, { keep: [2, 4], binary: true }),
     ],
   },
@@ -35,8 +45,28 @@ export default {
   crop: {
     oracle: oracle.crop,
     cases: [
-      on(LARGE, { box: [[1, 90], [2, 99]] }, { box: [[-Infinity, 3], [0, Infinity]] }),
-      on(VOLUME, { box: [[2, 3], [1, 8], [30, Infinity]] }),
+      on(
+        LARGE,
+        {
+          box: [
+            [1, 90],
+            [2, 99],
+          ],
+        },
+        {
+          box: [
+            [-Infinity, 3],
+            [0, Infinity],
+          ],
+        },
+      ),
+      on(VOLUME, {
+        box: [
+          [2, 3],
+          [1, 8],
+          [30, Infinity],
+        ],
+      }),
     ],
   },
 };
