@@ -8,6 +8,8 @@ type Load = () => Promise<(state: never, scratch: Scratch) => Promise<Pipeline>>
 const label: Load = async () => (await import("./label/pipeline.js")).labelPipeline;
 const distance: Load = async () => (await import("./distance/pipeline.js")).distancePipeline;
 const filter: Load = async () => (await import("./filter/pipeline.js")).filterPipeline;
+const threshold: Load = async () =>
+  (await import("./filter/threshold-pipeline.js")).thresholdPipeline;
 const measure: Load = async () => (await import("./measure/pipeline.js")).measurePipeline;
 
 const PIPELINES: Record<Call, Load> = {
@@ -21,7 +23,13 @@ const PIPELINES: Record<Call, Load> = {
   "signed-distance": distance,
   smooth: filter,
   "subtract-background": filter,
-  otsu: filter,
+  median: filter,
+  "local-threshold": filter,
+  relabel: filter,
+  combine: filter,
+  crop: filter,
+  otsu: threshold,
+  "find-threshold": threshold,
   cluster: async () => (await import("./cluster/pipeline.js")).clusterPipeline,
 };
 

@@ -1,33 +1,13 @@
 // What a filter of a chunked run reads around each block, and the memory that this takes.
 import { type Box, cellsIn, triple } from "../../core/boxes.js";
-import { bytesOf, type DType } from "../../core/dtype.js";
-import type { GridLayout, Triple } from "../../core/grid.js";
-import { reachOf } from "../../filter/smoothing.js";
+import { bytesOf } from "../../core/dtype.js";
+import type { Triple } from "../../core/grid.js";
 import type { ZarrArray } from "../../node/zarr/array.js";
-import { planSmooth, type SmoothOptions } from "../../ops/smooth/plan.js";
-import {
-  planBackground,
-  type SubtractBackgroundOptions,
-} from "../../ops/subtract-background/plan.js";
-import { readingBytes } from "../grid-request.js";
-import type { Call } from "../state.js";
+import { type GridRequest, readingBytes, type ZarrInput } from "../grid-request.js";
+import type { FilterPlan } from "./table.js";
 
-export type FilterOptions = SmoothOptions<never> & SubtractBackgroundOptions<never>;
-
-export interface FilterPlan {
-  /** The cells to each side that a cell's result depends on. */
-  readonly halo: Triple;
-  readonly dtype: DType;
-}
-
-export function planFilter(call: Call, grid: GridLayout, options: FilterOptions): FilterPlan {
-  if (call === "otsu") return { halo: [0, 0, 0], dtype: grid.dtype };
-  if (call === "smooth") {
-    const { sigmas } = planSmooth(grid, options);
-    return { halo: triple((axis) => reachOf(sigmas[axis])), dtype: "float32" };
-  }
-  const { reaches, dtype } = planBackground(grid, options);
-  return { halo: triple((axis) => 2 * reaches[axis]), dtype };
+export interface FilterRequest extends GridRequest<object> {
+  readonly mask?: ZarrInput;
 }
 
 export function withHalo({ start, size }: Box, halo: Triple, whole: Triple): Box {
@@ -40,16 +20,15 @@ export function withHalo({ start, size }: Box, halo: Triple, whole: Triple): Box
   };
 }
 
-/** Beside the input: the result, the engine's two fields, and a chunk with the encoder's copy. */
+/** Beside the inputs: the result, the engine's work, and a chunk with the encoder's copy. */
 export function filteringBytes(
-  array: ZarrArray,
-  { halo, dtype }: FilterPlan,
+  arrays: readonly ZarrArray[],
+  { halo, dtype, workBytes = 8 }: FilterPlan,
   block: Triple,
 ): number {
   const cells = cellsIn(
-    block.map((side, axis) => Math.min(side + 2 * halo[axis], array.size[axis])),
+    block.map((side, axis) => Math.min(side + 2 * halo[axis], arrays[0].size[axis])),
   );
-  return (
-    readingBytes(array, cells) + (bytesOf(dtype) + 8) * cells + 2 * bytesOf(dtype) * cellsIn(block)
-  );
+  const own = (bytesOf(dtype) + workBytes) * cells + 2 * bytesOf(dtype) * cellsIn(block);
+  return arrays.reduce((bytes, array) => bytes + readingBytes(array, cells), own);
 }
