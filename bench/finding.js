@@ -23,6 +23,9 @@ export function findingRows(scale, peers) {
         row("smooth", `${name} sigma ${sigma}`, scan, { options: { sigma }, ...peers.filter }),
       ),
       row("subtractBackground", name, scan, { options: { radius: 15 }, ...peers.filter }),
+      ...(name === "cells" ? [1, 2] : [1]).map((radius) =>
+        row("median", `${name} radius ${radius}`, scan, { options: { radius }, ...peers.filter }),
+      ),
       row("otsu", name, scan),
     ];
   });
@@ -64,6 +67,7 @@ export const FINDING_JOBS = {
   subtractBackground: givesGrid((engine, grid, options) =>
     engine.subtractBackground(grid, options),
   ),
+  median: givesGrid((engine, grid, options) => engine.median(grid, options)),
   otsu: {
     run: (engine, grid) => engine.otsu(grid),
     arrays: (threshold) => ({ threshold: Float64Array.of(threshold) }),

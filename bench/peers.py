@@ -16,7 +16,7 @@ FEWEST_CALLS, MOST_CALLS = 3, 21
 # A call on the CPU that takes this long is made once. On the GPU, one follows the warm-up.
 SLOW_SECONDS = 0.3
 
-FILTERS = ("smooth", "subtractBackground")
+FILTERS = ("smooth", "subtractBackground", "median")
 
 
 def distance_facts(distances):
@@ -39,6 +39,8 @@ def filtering(ndimage, arrays, data, request):
     def call():
         if request["job"] == "smooth":
             ndimage.gaussian_filter(data, options["sigma"], output=out)
+        elif request["job"] == "median":
+            ndimage.median_filter(data, 2 * options["radius"] + 1, output=out)
         else:
             ndimage.white_tophat(data, 2 * options["radius"] + 1, output=out)
         return out

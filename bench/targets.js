@@ -214,6 +214,9 @@ function findingTargets(label, rows) {
       ...[2, 16].map((sigma) => over(`smooth ${input} sigma ${sigma}`, filterPeer, 3)),
       over(`subtractBackground ${input}`, filterPeer, isGpu ? 3 : 5),
     ]),
+    ...["cells radius 1", "cells radius 2", "grains radius 1"].map((input) =>
+      over(`median ${input}`, filterPeer, isGpu ? 2 : 50),
+    ),
     ...["watershed noise", "watershed spiral"].map((name) =>
       isGpu
         ? atLeast(
