@@ -139,12 +139,44 @@ function touchesBorder({ shape }, cells, options) {
   return cells.some((cell) => positionOf(shape, cell).some(isAtEdge));
 }
 
+/** The face-connected pieces of background that are closed, each with the foreground pixels around it. */
+export function holesOf(grid, options) {
+  const { shape } = grid;
+  const isSolid = valuesOf(grid).map((value) => isForeground(value, options));
+  const wraps = periodicAxes(shape, options);
+  const faces = neighborSteps(shape.length, 2 * shape.length);
+  const indexOf = (position) =>
+    position.reduce(
+      (index, at, axis) => index * shape[axis] + (((at % shape[axis]) + shape[axis]) % shape[axis]),
+      0,
+    );
+  // Positions are not wrapped, so a path around an axis reaches a pixel at a second position.
+  const reachedAt = new Map();
+  return isSolid.flatMap((solid, first) => {
+    if (solid || reachedAt.has(first)) return [];
+    const [cells, rim] = [[first], []];
+    let isOpen = false;
+    reachedAt.set(first, positionOf(shape, first));
+    for (const cell of cells) {
+      for (const step of faces) {
+        const to = reachedAt.get(cell).map((at, axis) => at + step[axis]);
+        const other = indexOf(to);
+        if (to.some((at, axis) => !wraps[axis] && (at < 0 || at >= shape[axis]))) isOpen = true;
+        else if (isSolid[other]) rim.push(other);
+        else if (reachedAt.has(other)) isOpen ||= String(reachedAt.get(other)) !== String(to);
+        else {
+          reachedAt.set(other, to);
+          cells.push(other);
+        }
+      }
+    }
+    return isOpen ? [] : [{ cells, rim }];
+  });
+}
+
 export function fillHoles(grid, options = {}) {
   const data = Uint8Array.from(valuesOf(grid), (value) => +isForeground(value, options));
-  const faces = { invert: true, connectivity: 2 * grid.shape.length };
-  for (const cells of componentsOf({ data, shape: grid.shape }, faces)) {
-    if (!touchesBorder(grid, cells, {})) cells.forEach((cell) => (data[cell] = 1));
-  }
+  for (const { cells } of holesOf(grid, options)) cells.forEach((cell) => (data[cell] = 1));
   return data;
 }
 

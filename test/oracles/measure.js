@@ -1,6 +1,6 @@
 // Contacts, overlaps and the other measures, cell by cell.
 import { arrayLike, elementOf, isForeground, positionOf, valuesOf } from "./cells.js";
-import { componentsOf, neighborSteps } from "./label.js";
+import { componentsOf, holesOf, neighborSteps } from "./label.js";
 
 /** The values in C order, with 0 for NaN and -0. */
 function labelsOf(grid) {
@@ -193,13 +193,9 @@ export function outlines(grid) {
 export function fillHolesPerLabel(grid, options) {
   const values = valuesOf(grid);
   const data = arrayLike(grid.data, values);
-  const open = Uint8Array.from(values, (value) => !isForeground(value, options));
-  const connectivity = 2 * grid.shape.length;
-  const faces = neighborSteps(grid.shape.length, connectivity);
-  for (const hole of componentsOf({ data: open, shape: grid.shape }, { connectivity })) {
-    const rim = hole.flatMap((cell) => faces.map((step) => neighborOf(grid.shape, cell, step)));
-    const around = [...new Set(rim.filter((cell) => !open[cell]).map((cell) => values[cell]))];
-    if (around.length === 1 && !rim.includes(-1)) hole.forEach((cell) => (data[cell] = around[0]));
+  for (const { cells, rim } of holesOf(grid, options)) {
+    const around = [...new Set(rim.map((cell) => values[cell]))];
+    if (around.length === 1) cells.forEach((cell) => (data[cell] = around[0]));
   }
   return data;
 }

@@ -1,9 +1,10 @@
 import { bytesOf, type TypedArray } from "../../core/dtype.js";
 import { checkGrid, type Grid } from "../../core/grid.js";
 import { checkApartFrom } from "../../core/options.js";
-import { setRule, slabsInto, slabsOf } from "../../cpu/cells.js";
+import { setRule, slabsInto } from "../../cpu/cells.js";
 import { fillGrid } from "../../cpu/grid-calls.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
+import { pairedSlabsOf } from "../../cpu/paired-slabs.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
 import { kernels } from "./kernels.generated.js";
 import { type CombineOptions, planCombine } from "./plan.js";
@@ -18,19 +19,13 @@ export async function combine<T extends TypedArray>(
   const rule = planCombine(grid, mask, options);
   checkApartFrom(options?.out, [mask.data]);
   return fillGrid(cpu, kernels, grid, grid.dtype, options, (job, data) => {
-    const [values, masks] = [slabsOf(job, grid), slabsOf(job, mask)];
     setRule(job, mask, rule);
     job.set({ valueBytes: bytesOf(grid.dtype) });
     return job.run({
+      ...pairedSlabsOf(job, grid, mask),
       kernel: "keepForeground",
-      tasks: values.tasks,
       share: 1,
-      slotBytes: values.slotBytes + masks.slotBytes,
       scratchBytes: SLAB_CELLS / 8 + 8,
-      fill(slab, slot) {
-        values.fill(slab, slot);
-        masks.fill(slab, slot + values.slotBytes);
-      },
       results: slabsInto(grid, data),
     });
   }) as Promise<Grid<T>>;

@@ -1,4 +1,4 @@
-import { cellsIn } from "../../core/boxes.js";
+import { type Box, cellsIn } from "../../core/boxes.js";
 import { checkCropBox, CROP_BOX } from "../../core/crop-box.js";
 import { checkCall, type OptionsOf, required } from "../../core/declarations.js";
 import type { TypedArray } from "../../core/dtype.js";
@@ -21,10 +21,13 @@ export interface CropOperation<P> {
   ): Promise<GridIn<P, T>>;
 }
 
-/** The part as a view of the grid's memory. */
-export function planCrop<G extends GridLayout>(grid: G, options: CropOptions<unknown>): G {
-  const { box } = checkCall("crop", options, CROP_OPTIONS);
-  const { start, size } = checkCropBox(box, grid.shape);
+/** A box of a grid as a view of the grid's memory. */
+export function viewOfBox<G extends GridLayout>(grid: G, { start, size }: Box): G {
   const offset = start.reduce((index, at, axis) => index + at * grid.stride[axis], grid.offset);
   return { ...grid, shape: size.slice(-grid.shape.length), size, offset, cells: cellsIn(size) };
+}
+
+export function planCrop<G extends GridLayout>(grid: G, options: CropOptions<unknown>): G {
+  const { box } = checkCall("crop", options, CROP_OPTIONS);
+  return viewOfBox(grid, checkCropBox(box, grid.shape));
 }

@@ -1,7 +1,9 @@
-import type { TypedArray } from "../../core/dtype.js";
+import { bytesOf, type TypedArray } from "../../core/dtype.js";
 import { checkGrid, contiguousData, type Grid, type HostGrid } from "../../core/grid.js";
+import { slabsInto } from "../../cpu/cells.js";
 import { fillGrid } from "../../cpu/grid-calls.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
+import { pairedSlabsOf } from "../../cpu/paired-slabs.js";
 import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
 import { chooseAtBorder } from "../../label/choices.js";
 import { labelRuns } from "../../label/cpu/components.js";
@@ -12,26 +14,50 @@ import type { MeasureJob } from "../../measure/cpu/boxes.js";
 import { tallyOnCpu } from "../../measure/cpu/tally.js";
 import { kernels as measuring } from "../../measure/kernels.generated.js";
 import { PLAIN_KEYS } from "../../measure/keys.js";
+import { viewOfBox } from "../crop/plan.js";
 import { keysOf } from "../measure/cpu-keys.js";
-import { fillingsOf } from "./per-label.js";
+import { relabel } from "../relabel/cpu.js";
+import { fillPieces, type HolePasses, needsPieces } from "./fill.js";
+import { kernels as painting } from "./kernels.generated.js";
 import { type FillHolesOptions, type FillHolesPlan, planFillHoles } from "./plan.js";
 
-async function fillPerLabel(
+async function labelPieces(
   job: MeasureJob,
   grid: HostGrid,
   plan: FillHolesPlan,
   data: TypedArray,
-): Promise<void> {
-  const { labels: holes, count } = await paintComponents(nestedIn(job, 0.3), grid, plan);
-  const keys = await keysOf(job, grid, plan.labelRule);
-  const numbered = { grid: checkGrid(holes), keying: PLAIN_KEYS };
-  const rims = await tallyOnCpu(job, { kind: "rims" }, numbered, keys);
-  const { numbers, fillings } = fillingsOf(rims, count, keys.keying);
-  data.set(contiguousData(grid) as never);
-  for (let cell = 0; cell < data.length; cell++) {
-    const number = numbers[holes.data[cell]];
-    if (number > 0) data[cell] = fillings[number - 1];
-  }
+): Promise<HolePasses> {
+  const { labels, count } = await paintComponents(nestedIn(job, 0.3), grid, plan);
+  const pieces = checkGrid(labels);
+  return {
+    count,
+    readPieces: async (box) => contiguousData(viewOfBox(pieces, box)) as Uint32Array,
+    readValues: async (box) => contiguousData(viewOfBox(grid, box)),
+    async tallyRims() {
+      const keys = await keysOf(job, grid, plan.labelRule);
+      const numbered = { grid: pieces, keying: PLAIN_KEYS };
+      const records = await tallyOnCpu(job, { kind: "rims" }, numbered, keys, { share: 0.7 });
+      return { records, keying: keys.keying };
+    },
+    relabelPieces: (options) =>
+      relabel(nestedIn(job, 1), labels, { ...options, out: { data, shape: grid.shape } }),
+    paint: (found) =>
+      nestedIn(job, 1).run(painting, true, undefined, (inner) => {
+        const [numbers, fillings] = [found.numbers, found.values].map((list) => {
+          const address = inner.allocate(list.byteLength);
+          inner.write(address, list);
+          return address;
+        });
+        inner.set({ cells: grid.cells, valueBytes: bytesOf(grid.dtype), numbers, fillings });
+        const slabs = pairedSlabsOf(inner, grid, pieces);
+        return inner.run({
+          ...slabs,
+          kernel: "paintFillings",
+          share: 1,
+          results: slabsInto(grid, data),
+        });
+      }),
+  };
 }
 
 export async function fillHoles<T extends TypedArray, PerLabel extends boolean = false>(
@@ -41,9 +67,14 @@ export async function fillHoles<T extends TypedArray, PerLabel extends boolean =
 ): Promise<Grid<MaskOrValues<T, PerLabel>>> {
   const grid = checkGrid(input);
   const plan = planFillHoles(grid, options);
-  const filled = plan.perLabel
-    ? fillGrid(cpu, measuring, grid, grid.dtype, options, (job, data) =>
-        fillPerLabel(job, grid, plan, data),
+  const filled = needsPieces(plan)
+    ? fillGrid(
+        cpu,
+        measuring,
+        grid,
+        plan.perLabel ? grid.dtype : "uint8",
+        options,
+        async (job, data) => fillPieces(await labelPieces(job, grid, plan, data), grid, plan),
       )
     : fillGrid(cpu, kernels, grid, "uint8", options, async (job, data) => {
         await labelRuns(job, grid, plan, chooseAtBorder);

@@ -1,23 +1,62 @@
-import { allocate, type TypedArray } from "../../core/dtype.js";
-import { type Keying, valuesOfKeys } from "../../measure/keys.js";
-import { wordOf } from "../../measure/tally.js";
+import { allocate, type DType, type TypedArray } from "../../core/dtype.js";
+import type { Value } from "../../core/mask.js";
+import type { JoinedPieces } from "./wrapped-edges.js";
 
-/**
- * From the `rims` of `count` holes: the values that fill some, and for each hole the number of its
- * value from 1, or 0. A hole stays open if it meets several values, or the outside, which is blank.
- */
-export function fillingsOf(
-  rims: Uint32Array,
-  count: number,
-  keying: Keying,
-): { numbers: Uint32Array; fillings: TypedArray } {
-  const [holes, keys] = [wordOf(rims, 0), wordOf(rims, 1)];
-  const numbers = allocate("uint32", count + 1);
-  let filled = 0;
-  holes.forEach((hole, at) => {
-    if (hole === holes[at - 1] || hole === holes[at + 1] || keys[at] === keying.blank) return;
-    keys[filled++] = keys[at];
-    numbers[hole] = filled;
-  });
-  return { numbers, fillings: valuesOfKeys(keying, keys.subarray(0, filled)) };
+/** The values that fill some holes, and for each piece of background the number of its value from 1, or 0. */
+export interface Fillings {
+  readonly numbers: Uint32Array;
+  readonly values: TypedArray;
+}
+
+const enum Rim {
+  Unknown,
+  OneValue,
+  Open,
+}
+
+/** Gathers the values around each hole. A hole stays open if it meets several, or the outside. */
+export class Rims {
+  private readonly states: Uint8Array;
+  private readonly values: TypedArray;
+
+  constructor(
+    dtype: DType,
+    count: number,
+    private readonly joined?: JoinedPieces,
+  ) {
+    this.states = allocate("uint8", count + 1);
+    this.values = allocate(dtype, count + 1);
+    joined?.open.forEach((piece) => this.open(piece));
+  }
+
+  meet(piece: number, value: Value): void {
+    const hole = this.holeOf(piece);
+    if (this.states[hole] === Rim.Unknown) {
+      this.states[hole] = Rim.OneValue;
+      this.values[hole] = value;
+    } else if (this.values[hole] !== value) {
+      this.states[hole] = Rim.Open;
+    }
+  }
+
+  open(piece: number): void {
+    this.states[this.holeOf(piece)] = Rim.Open;
+  }
+
+  fillings(): Fillings {
+    const numbers = allocate("uint32", this.states.length);
+    const values = this.values.slice();
+    let filled = 0;
+    for (let piece = 1; piece < numbers.length; piece++) {
+      const hole = this.holeOf(piece);
+      if (this.states[hole] !== Rim.OneValue) continue;
+      values[filled] = this.values[hole];
+      numbers[piece] = ++filled;
+    }
+    return { numbers, values: values.subarray(0, filled) };
+  }
+
+  private holeOf(piece: number): number {
+    return this.joined?.roots.get(piece) ?? piece;
+  }
 }

@@ -1,12 +1,12 @@
 import { allocate, type TypedArray } from "../../core/dtype.js";
-import { checkGrid, contiguousData, type Grid } from "../../core/grid.js";
-import { invertRule, maskRule } from "../../core/mask.js";
+import { checkGrid, type Grid } from "../../core/grid.js";
 import { fillGrid } from "../../cpu/grid-calls.js";
-import type { CpuCaller } from "../../cpu/runtime.js";
+import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
 import { checkDistanceInput, sinkInto, transform } from "../../distance/cpu/transform.js";
 import { kernels } from "../../distance/kernels.generated.js";
 import { Output } from "../../distance/kernels/output-kind.js";
 import type { MaskOrValues, PerLabelOption } from "../../label/plan.js";
+import { combine } from "../combine/cpu.js";
 import { type Morphology, type MorphologyOptions, planMorphology } from "./plan.js";
 
 async function morphology<Result extends TypedArray>(
@@ -18,21 +18,14 @@ async function morphology<Result extends TypedArray>(
   const grid = checkDistanceInput(input);
   const plan = planMorphology(call, grid, options);
   const like = { ...grid, spacing: plan.spacing };
-  const dtype = plan.perLabel ? grid.dtype : "uint8";
-  return fillGrid(cpu, kernels, like, dtype, options, async (job, data) => {
-    const mask = plan.perLabel ? allocate("uint8", grid.cells) : data;
-    let [source, rule] = [grid, plan.rule];
+  return fillGrid(cpu, kernels, like, plan.dtype, options, async (job, data) => {
+    const mask = { data: plan.perLabel ? allocate("uint8", grid.cells) : data, shape: grid.shape };
     for (const [done, step] of plan.steps.entries()) {
-      const grows = step === "dilate";
       const share = 1 / (plan.steps.length - done);
-      const sink = sinkInto(mask, grows ? Output.Near : Output.NotNear, share);
-      const sites = grows ? { rule: invertRule(rule) } : { rule, multiLabel: plan.perLabel };
-      await transform(job, source, { ...plan, ...sites }, sink);
-      [source, rule] = [checkGrid({ data: mask, shape: grid.shape }), maskRule("uint8", {})];
+      const sink = sinkInto(mask.data, step.grows ? Output.Near : Output.NotNear, share);
+      await transform(job, done === 0 ? grid : checkGrid(mask), step, sink);
     }
-    if (!plan.perLabel) return;
-    const [values, [zero]] = [contiguousData(grid), allocate(dtype, 1)];
-    for (let cell = 0; cell < data.length; cell++) data[cell] = mask[cell] ? values[cell] : zero;
+    if (plan.perLabel) await combine(nestedIn(job, 1), input, mask, { out: { ...mask, data } });
   }) as Promise<Grid<Result>>;
 }
 

@@ -1,4 +1,3 @@
-import { invertRule, maskRule } from "../../core/mask.js";
 import { transformDistances } from "../../distance/gpu/transform.js";
 import { LARGEST_WORD, maskWords } from "../../gpu/flags.js";
 import { fillGrid } from "../../gpu/grid-calls.js";
@@ -18,20 +17,22 @@ async function morphology(
   const input = checkGridInput(gpu.context, grid);
   const plan = planMorphology(call, input, options);
   const like = { ...input, spacing: plan.spacing };
-  const dtype = plan.perLabel ? input.dtype : "uint8";
-  return fillGrid(gpu, like, dtype, options, async (job, cells, result) => {
+  return fillGrid(gpu, like, plan.dtype, options, async (job, cells, result) => {
     const values = scratchPaged(job, 4 * cells.cells);
-    const nearness = { kind: "near", squaredLimit: plan.squaredLimit } as const;
-    let [mask, rule] = [cells, plan.rule];
-    for (const step of plan.steps) {
-      const grows = step === "dilate";
-      const sites = grows ? { rule: invertRule(rule) } : { rule, multiLabel: plan.perLabel };
-      await transformDistances(job, mask, { ...plan, ...sites }, nearness, { values });
+    const mask = { ...cells, dtype: "uint8", array: result } as const;
+    for (const [done, step] of plan.steps.entries()) {
+      const { grows, squaredLimit } = step;
+      await transformDistances(
+        job,
+        done === 0 ? cells : mask,
+        step,
+        { kind: "near", squaredLimit },
+        { values },
+      );
       if (plan.perLabel && step === plan.steps.at(-1)) {
         return eraseMarked(job, cells, values, { keepsMarked: !grows }, result);
       }
       maskWords(job, values, mask.cells, grows ? { most: 0 } : { least: LARGEST_WORD }, result);
-      [mask, rule] = [{ ...mask, dtype: "uint8", array: result }, maskRule("uint8", {})];
     }
   });
 }

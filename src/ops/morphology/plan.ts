@@ -1,7 +1,7 @@
 import { checkCall, length, type OptionsOf, required } from "../../core/declarations.js";
-import type { TypedArray } from "../../core/dtype.js";
+import type { DType, TypedArray } from "../../core/dtype.js";
 import type { Grid, GridLayout } from "../../core/grid.js";
-import { MASK_OPTIONS } from "../../core/mask.js";
+import { invertRule, MASK_OPTIONS, maskRule } from "../../core/mask.js";
 import { squaredLimitOf } from "../../core/metric.js";
 import type { CallOptions } from "../../core/options.js";
 import type { GridIn } from "../../core/places.js";
@@ -51,24 +51,36 @@ export interface MorphologyOperations<P> {
   ): Promise<GridIn<P, Uint8Array>>;
 }
 
-/**
- * The rule gives the mask that the first of `steps` works on. With `perLabel`, other values erode too.
- * What then grows back stays within its own label, so one dilation serves all.
- */
+/** A distance transform of the grid, if it is the first, and else of the mask from the one before. */
+export interface MorphologyStep extends NearnessPlan {
+  /** The next mask is what lies near the sites, and else what does not. */
+  readonly grows: boolean;
+}
+
+export interface MorphologyPlan {
+  readonly steps: readonly MorphologyStep[];
+  readonly perLabel: boolean;
+  readonly dtype: DType;
+  readonly spacing: NearnessPlan["spacing"];
+}
+
+const GROWS = { dilate: [true], erode: [false], opening: [false, true], closing: [true, false] };
+
+/** With `perLabel`, other values erode too. What then grows back stays within its own label, so one dilation serves all. */
 export function planMorphology(
   call: Morphology,
   grid: GridLayout,
   options: MorphologyOptions<unknown> & PerLabelOption,
-): NearnessPlan & { readonly perLabel: boolean; readonly steps: readonly ("dilate" | "erode")[] } {
+): MorphologyPlan {
   const known = call === "erode" || call === "opening" ? EROSION_OPTIONS : MORPHOLOGY_OPTIONS;
   const checked = checkCall(call, options, known);
   const plan = sitePlan(grid, checked);
-  const steps = {
-    dilate: ["dilate"],
-    erode: ["erode"],
-    opening: ["erode", "dilate"],
-    closing: ["dilate", "erode"],
-  } as const;
+  const perLabel = checkPerLabel(checked, plan.rule);
   const squaredLimit = squaredLimitOf(plan.metric, checked.radius);
-  return { ...plan, squaredLimit, steps: steps[call], perLabel: checkPerLabel(checked, plan.rule) };
+  const steps = GROWS[call].map((grows, at) => {
+    const rule = at === 0 ? plan.rule : maskRule("uint8", {});
+    const sites = grows ? { rule: invertRule(rule) } : { rule, multiLabel: perLabel };
+    return { ...plan, ...sites, squaredLimit, grows };
+  });
+  return { steps, perLabel, dtype: perLabel ? grid.dtype : "uint8", spacing: plan.spacing };
 }

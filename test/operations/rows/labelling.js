@@ -91,7 +91,13 @@ export default {
     ),
     cases: [
       on(IMAGE, ...FOREGROUNDS, { perLabel: true }, { perLabel: true, background: 2 }),
-      on(VOLUME, {}, { perLabel: true }),
+      on(
+        IMAGE,
+        { periodic: true },
+        { periodic: [false, true] },
+        { periodic: true, perLabel: true },
+      ),
+      on(VOLUME, {}, { perLabel: true }, { periodic: [true, false, true], perLabel: true }),
     ],
   },
   clearBorder: { oracle: givesGrid(oracle.clearBorder), cases: COMPONENTS },

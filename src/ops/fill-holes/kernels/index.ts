@@ -1,0 +1,2 @@
+export * from "./uniforms";
+export { paintFillings } from "./paint";
