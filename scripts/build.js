@@ -1,6 +1,6 @@
 // Builds `dist/`: embeds shaders and kernels in TypeScript modules, then compiles the source.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -10,6 +10,7 @@ import { compileKernels } from "./compile-kernels.js";
 import { embedCodecs } from "./embed-codecs.js";
 import { embedCrsUnits } from "./embed-crs-units.js";
 import { embedShaders } from "./embed-shaders.js";
+import { listSteps } from "./list-steps.js";
 
 /** The compiler keeps the output of a source that has moved or gone, and npm would pack it. */
 function removeOrphans() {
@@ -22,6 +23,7 @@ function removeOrphans() {
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 embedShaders();
+listSteps();
 embedCodecs();
 await embedCrsUnits();
 await compileKernels();
@@ -32,6 +34,8 @@ const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 process.exitCode = spawnSync(process.execPath, [tsc], { stdio: "inherit" }).status ?? 1;
 if (process.exitCode === 0) {
   removeOrphans();
+  const { pipelineSchema } = await import("../dist/pipeline/schema.js");
+  writeFileSync("dist/pipeline.schema.json", `${JSON.stringify(pipelineSchema())}\n`);
   await bundleCommand();
   await buildViewer();
 }

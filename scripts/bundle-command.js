@@ -20,7 +20,7 @@ const isOwn = (path) => path.startsWith(dirname(FOLDER) + sep);
 
 /** What `label` imports, most commands do. So it is one part, and not a hundred small ones. */
 function startOf(graph) {
-  const modules = new Set([ENTRY, join(FOLDER, "commands/label.js")]);
+  const modules = new Set([ENTRY, join(FOLDER, "grid/label.js")]);
   for (const id of modules)
     graph.getModuleInfo(id)?.importedIds.forEach((next) => modules.add(next));
   // The entry awaits the parts, so it must hold nothing that they import.
@@ -50,7 +50,7 @@ const asciiOnly = {
 
 export async function bundleCommand() {
   const bundle = await rolldown({
-    input: { main: ENTRY, thread: join(FOLDER, "reading-thread.js") },
+    input: { main: ENTRY },
     platform: "node",
     resolve: { mainFields: ["module", "main"] },
     // A library's own dependencies may not be within the package's reach, so they come along.

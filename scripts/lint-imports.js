@@ -27,12 +27,14 @@ const layers = {
     const [table] = context.options;
     const holds = (folder, path) => path === folder || path.startsWith(`${folder}/`);
     const file = fromRoot(context.filename);
-    const own = Object.keys(table).findLast((folder) => holds(folder, file));
+    // An operation's steps lie beside it, but belong to the pipelines.
+    const folderOf = (path) => (/^src\/ops\/[^/]+\/step\.ts$/.test(path) ? "src/pipeline" : path);
+    const own = Object.keys(table).findLast((folder) => holds(folder, folderOf(file)));
     return forEachImport((node) => {
       if (!own) return context.report({ node, message: "Give this folder a row in LAYERS." });
       if (!node.value.startsWith(".")) return;
       const target = fromRoot(resolved(context.filename, node.value));
-      if ([own, ...table[own]].some((folder) => holds(folder, target))) return;
+      if ([own, ...table[own]].some((folder) => holds(folder, folderOf(target)))) return;
       const allowed = table[own].join(", ") || "itself and packages";
       context.report({ node, message: `${own} may import only from ${allowed}.` });
     });

@@ -5,6 +5,7 @@ export { fromImageData, type FromImageDataOptions } from "./core/image-data.js";
 export { toImageData, type ToImageDataOptions } from "./core/image-data.js";
 export { otsu } from "./core/otsu.js";
 export { type RegionRow, tableRows } from "./core/table-rows.js";
+export { type Face, faceMask, tortuosity } from "./ops/geodesic-distance/tortuosity.js";
 export { select } from "./points/select.js";
 export { transform } from "./points/transform.js";
 export { where } from "./points/where.js";

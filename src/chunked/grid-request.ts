@@ -1,5 +1,6 @@
 // What the calls on Zarr share: their options, their input, and their output.
 import { cellsIn, ORIGIN, triple } from "../core/boxes.js";
+import { text } from "../core/declarations.js";
 import { bytesOf, type DType } from "../core/dtype.js";
 import { invalidOption, show } from "../core/errors.js";
 import { checkSpacing, type GridLayout, showShape, toTriple, type Triple } from "../core/grid.js";
@@ -40,7 +41,7 @@ export interface BlockLayout {
 }
 
 export const ZARR_CHOICE = ["channel", "frame", "axes", "raw"];
-export const GRID_RUN_OPTIONS = [...ZARR_CHOICE, "chunks", "compression", "spacing"];
+export const GRID_RUN_OPTIONS = [...ZARR_CHOICE, "chunks", "compression", "spacing", "unit"];
 
 /** The work on fewer cells is over sooner than a process starts. */
 export const SMALL_GRID_CELLS = 2 ** 22;
@@ -105,14 +106,13 @@ export async function openGrid(
   const { array, ...file } = await openInput(call, path, given);
   const { shape } = array;
   const spacing = checkSpacing(given.spacing, shape) ?? file.spacing;
-  // A spacing from the caller may be in any unit.
-  const meta = given.spacing ? { format: file.meta.format, files: file.meta.files } : file.meta;
-  // The output lies on top of the input, whatever spacing it was measured with.
-  const placement = {
-    spacing: file.spacing ?? spacing,
-    origin: file.meta.origin,
-    unit: file.meta.unit,
-  };
+  // Another spacing from the caller may be in any unit.
+  const own =
+    String(spacing) === String(file.spacing)
+      ? file.meta
+      : { format: file.meta.format, files: file.meta.files };
+  const meta = given.unit === undefined ? own : { ...own, unit: text().check("unit", given.unit) };
+  const placement = { spacing, origin: meta.origin, unit: meta.unit };
   const chunks = checkChunks(given.chunks, array);
   return {
     array,

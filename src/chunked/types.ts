@@ -14,6 +14,8 @@ export interface GridRunOptions extends RunOptions, ZarrChoice {
   compression?: "zstd" | "none";
   /** Overrides the input's spacing. */
   spacing?: readonly number[];
+  /** Overrides the unit of the spacing. */
+  unit?: string;
 }
 
 /** The geometry of the input, as `readGrid` gives it, with the spacing in force. */

@@ -1,4 +1,5 @@
-import type { VicinalError } from "vicinal";
+import type { VicinalError } from "../core/errors.js";
+import { PipelineError } from "../pipeline/errors.js";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, interrupted: 130 };
 
@@ -23,4 +24,19 @@ export function printable(text: string): string {
 
 export function printFailure(message: string): void {
   process.stderr.write(`error: ${printable(message)}\n`);
+}
+
+let wording = (error: VicinalError): string => error.message;
+
+/** Sets how the command that runs words an error that ends it. */
+export function setWording(word: typeof wording): void {
+  wording = word;
+}
+
+/** Prints an error that ends the run, and sets the exit status. Any other error is a bug, and is thrown on. */
+export function reportFatal(error: unknown): void {
+  if (!(error instanceof UsageError) && !isRefusal(error)) throw error;
+  printFailure(isRefusal(error) ? wording(error) : error.message);
+  process.exitCode =
+    error instanceof UsageError || (error as PipelineError).isUsage ? EXIT.usage : EXIT.failed;
 }

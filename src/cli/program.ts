@@ -2,46 +2,52 @@
 // The build bundles this into `main.js`.
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { EXIT, isRefusal, printFailure, UsageError, withoutPasswords } from "./failure.js";
-import { useFlagsOf, wordRefusal } from "./flag-names.js";
+import { EXIT, printFailure, reportFatal, setWording, withoutPasswords } from "./failure.js";
+import { namerOf } from "./flags.js";
+import { definePreset, type Preset } from "./preset.js";
 import { expandWildcards } from "./wildcards.js";
 
+type Definition = Preset | ((command: Command) => void);
+
 /** Only the command that is asked for is loaded, which keeps small jobs quick. */
-const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
-  label: () => import("./commands/label.js"),
-  distance: () => import("./commands/distance.js"),
-  measure: () => import("./commands/measure.js"),
-  clean: () => import("./commands/clean.js"),
-  thickness: () => import("./commands/thickness.js"),
-  neighbors: () => import("./commands/neighbors.js"),
-  cluster: () => import("./commands/cluster.js"),
-  ground: () => import("./commands/ground.js"),
-  rasterize: () => import("./commands/rasterize.js"),
-  align: () => import("./commands/align.js"),
-  change: () => import("./commands/change.js"),
-  normals: () => import("./commands/normals.js"),
-  denoise: () => import("./commands/denoise.js"),
-  downsample: () => import("./commands/downsample.js"),
-  compare: () => import("./commands/compare.js"),
-  convert: () => import("./commands/convert.js"),
-  info: () => import("./commands/info.js"),
-  doctor: () => import("./commands/doctor.js"),
-  worker: () => import("./commands/worker.js"),
-  view: () => import("./commands/view.js"),
+const COMMANDS: Record<string, () => Promise<Definition>> = {
+  label: async () => (await import("./grid/label.js")).label,
+  distance: async () => (await import("./grid/distance.js")).distance,
+  measure: async () => (await import("./grid/measure.js")).measure,
+  clean: async () => (await import("./grid/clean.js")).clean,
+  thickness: async () => (await import("./grid/thickness.js")).thickness,
+  neighbors: async () => (await import("./cloud/search.js")).neighbors,
+  cluster: async () => (await import("./cloud/cluster.js")).cluster,
+  ground: async () => (await import("./cloud/surveys.js")).ground,
+  rasterize: async () => (await import("./cloud/surveys.js")).rasterize,
+  align: async () => (await import("./cloud/pairs.js")).align,
+  change: async () => (await import("./cloud/pairs.js")).change,
+  normals: async () => (await import("./cloud/search.js")).normals,
+  denoise: async () => (await import("./cloud/search.js")).denoise,
+  downsample: async () => (await import("./cloud/search.js")).downsample,
+  compare: async () => (await import("./commands/compare.js")).compare,
+  convert: async () => (await import("./commands/convert.js")).convert,
+  run: async () => (await import("./commands/run.js")).define,
+  info: async () => (await import("./commands/info.js")).define,
+  doctor: async () => (await import("./commands/doctor.js")).define,
+  worker: async () => (await import("./commands/worker.js")).define,
+  view: async () => (await import("./commands/view.js")).define,
 };
 
 async function createProgram(asked: string): Promise<Command> {
   const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
   const program = new Command("vicinal")
     .description("Connected components, exact distances and point-cloud search.")
-    .version(JSON.parse(manifest).version)
+    .version((JSON.parse(manifest) as { version: string }).version)
     .showHelpAfterError("Add --help to see the usage.")
     .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
-    .hook("preAction", (_, command) => useFlagsOf(command))
+    .hook("preAction", (_, command) => setWording((error) => error.wordedWith(namerOf(command))))
     .hook("preAction", (_, command) => expandWildcards(command.processedArgs))
     .exitOverride();
   for (const name of Object.hasOwn(COMMANDS, asked) ? [asked] : Object.keys(COMMANDS)) {
-    (await COMMANDS[name]()).define(program.command(name));
+    const definition = await COMMANDS[name]();
+    if (typeof definition === "function") definition(program.command(name));
+    else definePreset(program.command(name), definition);
   }
   return program;
 }
@@ -62,8 +68,5 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     if (error.exitCode !== 0) process.exitCode = EXIT.usage;
-  } else if (error instanceof UsageError || isRefusal(error)) {
-    printFailure(isRefusal(error) ? wordRefusal(error) : error.message);
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failed;
-  } else throw error;
+  } else reportFatal(error);
 }

@@ -26,7 +26,7 @@ export type OptionKind =
   | "pairs"
   | "grid"
   | "cloud"
-  | "matrix";
+  | "table";
 
 export interface Option<T = unknown> {
   readonly kind: OptionKind;
@@ -153,9 +153,11 @@ export function perAxis<T>(item: Option<T>): Option<T | readonly T[]> {
   return { ...item, fallback: undefined, check, list: "perAxis" };
 }
 
-/** A further input, which the engine checks. `T` is its type in a call. */
-export function input<T = unknown>(kind: "grid" | "cloud" | "matrix"): Option<T> {
-  return { kind, check: (_, value) => value as T };
+/** A further input, which the engine checks. */
+export function input<const K extends "grid" | "cloud" | "table">(
+  kind: K,
+): Option & { readonly kind: K } {
+  return { kind, check: (_, value) => value };
 }
 
 /** Checks each declared option that is given or required, and adds the defaults of the others. */

@@ -1,12 +1,13 @@
 // The GPU engine's interface: every call of `Engine`, again for data that stays on the GPU.
-import type { Cloud, Points } from "../core/cloud.js";
+import type { Cloud, Coordinates, Points } from "../core/cloud.js";
 import type { TypedArray } from "../core/dtype.js";
 import type { GpuInfo } from "../core/engine.js";
 import type { Grid } from "../core/grid.js";
 import type { CallOptions } from "../core/options.js";
-import type { GpuArray, GpuCloud, GpuGrid } from "../gpu/handles.js";
+import type { AnyArray, AnyGrid, GpuArray, GpuCloud, GpuGrid } from "../gpu/handles.js";
 import type { PassTime } from "../gpu/timer.js";
 import type { DownloadOptions, WrapOptions, WrapPointsOptions } from "../gpu/transfers.js";
+import { DeviceOctree } from "../points/gpu/octree.js";
 import type {
   CountOptions,
   IndexLists,
@@ -69,3 +70,12 @@ interface GpuCalls {
 }
 
 export type GpuEngine = Engine & Omit<Operations<Handles>, "loadOctree"> & GpuCalls;
+
+/** What the GPU code takes and gives. Each call gives its results where its input is. */
+export interface Anywhere {
+  grid: AnyGrid;
+  array: AnyArray;
+  points: Points | GpuCloud;
+  positions: Coordinates | GpuCloud;
+  tree: DeviceOctree;
+}

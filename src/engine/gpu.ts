@@ -1,5 +1,4 @@
 import * as table from "./gpu-table.js";
-import type { Coordinates, Points } from "../core/cloud.js";
 import { DISPOSE } from "../core/engine.js";
 import { invalid, show } from "../core/errors.js";
 import { checkFlag, checkKeys, checkWhole } from "../core/options.js";
@@ -8,14 +7,13 @@ import { zeroFill } from "../cpu/zero-fill.js";
 import { kernels } from "../filter/kernels.generated.js";
 import { GpuContext } from "../gpu/context.js";
 import { requestDevice } from "../gpu/device.js";
-import type { AnyArray, AnyGrid, GpuCloud } from "../gpu/handles.js";
+import type { GpuCloud } from "../gpu/handles.js";
 import { HostMemory } from "../gpu/host-memory.js";
 import { Gpu, type GpuCaller } from "../gpu/runtime.js";
 import { type PassTime, PassTimer } from "../gpu/timer.js";
 import { download, upload, uploadPoints, wrap, wrapPoints } from "../gpu/transfers.js";
-import type { DeviceOctree } from "../points/gpu/octree.js";
 import { bindTo } from "./bind.js";
-import type { GpuEngine, GpuMemory } from "./gpu-types.js";
+import type { Anywhere, GpuEngine, GpuMemory } from "./gpu-types.js";
 import type { OperationTable } from "./operations.js";
 
 export type { GpuArray, GpuCloud, GpuGrid } from "../gpu/handles.js";
@@ -30,15 +28,6 @@ export interface GpuOptions {
   shared?: boolean;
   /** With `shared`: the CPU threads that map a new result's pages. The default is all cores. */
   threads?: number;
-}
-
-/** What the GPU code takes and gives. Each call gives its results where its input is. */
-interface Anywhere {
-  grid: AnyGrid;
-  array: AnyArray;
-  points: Points | GpuCloud;
-  positions: Coordinates | GpuCloud;
-  tree: DeviceOctree;
 }
 
 async function profile<T>(

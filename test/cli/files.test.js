@@ -24,8 +24,8 @@ test("a folder of several DICOM series asks for one", (context) => {
   assert.equal(json("label scan --series 1 -o out.mha").count, 2);
 });
 
-test("an intensity that lies elsewhere is refused or told", async (context) => {
-  const { fails, run, path } = workspace(context);
+test("an intensity that lies elsewhere is refused, and one that is flipped is turned", async (context) => {
+  const { fails, json, run, path, table } = workspace(context);
   const save = (name, first) => {
     const affine = [first, [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]];
     const grid = { ...drawn("1..", "..."), shape: [2, 1, 3], spacing: [1, 1, 1] };
@@ -36,13 +36,16 @@ test("an intensity that lies elsewhere is refused or told", async (context) => {
   await save("flipped.nii", [-1, 0, 0, 2]);
   await save("moved.nii", [1, 0, 0, 40]);
   const command = "label mask.nii --table out.csv --intensity";
-  fails(`${command} flipped.nii`, 1, /affine -1 0 0 2 \/.* mask.nii has 1 0 0 0 \//);
-  assert.match(run(`${command} moved.nii`).stderr, /^hint: moved.nii: .*1 0 0 40 /);
+  const sumWith = (flags) => (json(`${command} ${flags}`), table("out.csv")[0].intensity_sum);
+  assert.deepEqual([sumWith("flipped.nii"), sumWith("moved.nii --ignore-placement")], [0, 1]);
+  for (const other of [`${command} moved.nii`, "label mask.nii --seeds moved.nii", "distance mask.nii --from moved.nii -o d.nii", "label mask.nii --inside moved.nii"]) {
+    fails(other, 1, /moved.nii has the affine 1 0 0 40 .* mask.nii has 1 0 0 0 .*--ignore-placement/);
+  }
   assert.equal(run(`${command} rounded.nii`).stderr, "");
   await writeGrid(path("fine.tif"), { ...drawn("1."), spacing: [0.5, 0.5] });
   await writeGrid(path("coarse.tif"), { ...drawn("1."), spacing: [2, 2] });
-  assert.match(
-    run("label fine.tif --table out.csv --intensity coarse.tif").stderr,
+  fails(
+    "label fine.tif --table out.csv --intensity coarse.tif", 1,
     /2 × 2, but fine.tif has 0.5 × 0.5/,
   );
 });
@@ -88,7 +91,7 @@ test("a survey is described, and its CRS, its unit and its ground are told", asy
   assert.deepEqual([classes, spacing, unit, crs], [{ 2: 3, 6: 1 }, 2, "ft", FEET]);
   assert.match(run("info feet.las").stdout, /crs +Oregon\n/);
   assert.match(run("compare feet.las degrees.las").stderr, /in WGS 84, but feet.las is in Oregon/);
-  assert.match(run("normals degrees.las -o out.las").stderr, /are in degrees/);
+  assert.match(run("normals degrees.las -o out.las").stderr, /are degrees .*--crs-units/);
   assert.match(run("cluster feet.las --radius 2").stderr, /one cluster has 75%.*ground/);
   assert.match(
     run("cluster feet.las --radius 2 --min-size 4").stderr,

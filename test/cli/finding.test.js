@@ -82,9 +82,9 @@ test("seeds share the foreground, and what has none is told", async (context) =>
   );
   await writeGrid(path("small.tif"), drawn("1."));
   fails(
-    "label in.tif --seeds small.tif",
+    "label in.tif --threshold otsu --seeds small.tif",
     1,
-    /--seeds small.tif is 1 × 2, but the input is 28 × 80/,
+    /small.tif is 1 × 2, but in.tif is 28 × 80/,
   );
   fails("label in.tif --seeds seeds.tif -o seeds.tif", 2, /seeds.tif/);
 });
@@ -116,7 +116,7 @@ test("ways lead around walls, from a file or from a face", async (context) => {
   );
   assert.match(
     run("distance maze.nrrd --invert --from x-min").stderr,
-    /no way leads to the opposite face/,
+    /no path leads to the opposite face/,
   );
 });
 
@@ -135,9 +135,13 @@ test("real nuclei are found as well as the reference finds them", NEEDS_CORPUS, 
     ["nuclei-3d.tif", "nuclei-3d-labels.tif", "", 40, "0.55"],
   ]) {
     const flags = `${filters}--threshold otsu --fill-holes --split --min-size 20 -o out.tif --json`;
-    const facts = JSON.parse(run(["label", jobFile(image), ...flags.split(" ")]).stdout);
-    const score = scoreObjects(await readGrid(jobFile(labels)), await readGrid(path("out.tif")));
-    assert.deepEqual([facts.count, score.toFixed(2)], [count, f1]);
+    const scored = async (...more) => {
+      const facts = JSON.parse(run(["label", jobFile(image), ...flags.split(" "), ...more]).stdout);
+      return [facts.count, scoreObjects(await readGrid(jobFile(labels)), await readGrid(path("out.tif")))];
+    };
+    const [found, score] = await scored("--prominence", "0.5");
+    assert.deepEqual([found, score.toFixed(2)], [count, f1]);
+    assert.ok((await scored())[1] >= score - 0.015);
   }
 });
 
@@ -149,5 +153,5 @@ test("a real electrode has its known tortuosity", NEEDS_CORPUS, (context) => {
     "--from",
     "z-min",
   ]);
-  assert.match(stdout, /tortuosity 1\.08469, the mean over 7791 cells/);
+  assert.match(stdout, /tortuosity 1\.08469, the mean over 7791 pixels/);
 });

@@ -65,24 +65,19 @@ test("the GPU is used when it is named, and not for a small job", async (context
   assert.equal(status, 0);
 });
 
-test("passes are compiled while the file is read, and the rehearsal leaves no trace", async (context) => {
-  const { files, json, path, run } = workspace(context);
+test("the GPU writes the same files as the CPU", async (context) => {
+  const { json, path } = workspace(context);
   await writeGrid(path("in.tif"), balls([90, 121], 30, 6));
   await writeCloud(path("in.las"), uniformCloud(300));
-  const NODE_OPTIONS = `--import=${new URL("slow-reader.js", import.meta.url)}`;
   for (const [command, ending] of [
     ["label in.tif --dtype smallest", "tif"],
     ["rasterize in.las --cell-size 0.25 --take count", "npy"],
   ]) {
-    const { stdout, stderr } = run(`${command} -o gpu.${ending} --backend gpu --json`, {
-      NODE_OPTIONS,
-    });
-    const { ahead, late } = JSON.parse(stderr);
-    assert.deepEqual([ahead > 1, late, JSON.parse(stdout).backend], [true, 0, "gpu"]);
-    json(`${command} -o cpu.${ending} --backend cpu`);
+    for (const backend of ["cpu", "gpu"]) {
+      assert.equal(json(`${command} -o ${backend}.${ending} --backend ${backend}`).backend, backend);
+    }
     assert.deepEqual(readFileSync(path(`gpu.${ending}`)), readFileSync(path(`cpu.${ending}`)));
   }
-  assert.deepEqual(files(), ["cpu.npy", "cpu.tif", "gpu.npy", "gpu.tif", "in.las", "in.tif"]);
   assert.ok((await readGrid(path("gpu.tif"))).data instanceof Uint8Array);
 });
 

@@ -116,9 +116,12 @@ test("tables are in physical units, and results lie on top of their input", asyn
   assert.equal(json("distance in.nii.gz -o distance.nii").max, 1);
   assert.equal((await cells("distance.nii"))[0], 0.5);
   assert.equal(json("distance in.nii.gz -o spaced.nii --spacing 1,1,7").max, 2);
-  for (const name of ["labels.nrrd", "distance.nii", "spaced.nii"]) {
+  for (const name of ["labels.nrrd", "distance.nii"]) {
     assertNear((await readGrid(path(name))).meta.affine, affine);
   }
+  const spaced = await readGrid(path("spaced.nii"));
+  assert.deepEqual(spaced.spacing, [1, 1, 7]);
+  assertNear(spaced.meta.affine, [[0, -1, 0, 10], [7, 0, 0, -20], [0, 0, 1, 30], [0, 0, 0, 1]]);
 });
 
 test("distance gives each kind of transform", async (context) => {
@@ -154,12 +157,12 @@ test("labels never wrap", async (context) => {
   assert.deepEqual(files(), ["in.png"]);
 });
 
-test("a photograph without a threshold gets a hint, and a label image none", async (context) => {
+test("a photograph without a threshold is refused, and a label image is not", async (context) => {
   const data = Uint8Array.from({ length: 1600 }, (_, i) => (i * i) % 251);
-  const { run, path } = await withShapes(context, { data, shape: [40, 40] });
+  const { fails, run, path } = await withShapes(context, { data, shape: [40, 40] });
   await writeGrid(path("labels.png"), { data: data.map((_, i) => i / 20), shape: [40, 40] });
-  assert.match(run("label in.png").stderr, /hint: .*--threshold otsu/);
-  for (const quiet of ["in.png --threshold otsu", "in.png --quiet", "labels.png"]) {
+  fails("label in.png", 1, /photograph.*--threshold otsu.*--background 0/);
+  for (const quiet of ["in.png --threshold otsu", "in.png --background 0", "labels.png"]) {
     assert.equal(run(`label ${quiet}`).stderr, "");
   }
 });
@@ -169,7 +172,7 @@ test("channels and frames must be chosen, except to describe a file", (context) 
   copyFileSync(join(FIXTURES, "imagej.tif"), path("in.tif"));
   fails("label in.tif", 1, /2 time points.*--frame 0 to 1/);
   fails("label in.tif --frame 1", 1, /2 channels.*--channel 0 to 1/);
-  assert.deepEqual(json("label in.tif --frame 1 --channel 0").shape, [3, 4, 5]);
+  assert.deepEqual(json("label in.tif --frame 1 --channel 0 --threshold 0").shape, [3, 4, 5]);
   const { kind, shape, channels, frames, dtype, spacing, unit } = json("info in.tif");
   assert.deepEqual(
     [kind, shape, channels, frames, dtype, spacing, unit],
@@ -206,8 +209,8 @@ test("an intensity file has flags of its own for its channel and time point", as
 });
 
 test("a volume of one slice is told how to have an inside", async (context) => {
-  const { json, path, run } = workspace(context);
+  const { fails, json, path } = workspace(context);
   await writeGrid(path("in.nii"), { ...drawn("...", ".1.", "..."), shape: [1, 3, 3] });
-  assert.match(run("label in.nii --clear-border").stderr, /one cell thick.*--axes yx /);
+  fails("label in.nii --clear-border", 1, /one voxel thick.*--axes yx /);
   assert.equal(json("label in.nii --clear-border --axes yx").count, 1);
 });

@@ -100,7 +100,7 @@ test("clean keeps values and type, and compare scores the result", async (contex
   ]);
 });
 
-test("compare takes an NPY for a cloud unless told, and refuses grids that do not fit", async (context) => {
+test("compare takes a narrow NPY for a cloud unless told, and refuses grids that do not fit", async (context) => {
   const moved = [
     [1, 0, 0, 40],
     [0, 1, 0, 0],
@@ -163,11 +163,10 @@ test("label measures each of several intensities, in memory, grown and in chunks
   assert.deepEqual(sumsOf("--chunks 2,3 --workers 1 -o out.zarr"), [1, 0, 4, 1]);
 });
 
-test("label hints at clean where it renumbers or fuses labels", async (context) => {
+test("label hints at clean where it renumbers labels", async (context) => {
   const { run } = await withGrids(context, { "in.png": LABELS, "mask.png": drawn("11.11") });
   assert.match(run("label in.png --min-size 2 -o a.png").stderr, /anew: vicinal clean/);
-  assert.match(run("label in.png --fill-holes").stderr, /--fill-holes fuses .* vicinal clean/);
-  for (const harmless of ["in.png", "in.png --threshold 0 -o b.png", "mask.png -o c.png"]) {
+  for (const harmless of ["in.png", "in.png --fill-holes", "in.png --threshold 0 -o b.png", "mask.png -o c.png"]) {
     assert.equal(run(`label ${harmless}`).stderr, "");
   }
 });

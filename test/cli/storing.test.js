@@ -34,7 +34,7 @@ test("labels are stored narrow and deflated, with the same values", async (conte
     1,
     /--dtype uint8 cannot hold the value 300: give uint16/,
   );
-  fails("label in.tif --dtype uint8", 2, /give -o too/);
+  fails("label in.tif --dtype uint8", 2, /--dtype goes with --output/);
   fails("label in.tif -o out.nii --compression deflate", 2, /ends in .tif/);
   fails("label in.tif -o out.tif --compression zstd", 1, /--compression is for Zarr/);
 });

@@ -169,7 +169,7 @@ test("convert crops a cloud, and keeps a grid's values and spacing", async (cont
   assert.deepEqual(json("convert in.npy -o out.nrrd --grid --spacing 3").spacing, [3, 3]);
   fails("convert in.npy -o out.tif", 1, /reads as a cloud: give --grid/);
   fails("convert in.npy -o out.ply --where z>9", 1, /none of the 2 points/);
-  fails("convert in.nrrd -o out.ply", 1, /out.ply is for clouds/);
+  fails("convert in.nrrd -o out.ply", 1, /cannot write out.ply: use \.tif/);
   fails("convert in.nrrd -o out.tif --box 0:1,0:1", 1, /--box is for clouds/);
 });
 

@@ -1,20 +1,19 @@
 // Runs the filters that come before a chunked call, through stores that last until that call has ended.
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { checkFlag } from "../../core/options.js";
-import { truePath } from "../../node/confinement.js";
-import { makeTemporaryFolder } from "../../node/drafts.js";
-import { refuseOn } from "../../node/file-source.js";
+import { toPath } from "../../node/file-source.js";
 import type { SmoothOptions } from "../../ops/smooth/plan.js";
 import type { SubtractBackgroundOptions } from "../../ops/subtract-background/plan.js";
-import { claimFolder } from "../claim.js";
-import { GRID_RUN_OPTIONS, openInput, ZARR_CHOICE } from "../grid-request.js";
+import { checkPipeline } from "../../pipeline/check.js";
+import type { Files } from "../../pipeline/files.js";
+import { defaultFiles } from "../../pipeline/files.node.js";
+import type { JobFiles } from "../../pipeline/job-files.js";
+import type { Outcome } from "../../pipeline/run.js";
+import type { GridValue } from "../../pipeline/values.js";
+import { GRID_RUN_OPTIONS, ZARR_CHOICE } from "../grid-request.js";
 import { checkRun, MACHINE_OPTIONS, pick } from "../options.js";
-import { fingerprintOf, toJson } from "../state.js";
+import { runOnStores, storeFiles } from "../pipeline-run.js";
+import type { Store } from "../stores.js";
 import type { GridRunOptions, ZarrChoice } from "../types.js";
-import { otsu, smooth, subtractBackground } from "./calls.js";
 
 /** `output` or `scratch` is that of the call to come. The stores lie beside it, so that both can resume. */
 export interface PreparedOptions extends GridRunOptions {
@@ -40,67 +39,41 @@ export async function prepared<Result>(
   given: PreparedOptions,
   use: (grid: Prepared) => Promise<Result>,
 ): Promise<Result> {
-  const { output, scratch, onProgress } = checkRun("prepared", given, [
-    ...STEPS,
-    ...GRID_RUN_OPTIONS,
-  ]);
-  checkFlag("otsu", given.otsu);
-  const steps = STEPS.filter((step) => given[step]);
-  const progressOf = (step: number) => (fraction: number) =>
-    onProgress?.((step + fraction) / (steps.length + 1));
-  const grid: Prepared = { path: input, options: pick(given, ZARR_CHOICE) };
-  if (steps.length === 0) return use({ ...grid, options: { ...grid.options, onProgress } });
-
-  const { array } = await openInput("prepared", input, given);
-  const asked = toJson([
-    fingerprintOf([array.folder]),
-    truePath(array.folder),
-    pick(given, [...STEPS, ...GRID_RUN_OPTIONS]),
-  ]);
-  const beside = output ?? scratch;
-  const folder = beside
-    ? `${truePath(beside)}.partial-${createHash("sha256").update(asked).digest("hex").slice(0, 16)}`
-    : makeTemporaryFolder(tmpdir());
-  let isDone = false;
-  let release: (() => void) | undefined;
-  try {
-    try {
-      if (!existsSync(folder)) mkdirSync(folder);
-    } catch (error) {
-      refuseOn("write", folder)(error);
-    }
-    // The claim keeps another run on this output from removing these stores as stale.
-    release = claimFolder(folder);
-    for (const [at, step] of steps.entries()) {
-      const shared = pick(given, [...MACHINE_OPTIONS, "queue", "chunks", "spacing"]);
-      const options = { ...shared, ...grid.options, onProgress: progressOf(at) };
-      const store = join(folder, `${step}.zarr`);
-      if (step === "otsu") {
-        grid.threshold = await otsu(grid.path, { ...options, scratch: join(folder, step) });
-        continue;
-      }
-      if (!existsSync(store)) {
-        await (step === "smooth"
-          ? smooth(grid.path, { ...options, ...given.smooth!, output: store })
-          : subtractBackground(grid.path, {
-              ...options,
-              ...given.subtractBackground!,
-              output: store,
-            }));
-      }
-      grid.path = store;
-      grid.options = { channel: undefined, frame: undefined, axes: undefined };
-    }
-    const result = await use({
-      ...grid,
-      options: { ...grid.options, onProgress: progressOf(steps.length) },
+  const { onProgress } = checkRun("prepared", given, [...STEPS, ...GRID_RUN_OPTIONS]);
+  const { smooth, subtractBackground, spacing, unit } = given;
+  const choice = pick(given, ZARR_CHOICE);
+  const filters = [
+    smooth && { step: "smooth", ...smooth },
+    subtractBackground && { step: "subtractBackground", ...subtractBackground },
+    checkFlag("otsu", given.otsu) && { step: "threshold", method: "otsu" },
+  ].filter(Boolean);
+  const share = filters.length / (filters.length + 1);
+  const [path, files] = [toPath(input), storeFiles(defaultFiles)];
+  const steps = checkPipeline({
+    version: 1,
+    steps: [{ step: "read", kind: "grid", ...choice, spacing, unit }, ...filters],
+  });
+  const environment = {
+    ...(files as Files & JobFiles),
+    pathOf: () => path,
+    readGrid: (_: unknown, options: object) => files.readGrid(path, options),
+    hint() {},
+    signal: given.signal,
+    onProgress: (fraction: number) => onProgress?.(share * fraction),
+  };
+  const settings = pick(given, [...MACHINE_OPTIONS, "queue", "chunks", "output", "scratch"]);
+  const finish = ({ facts, values }: Outcome): Promise<Result> => {
+    const store = (values.get(steps.at(-1)!) as GridValue).pixels as unknown as Store;
+    const cleared = Object.fromEntries(ZARR_CHOICE.map((name) => [name, undefined]));
+    return use({
+      path: store.path === path ? input : store.path,
+      threshold: facts.threshold as number | undefined,
+      options: {
+        ...cleared,
+        ...store.choice,
+        onProgress: (fraction) => onProgress?.(share + (1 - share) * fraction),
+      },
     });
-    isDone = true;
-    return result;
-  } finally {
-    release?.();
-    const isWorthKeeping =
-      !isDone && beside && existsSync(folder) && readdirSync(folder).length > 0;
-    if (!isWorthKeeping) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+  };
+  return runOnStores(steps, environment, settings, finish, (step) => step === steps.at(-1));
 }

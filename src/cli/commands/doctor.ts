@@ -2,14 +2,16 @@ import { availableParallelism, release } from "node:os";
 import type { Command } from "commander";
 import { type Engine, type EngineInfo, openCpu } from "vicinal";
 import type { GpuEngine } from "vicinal/gpu";
-import { openGpu } from "../backend.js";
+import { described, flag } from "../../core/declarations.js";
+import { toJson } from "../../pipeline/option-text.js";
 import { selfTest } from "../doctor/self-test.js";
 import { thoroughTest } from "../doctor/thorough.js";
 import { EXIT, isRefusal } from "../failure.js";
-import { copyRateOf } from "../gpu-speed.js";
-import { Progress } from "../progress.js";
-import { addRunFlags, type RunFlags } from "../run-flags.js";
-import { toJsonLine } from "../text.js";
+import { addFlags } from "../flags.js";
+import { openGpu } from "../run/backend.js";
+import { RUN_FLAGS, type RunFlags } from "../run/flags.js";
+import { copyRateOf } from "../run/gpu-speed.js";
+import { Progress } from "../run/progress.js";
 
 interface Flags extends RunFlags {
   thorough?: boolean;
@@ -130,9 +132,11 @@ async function examineAll(flags: Flags, version: string | undefined): Promise<vo
   const { platform, arch } = process;
   if (!flags.json)
     console.log(`vicinal ${version} on Node ${process.version}, ${platform} ${release()} ${arch}`);
-  for (const backend of flags.backend === "auto" ? (["cpu", "gpu"] as const) : [flags.backend]) {
+  for (const backend of (["cpu", "gpu"] as const).filter((one) =>
+    [one, "auto"].includes(flags.backend ?? "auto"),
+  )) {
     const finding = await examine(backend, engines[backend], flags);
-    console.log(flags.json ? toJsonLine(finding) : linesOf(finding).join("\n"));
+    console.log(flags.json ? toJson(finding) : linesOf(finding).join("\n"));
     const isNeeded = backend === "cpu" || flags.backend === "gpu";
     const isWrong = Object.values(finding.selfTest ?? {}).some((result) => result !== "ok");
     if (isWrong || (finding.error && isNeeded)) process.exitCode = EXIT.failed;
@@ -145,7 +149,12 @@ async function examineAll(flags: Flags, version: string | undefined): Promise<vo
 export function define(command: Command): void {
   command
     .summary("check the CPU and the GPU, and say how to get what is missing")
-    .description("Prints the engines and their limits, and tests each on the three jobs.")
-    .option("--thorough", "hold every operation against one CPU thread, for a report to send");
-  addRunFlags(command).action((flags: Flags) => examineAll(flags, command.parent?.version()));
+    .description("Prints the engines and their limits, and tests each on the three jobs.");
+  const thorough = described(
+    flag(),
+    "Compares every operation with one CPU thread, for a report to send.",
+  );
+  addFlags(command, { Options: { thorough }, Everywhere: RUN_FLAGS }).action((flags: Flags) =>
+    examineAll(flags, command.parent?.version()),
+  );
 }

@@ -1,29 +1,37 @@
 import type { Command } from "commander";
-import { select } from "vicinal";
+import { cellsIn } from "../../core/boxes.js";
+import { dtypeOf, isFloat } from "../../core/dtype.js";
+import type { Grid } from "../../core/grid.js";
+import { openCpu } from "../../engine/cpu.js";
+import type { CloudFile } from "../../io/cloud-types.js";
+import { formatOf } from "../../io/formats.js";
+import { pointSpacing } from "../../io/index.js";
+import type { GridFile } from "../../io/types.js";
+import { describeZarr, type ZarrFacts } from "../../node/index.js";
+import type { Extremes } from "../../ops/extremes/plan.js";
+import { checkPipeline, VERSION } from "../../pipeline/check.js";
+import { conditionOf, cropped } from "../../pipeline/clouds.js";
+import type { Environment } from "../../pipeline/environment.js";
+import { worded } from "../../pipeline/errors.js";
+import { picked, type StepReport } from "../../pipeline/step.js";
 import {
-  type CloudFile,
-  formatOf,
-  type GridFile,
-  pointSpacing,
-  type ReadGridOptions,
-} from "vicinal/io";
-import { describeZarr, readCloud, readGrid, type ZarrFacts } from "vicinal/node";
-import type { BatchItem, Outcome } from "../batch-item.js";
-import { addColumnFlags, cloudFileOptions, type CloudFlags } from "../cloud-input.js";
-import { findExtremes } from "../extremes.js";
+  GRID_READING,
+  readEither,
+  type ReadStepOptions,
+  toCloud,
+} from "../../pipeline/steps/read.js";
+import { counted } from "../../pipeline/text.js";
+import { CLOUD_FILE_FLAGS } from "../cloud/flags.js";
 import { isRefusal } from "../failure.js";
-import { addGridFileFlags, gridFileOptions } from "../grid-input.js";
-import { addRunFlags, type RunFlags } from "../run-flags.js";
-import { runEach } from "../run.js";
-import { cellsOf, LARGE_ZARR_CELLS } from "../scale.js";
-import { conditionOf, selectionOf } from "../selection.js";
-import { counted } from "../text.js";
+import { addFlags, givenOf, namerOf } from "../flags.js";
+import { GRID_FILE_FLAGS } from "../grid/flags.js";
+import { LARGE_ZARR_PIXELS } from "../run/chunks.js";
+import { RUN_FLAGS } from "../run/flags.js";
+import { runJobs } from "../run/jobs.js";
 
-type Flags = ReadGridOptions & CloudFlags & RunFlags;
+type Outcome = Required<StepReport>;
 
-function dtypeOf(values: GridFile["data"]): string {
-  return values[Symbol.toStringTag].replace(/Big|Array/g, "").toLowerCase();
-}
+const FLAGS = { Reading: { ...GRID_FILE_FLAGS, ...CLOUD_FILE_FLAGS }, Everywhere: RUN_FLAGS };
 
 function showFact(value: unknown): string {
   if (Array.isArray(value)) return value.map(showFact).join(Array.isArray(value[0]) ? " / " : ", ");
@@ -46,10 +54,22 @@ function outcomeOf(kind: string, summary: string, facts: Record<string, unknown>
 /** A large Zarr grid is described without its values. */
 type GridFacts = Omit<GridFile, "data"> & Partial<GridFile & ZarrFacts>;
 
-function describeGrid({ data, shape, chunks, dtype, spacing, meta }: GridFacts): Outcome {
+async function rangeOf(grid: Grid): Promise<Partial<Extremes>> {
+  const cpu = await openCpu();
+  const found = await cpu.extremes(grid).finally(() => cpu.dispose());
+  return found.min > found.max ? {} : found;
+}
+
+async function describeGrid({
+  data,
+  shape,
+  chunks,
+  dtype,
+  spacing,
+  meta,
+}: GridFacts): Promise<Outcome> {
   const { format, channels, frames, series, unit, origin, affine, scale, intercept, noData } = meta;
-  const at = data && findExtremes(data);
-  const [min, max] = at ? [data[at.least], data[at.greatest]] : [];
+  const { min, max } = data ? await rangeOf({ data, shape }) : {};
   const values = { dtype: data ? dtypeOf(data) : dtype, min, max, scale, intercept, noData };
   const facts = {
     format,
@@ -109,40 +129,46 @@ function describeCloud({ positions, attributes, text, meta }: CloudFile): Outcom
 }
 
 /** Describing a file needs no choice: the first channel or frame stands for the rest. */
-async function readFirstOfEach(item: BatchItem, options: ReadGridOptions): Promise<GridFacts> {
+async function readFirstOfEach(
+  environment: Environment,
+  options: ReadStepOptions,
+): Promise<GridFacts> {
+  const choice = { format: options.format, ...picked(GRID_READING, options) };
   try {
-    const zarr = await describeZarr(item.input, options);
-    if (zarr && cellsOf(zarr) >= LARGE_ZARR_CELLS) return zarr;
-    return { ...zarr, ...item.opened(await readGrid(item.input, options)) };
+    const zarr = await describeZarr(environment.pathOf(undefined), {
+      ...choice,
+      frame: choice.frame === "all" ? 0 : choice.frame,
+    });
+    if (zarr && cellsIn(zarr.shape) >= LARGE_ZARR_PIXELS) return zarr;
+    return { ...zarr, ...(await environment.readGrid(undefined, choice)) };
   } catch (error) {
     const open = isRefusal(error) && error.option;
     if ((open !== "channel" && open !== "frame") || options[open] !== undefined) throw error;
-    item.hint(`min and max are those of ${open} 0: other commands will need --${open}`);
-    return readFirstOfEach(item, { ...options, [open]: 0 });
+    environment.hint(`min and max are those of ${open} 0: other commands will need --${open}`);
+    return readFirstOfEach(environment, { ...options, [open]: 0 });
   }
 }
 
 /** NPY may hold either kind, and a file with an odd name tells its kind only when it is read. */
-async function describeFile(item: BatchItem, flags: Flags): Promise<Outcome> {
-  const kinds = formatOf(flags.format ? `.${flags.format}` : item.input)?.reads ?? [
-    "grid",
-    "cloud",
-  ];
-  const asCloud = async (): Promise<Outcome> => {
-    const file = item.opened(await readCloud(item.input, cloudFileOptions(flags)));
-    const keep = selectionOf(file, flags, item.input);
-    return describeCloud(keep ? select(file, keep) : file);
-  };
-  if (!kinds.includes("grid") || conditionOf(flags)) return asCloud();
+async function readAnyKind(
+  environment: Environment,
+  options: ReadStepOptions,
+): Promise<GridFacts | CloudFile> {
+  const path = environment.pathOf(undefined);
+  const kinds = formatOf(options.format ? `.${options.format}` : path)?.reads ?? ["grid", "cloud"];
+  const asCloud = async (): Promise<CloudFile> =>
+    cropped(toCloud((await readEither(environment, options, "cloud")) as CloudFile, path, options))
+      .file;
+  if (!kinds.includes("grid") || conditionOf(options)) return asCloud();
   let grid: GridFacts;
   try {
-    grid = await readFirstOfEach(item, gridFileOptions(flags));
+    grid = await readFirstOfEach(environment, options);
   } catch (error) {
     if (!isRefusal(error) || error.code !== "unsupported-format") throw error;
     return asCloud().catch(() => Promise.reject(error));
   }
   const isRows = grid.meta.format === "npy" && grid.shape.length === 2 && grid.shape[1] === 3;
-  return isRows && dtypeOf(grid.data!).startsWith("float") ? asCloud() : describeGrid(grid);
+  return isRows && isFloat(dtypeOf(grid.data!)) ? asCloud() : grid;
 }
 
 export function define(command: Command): void {
@@ -150,9 +176,24 @@ export function define(command: Command): void {
     .summary("describe images, volumes and clouds")
     .description("Prints a file's shape, type, range and geometry, or its points and attributes.")
     .argument("<files...>", "any files that the other commands read");
-  addRunFlags(addColumnFlags(addGridFileFlags(command))).action((inputs: string[], flags: Flags) =>
-    runEach({ inputs, outputs: {}, flags: { ...flags, backend: "cpu" } }, (item) =>
-      describeFile(item, flags),
-    ),
-  );
+  addFlags(command, FLAGS).action((inputs: string[]) => {
+    const given = givenOf(command, FLAGS);
+    const steps = checkPipeline({
+      version: VERSION,
+      steps: [{ step: "read", ...picked(FLAGS.Reading, given) }],
+    });
+    const work = async (environment: Environment): Promise<Outcome> => {
+      const file = await readAnyKind(environment, steps[0].options);
+      for (const note of file.meta.notes ?? []) environment.hint(note);
+      return "shape" in file ? describeGrid(file) : describeCloud(file);
+    };
+    return runJobs({
+      steps,
+      inputs,
+      flags: { ...given, backend: "cpu" },
+      mayUseChunks: false,
+      work,
+      word: (text) => worded(text, namerOf(command)),
+    });
+  });
 }

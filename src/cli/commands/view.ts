@@ -4,9 +4,10 @@ import type { AddressInfo } from "node:net";
 import type { Command } from "commander";
 import { VicinalError } from "vicinal";
 import { describeZarr, readGrid } from "vicinal/node";
-import { addRunFlags, type RunFlags } from "../run-flags.js";
-import { toJsonLine } from "../text.js";
-import { whole } from "../values.js";
+import { described, flag, whole } from "../../core/declarations.js";
+import { toJson } from "../../pipeline/option-text.js";
+import { addFlags } from "../flags.js";
+import { RUN_FLAGS, type RunFlags } from "../run/flags.js";
 import { createViewerServer, HOST } from "../viewer-server.js";
 
 interface Flags extends RunFlags {
@@ -47,7 +48,7 @@ async function view(path: string | undefined, flags: Flags): Promise<void> {
   if (backend === "cpu") url.searchParams.set("backend", backend);
   if (threads) url.searchParams.set("threads", String(threads));
   const seconds = Math.round(performance.now() - start) / 1000;
-  if (flags.json) console.log(toJsonLine({ input: path, backend, seconds, url }));
+  if (flags.json) console.log(toJson({ input: path, backend, seconds, url }));
   else console.log(flags.quiet ? url.href : `The page is at ${url} (Ctrl+C stops it)`);
   // Where no browser opens, the address is there to be copied.
   if (flags.open) await (await import("open")).default(url.href).catch(() => {});
@@ -57,8 +58,10 @@ export function define(command: Command): void {
   command
     .summary("choose a threshold or a radius by looking, in a browser")
     .description(`Serves the browser page, and that one file, on ${HOST} until it is stopped.`)
-    .argument("[file]", "any file that the other commands read, or a folder of slices")
-    .option("--port <n>", "the port (default: any free one)", whole(0, 65535))
-    .option("--no-open", "do not open a browser");
-  addRunFlags(command).action(view);
+    .argument("[file]", "any file that the other commands read, or a folder of slices");
+  const port = described(whole(0, 65535), "The port. The default is any free one.");
+  addFlags(command, {
+    Options: { port, open: described(flag(true), "Opens a browser.") },
+    Everywhere: RUN_FLAGS,
+  }).action(view);
 }

@@ -1,21 +1,25 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
+import { described, whole } from "../../core/declarations.js";
 import { printable } from "../failure.js";
-import {
-  addMachineFlags,
-  interruption,
-  loadChunked,
-  type MachineFlags,
-  machineOptions,
-} from "../scale.js";
-import { whole } from "../values.js";
+import { addFlags, file, flagOf } from "../flags.js";
+import { loadChunked, machineOptions } from "../run/chunks.js";
+import { ENGINE_FLAGS, MACHINE_FLAGS, RUN_FLAGS, type RunFlags } from "../run/flags.js";
+import { interruption } from "../run/interruption.js";
 
-interface Flags extends MachineFlags {
-  queue: string;
-  root: string;
-  quiet?: boolean;
-}
+const FLAGS = {
+  Options: {
+    queue: file("url", "The server, as redis://host:6379 or, for TLS, rediss://.", {
+      isRequired: true,
+    }),
+    root: file("folder", "Reads and writes only under this folder.", { isRequired: true }),
+    ...MACHINE_FLAGS,
+    backend: flagOf(ENGINE_FLAGS.backend, { help: "The engine. With auto it is the CPU." }),
+    threads: described(whole(1, 1024), "The same as --workers."),
+    quiet: flagOf(RUN_FLAGS.quiet, { help: "Prints nothing but a final error." }),
+  },
+};
 
-async function serve(flags: Flags): Promise<void> {
+async function serve(flags: RunFlags & { queue: string; root: string }): Promise<void> {
   const { runWorker } = await loadChunked(flags);
   const { signal, release } = interruption();
   const { queue, root, quiet } = flags;
@@ -29,18 +33,7 @@ export function define(command: Command): void {
   command
     .summary("run the tasks of a queue on this machine")
     .description(
-      "Runs the tasks that label, distance and cluster submit with --queue.\n" +
-        "Ctrl-C lets the running tasks finish, and then ends it.",
-    )
-    .requiredOption("--queue <url>", "the server, as redis://host:6379 or, for TLS, rediss://")
-    .requiredOption("--root <folder>", "read and write only under this folder");
-  addMachineFlags(command)
-    .addOption(
-      new Option("--backend <name>", "auto is the CPU")
-        .choices(["auto", "cpu", "gpu"])
-        .default("auto"),
-    )
-    .option("--threads <n>", "the same as --workers", whole(1, 1024))
-    .option("-q, --quiet", "print nothing but a final error")
-    .action(serve);
+      "Runs the tasks that other commands submit with --queue.\nCtrl-C lets the running tasks finish, and then ends it.",
+    );
+  addFlags(command, FLAGS).action(serve);
 }

@@ -3,7 +3,6 @@ import {
   checkCall,
   type CheckedOptions,
   choice,
-  input,
   type OptionsOf,
   orElse,
   positive,
@@ -46,7 +45,10 @@ export const ALIGN_OPTIONS = {
   /** "plane" moves each point toward the target's surface, and "point" toward its nearest point. */
   method: orElse(choice("plane", "point"), "plane"),
   /** The pose to start from, as a 4 × 4 matrix that rotates and translates but does not scale or mirror. */
-  initial: input<Matrix>("matrix"),
+  initial: {
+    kind: "text" as const,
+    check: (name: string, value: unknown): Matrix => checkRigid(name, value),
+  },
   /** The largest number of iterations to make. */
   iterations: orElse(whole(0, 100_000), 200),
 };

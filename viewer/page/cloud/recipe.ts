@@ -3,7 +3,7 @@ import { asArgument, commandLine, type Download, type Recipe, stemOf } from "../
 import type { OpenCloud } from "../state/file.js";
 
 /** A result is saved in its input's format where that can take one more attribute. */
-const KEPT_FORMATS = ["las", "laz", "pcd", "csv"];
+const KEPT_FORMATS = ["las", "laz", "pcd", "csv", "xyz"];
 
 export function cloudRecipe(file: OpenCloud, settings: CloudSettings): Recipe {
   const { path } = file.source;

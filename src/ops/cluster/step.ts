@@ -1,0 +1,86 @@
+// The step of pipelines.
+import { described, flag, type OptionsOf } from "../../core/declarations.js";
+import { invalid, type OptionNamer } from "../../core/errors.js";
+import { checkSizeRange } from "../../core/options.js";
+import { clusterColumns } from "../../io/index.js";
+import { isLas } from "../../pipeline/cloud-output.js";
+import { pointsOf, sceneOf, withAttributes } from "../../pipeline/clouds.js";
+import { defineStep, type StepRun } from "../../pipeline/step.js";
+import { counted, withCommas } from "../../pipeline/text.js";
+import { previewClusters } from "../../pipeline/top-views.js";
+import { CLOUDS, table } from "../../pipeline/values.js";
+import { CLUSTER_OPTIONS } from "./plan.js";
+
+export function reportClusters(
+  { radius, minPoints = 1, minSize = 1, maxSize }: OptionsOf<typeof CLUSTER_OPTIONS>,
+  { points, count, noise }: { points: number; count: number; noise: number },
+  run: Pick<StepRun, "hint" | "report">,
+): void {
+  const limits = Object.entries({
+    minPoints: minPoints > 1 && minPoints,
+    minSize: minSize > 1 && minSize,
+    maxSize,
+  }).filter(([, value]) => typeof value === "number");
+  const unit = (name: OptionNamer): string =>
+    `${name("radius")} ${radius} is in the cloud's own unit`;
+  if (points > 1 && count === points)
+    run.hint((name) => `no cluster has two points: ${unit(name)}`);
+  else if (points > 1 && noise === points && limits.length > 0) {
+    run.hint(
+      (name) =>
+        `no cluster meets ${limits.map(([option, value]) => `${name(option)} ${value}`).join(" and ")}, so all points are noise: ${unit(name)}`,
+    );
+  }
+  run.report({
+    facts: { points, count, noise },
+    summary: `${counted(count, "cluster")} in ${counted(points, "point")}, ${withCommas(noise)} as noise`,
+  });
+}
+
+export const cluster = defineStep({
+  summary:
+    "Groups the points that lie within a radius of each other, and adds the attribute cluster",
+  options: CLUSTER_OPTIONS,
+  takes: CLOUDS,
+  gives: "annotated",
+  cost: "cluster",
+  check: checkSizeRange,
+  async run(cloud, options, run) {
+    const clusters = await run.hostEngine.cluster(pointsOf(cloud), { ...options, ...run.call });
+    const { labels, count } = clusters;
+    const sizes = new Uint32Array(count + 1);
+    for (let at = 0; at < labels.length; at++) sizes[labels[at]]++;
+    const share = sizes.subarray(1).reduce((a, b) => Math.max(a, b), 0) / labels.length;
+    // In a survey, the ground joins all that stands on it.
+    if (
+      isLas(cloud.file.meta.format) &&
+      !cloud.standing &&
+      !cloud.chosen &&
+      labels.length > 1 &&
+      share > 0.5
+    ) {
+      run.hint(
+        (name) =>
+          `one cluster has ${Math.floor(100 * share)}% of the points: if the ground joins what stands ` +
+          `on it, add ${name("aboveGround")} 2, which clusters only what is higher than 2`,
+      );
+    }
+    reportClusters(options, { points: labels.length, count, noise: sizes[0] }, run);
+    return withAttributes(
+      cloud,
+      { cluster: labels },
+      { clusters, draw: () => previewClusters(sceneOf(cloud), labels) },
+    );
+  },
+});
+
+export const measureClusters = defineStep({
+  summary: "Makes a table with a row for each cluster",
+  options: { boxes: described(flag(), "Adds each cluster's upright box of least area.") },
+  takes: ["annotated"],
+  gives: "table",
+  run({ clusters, file }, options) {
+    if (!clusters) throw invalid("this takes the result of cluster");
+    return table(clusterColumns(clusters, file.positions, options));
+  },
+});

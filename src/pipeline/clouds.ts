@@ -1,0 +1,162 @@
+// The points of a cloud that a step works on, and the attributes that it adds.
+import type { Cloud, Coordinates } from "../core/cloud.js";
+import { described, list, type OptionsOf, text } from "../core/declarations.js";
+import { invalid, invalidOption } from "../core/errors.js";
+import { valueRange } from "../core/mask.js";
+import type { CloudFile } from "../io/cloud-types.js";
+import {
+  excludedPoints,
+  refuseDegrees,
+  stretched,
+  usablePositions,
+  verticalStretch,
+} from "../io/index.js";
+import { select } from "../points/select.js";
+import { where } from "../points/where.js";
+import type { StepRun } from "./step.js";
+import { counted } from "./text.js";
+import type { CloudValue } from "./values.js";
+
+export const SELECTION = {
+  where: described(
+    {
+      ...text(),
+      check: (name: string, condition: unknown) => (
+        where(text().check(name, condition)),
+        condition as string
+      ),
+    },
+    'Uses only the points that meet this condition, such as "classification == 6 and z > 2".',
+  ),
+  box: described(
+    {
+      ...list(valueRange()),
+      check(name: string, value: unknown) {
+        const ranges = list(valueRange()).check(name, value);
+        if (ranges.length === 2 || ranges.length === 3) return ranges;
+        throw invalidOption(
+          name,
+          "must be MIN:MAX for x and y, and perhaps z, such as 0:50,-20:20",
+        );
+      },
+    },
+    "Uses only the points in these ranges of x and y, and perhaps of z, inclusive.",
+  ),
+};
+
+export function both(first: string | undefined, second: string | undefined): string | undefined {
+  return first && second ? `(${first}) and (${second})` : (first ?? second);
+}
+
+function boxCondition(box: OptionsOf<typeof SELECTION>["box"]): string | undefined {
+  return box?.map((ends, axis) => ends.join(` <= ${"xyz"[axis]} <= `)).join(" and ");
+}
+
+export function conditionOf(selection: OptionsOf<typeof SELECTION>): string | undefined {
+  return both(boxCondition(selection.box), selection.where);
+}
+
+/** Narrows the cloud's selection. */
+export function selected(cloud: CloudValue, selection: OptionsOf<typeof SELECTION>): CloudValue {
+  const condition = conditionOf(selection);
+  if (condition === undefined) return cloud;
+  const meets = where(condition)(cloud.file);
+  const chosen = cloud.chosen?.map((flag, at) => flag & meets[at]) ?? meets;
+  if (!chosen.includes(1)) {
+    throw invalid(
+      `none of the ${counted(chosen.length, "point")} of ${cloud.path} has ${condition}: vicinal info gives its extent and classes`,
+    );
+  }
+  const conditions = {
+    where: both(cloud.where, selection.where),
+    box: both(cloud.box, boxCondition(selection.box)),
+  };
+  return { ...cloud, ...conditions, chosen, keepsAll: false };
+}
+
+/** The cloud with only some of its points. */
+export function withPoints(cloud: CloudValue, keep: Uint8Array): CloudValue {
+  const standing = cloud.standing?.filter((_, at) => keep[at]);
+  return {
+    ...cloud,
+    file: select(cloud.file, keep),
+    chosen: undefined,
+    standing,
+    clusters: undefined,
+    draw: undefined,
+  };
+}
+
+/** The cloud without the points that its selection leaves out. */
+export function cropped(cloud: CloudValue): CloudValue {
+  return cloud.chosen ? withPoints(cloud, cloud.chosen) : cloud;
+}
+
+/** They replace attributes of the same names, so that a step can run again on its own output. */
+export function withAttributes(
+  cloud: CloudValue,
+  attributes: CloudFile["attributes"],
+  more?: Partial<CloudValue>,
+): CloudValue {
+  const file = { ...cloud.file, attributes: { ...cloud.file.attributes, ...attributes } };
+  return {
+    ...cloud,
+    file,
+    keepsAll: true,
+    added: [...new Set([...cloud.added, ...Object.keys(attributes)])],
+    ...more,
+  };
+}
+
+/** A copy of xyz, in which the points that are not kept are NaN. */
+export function blanked(positions: Coordinates, keep: Uint8Array | undefined): Coordinates {
+  if (!keep) return positions;
+  const copy = positions.slice();
+  for (let point = 0; point < keep.length; point++) if (!keep[point]) copy[3 * point] = NaN;
+  return copy;
+}
+
+/** The file's xyz, with NaN for the points that enter no computation. */
+export function positionsOf({ file, where, chosen, standing, path }: CloudValue): Coordinates {
+  const usable = usablePositions(file, where);
+  const positions = blanked(usable, chosen);
+  if (usable === file.positions || positions.some((x, at) => at % 3 === 0 && !Number.isNaN(x)))
+    return blanked(positions, standing);
+  throw invalid(
+    (name) =>
+      `all chosen points of ${path} are withheld or noise: to use them, name both attributes, ` +
+      `as in ${name("where")} "withheld >= 0 and classification >= 0"`,
+  );
+}
+
+/** The same, for work that measures distances: z is in the unit of x and y, and degrees are refused. */
+export function pointsOf(cloud: CloudValue): Cloud {
+  const [positions, { meta }, { dimensions }] = [positionsOf(cloud), cloud.file, cloud];
+  if (dimensions !== 2) refuseDegrees({ positions, meta });
+  return { positions: stretched(positions, verticalStretch(meta)), stride: 3, dimensions };
+}
+
+/** For work whose result is in the file's own coordinates, as a matrix is, and so cannot convert z. */
+export function storedPointsOf(cloud: CloudValue, run: StepRun): Coordinates {
+  const [positions, { meta }] = [positionsOf(cloud), cloud.file];
+  refuseDegrees({ positions, meta });
+  if (verticalStretch(meta) !== 1) {
+    run.hint(
+      `x and y are in ${meta.unit ?? "m"}, but z is in ${meta.verticalUnit}: the result is in ` +
+        "these coordinates as they are stored, so a length is in the unit of its direction",
+    );
+  }
+  return positions;
+}
+
+/**
+ * The file's xyz within the selection's box. The ground and planes are found among all of these, since
+ * the condition may well have left theirs out. Withheld points and noise count only if it chooses them.
+ */
+export function sceneOf(cloud: CloudValue): Coordinates {
+  const { file, box } = cloud;
+  const chosen = cloud.where === undefined ? undefined : where(cloud.where)(file);
+  const usable = excludedPoints(file)?.map((flag, at) => Number(!flag || chosen?.[at] === 1));
+  const positions = usable ? blanked(usablePositions(file, cloud.where), usable) : file.positions;
+  return blanked(positions, box === undefined ? undefined : where(box)(file));
+}

@@ -1,0 +1,99 @@
+// The files of a pipeline in Node, by path.
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { invalid } from "../core/errors.js";
+import {
+  readCloud,
+  readGrid,
+  readMatrix,
+  writeCloud,
+  writeGrid,
+  writeImage,
+  writeMatrix,
+  writeOutlines,
+  writeTable,
+  writeTogether,
+} from "../node/index.js";
+import { type Files, type Guard, overwriting, twiceWritten } from "./files.js";
+
+/** The same for every name of one file. */
+function identityOf(path: string): string {
+  try {
+    const { dev, ino } = statSync(path, { bigint: true });
+    return `${dev}:${ino}`;
+  } catch {
+    return resolve(path);
+  }
+}
+
+function checkFolder(path: string): void {
+  try {
+    accessSync(dirname(path), constants.W_OK);
+  } catch {
+    throw invalid(
+      `cannot write ${path}: make the folder ${dirname(path)}, or choose one that you may write to`,
+    );
+  }
+}
+
+/** An output that is a folder is replaced whole, so it must not hold an input either. */
+function guard(): Guard {
+  const [verbs, outputs, folders] = [
+    new Map<string, string>(),
+    new Map<string, string>(),
+    new Set<string>(),
+  ];
+  const protect = (path: string, verb: string): void => {
+    const identity = identityOf(path);
+    if (outputs.has(identity)) throw overwriting(outputs.get(identity)!, verb);
+    verbs.set(identity, verb);
+  };
+  return {
+    addInputs(paths) {
+      for (const path of paths) {
+        protect(path, "is");
+        if (!existsSync(path)) continue;
+        for (
+          let folder = dirname(realpathSync(path));
+          !folders.has(folder);
+          folder = dirname(folder)
+        ) {
+          folders.add(folder);
+          protect(folder, "holds");
+        }
+      }
+    },
+    addOutputs(paths) {
+      for (const path of paths) {
+        const identity = identityOf(path);
+        if (verbs.has(identity)) throw overwriting(path, verbs.get(identity));
+        if (outputs.has(identity)) throw twiceWritten(path);
+        outputs.set(identity, path);
+        checkFolder(path);
+      }
+    },
+  };
+}
+
+function write(path: string, output: Parameters<Files["write"]>[1]): Promise<void> {
+  switch (output.kind) {
+    case "grid":
+      return writeGrid(path, output.grid, output.options);
+    case "cloud":
+      return writeCloud(path, output.cloud, output.options);
+    case "rows":
+      return writeTable(path, output.batches);
+    case "outlines":
+      return writeOutlines(path, output.outlines, { like: output.like });
+    case "picture":
+      return writeImage(path, output.image);
+    case "matrix":
+      return writeMatrix(path, output.matrix);
+  }
+}
+
+export const defaultFiles: Files = {
+  nameOf: (path) => basename(resolve(path)),
+  ...{ readGrid, readCloud, readMatrix, write, guard },
+  together: writeTogether,
+};

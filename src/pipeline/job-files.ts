@@ -1,0 +1,35 @@
+// The files of one job, as its steps see them.
+import type { Grid } from "../core/grid.js";
+import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "../io/cloud-types.js";
+import type {
+  GridFile,
+  GridMeta,
+  ReadGridOptions,
+  TableColumns,
+  WriteGridOptions,
+} from "../io/types.js";
+import type { StepValue } from "./values.js";
+
+/** What a `write` step hands over. */
+export type Output =
+  | {
+      readonly kind: "grid";
+      readonly grid: Grid & { meta: GridMeta };
+      readonly options: WriteGridOptions;
+    }
+  | { readonly kind: "cloud"; readonly cloud: CloudFile; readonly options: WriteCloudOptions }
+  | { readonly kind: "rows"; readonly batches: Iterable<TableColumns> }
+  | Extract<StepValue, { kind: "table" | "outlines" | "picture" | "matrix" }>;
+
+/** A path is a pattern that may hold `{name}` and `{frame}`. Without one, the input is meant. */
+export interface JobFiles {
+  pathOf(pattern: string | undefined): string;
+  readGrid(
+    pattern: string | undefined,
+    options: Omit<ReadGridOptions, "frame"> & { frame?: number | "all" },
+  ): Promise<GridFile>;
+  readCloud(pattern: string | undefined, options: ReadCloudOptions): Promise<CloudFile>;
+  readMatrix(pattern: string): Promise<number[][]>;
+  /** The file is written only once the whole run has succeeded. */
+  write(pattern: string, output: Output): void;
+}
