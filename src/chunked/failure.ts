@@ -1,25 +1,18 @@
-// A task's failure, as it travels between processes and machines.
-import { VicinalError, type VicinalErrorCode } from "../core/errors.js";
+// What a runner does with the error of a failed task.
+import { isVicinalError, VicinalError } from "../core/errors.js";
+import { deserializeError, type SerializedError } from "../core/serialized-error.js";
 import type { Task } from "./pipeline.js";
 
-const CODED =
-  /^(invalid-input|too-large|unsupported-format|corrupt-file|no-gpu|device-lost): (.*)/s;
-
-export function reasonOf(error: unknown): string {
-  if (error instanceof VicinalError) return `${error.code}: ${error.message}`;
-  return error instanceof Error ? error.message : String(error);
+/** A file system or a process may recover, but an error about the data or its size would recur. */
+export function isRetryable({ code }: SerializedError): boolean {
+  return code !== "too-large" && code !== "unsupported-format" && code !== "no-gpu";
 }
 
-/** A file system or a process may recover. A refusal of the data or its size would only recur. */
-export function mayPass(reason: string): boolean {
-  return !/^(too-large|unsupported-format|no-gpu):/.test(reason);
-}
-
-/**
- * A failure that is not a refusal, such as a worker that was killed, gets the code `device-lost`.
- */
-export function taskFailure({ stage, index }: Task, reason: string): VicinalError {
-  const [, code = "device-lost", cause = reason] = CODED.exec(reason) ?? [];
-
-  return new VicinalError(code as VicinalErrorCode, `task ${index} of "${stage}" failed: ${cause}`);
+/** A failure that is not a `VicinalError`, such as a killed worker, gets the code `device-lost`. */
+export function taskError({ stage, index }: Task, failure: SerializedError): VicinalError {
+  const opening = `task ${index} of "${stage}" failed: `;
+  const error = deserializeError(failure);
+  if (!isVicinalError(error)) return new VicinalError("device-lost", opening + error.message);
+  const { code, cause, choices } = error;
+  return new VicinalError(code, (name) => opening + error.wordedWith(name), { cause, choices });
 }

@@ -7,7 +7,7 @@ export type OptionNamer = (option: string) => string;
 /** A message, or a function that words one. The first option that it names is the one at fault. */
 export type Wording = string | ((name: OptionNamer) => string);
 
-/** Every refusal. The message names the value at fault and the way out. */
+/** Every error that the library reports. The message names the value at fault and what to do about it. */
 export class VicinalError extends Error {
   override readonly name = "VicinalError";
   /** The option at fault, by its name in the library, if there is one. */
@@ -37,11 +37,27 @@ export class VicinalError extends Error {
   }
 }
 
+/** Unlike `instanceof`, this also accepts an error from a bundled copy of the library. */
+export function isVicinalError(error: unknown): error is VicinalError {
+  return error instanceof Error && error.name === "VicinalError";
+}
+
+/** The `name` of an error's `cause` when WebGPU rejected the work that it was given. */
+export const GPU_VALIDATION = "GPUValidationError";
+
+/** Whether the engine failed, and not the input, so that the same call may succeed on the CPU. */
+export function isEngineFailure(error: unknown): boolean {
+  if (!isVicinalError(error)) return false;
+  const { code, cause } = error;
+  if (cause instanceof Error && cause.name === GPU_VALIDATION) return true;
+  return code === "device-lost" || code === "no-gpu" || code === "too-large";
+}
+
 export function invalid(message: Wording): VicinalError {
   return new VicinalError("invalid-input", message);
 }
 
-/** A refusal whose message is the option's name and then `fault`. */
+/** Makes an error whose message is the option's name and then `fault`. */
 export function invalidOption(option: string, fault: string): VicinalError {
   return invalid((name) => `${name(option)} ${fault}`);
 }

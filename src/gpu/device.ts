@@ -1,6 +1,6 @@
 import { requestAdapter } from "#webgpu";
 import type { GpuInfo } from "../core/engine.js";
-import { VicinalError } from "../core/errors.js";
+import { GPU_VALIDATION, VicinalError } from "../core/errors.js";
 
 /** The limits that decide how work is split. WebGPU grants only its defaults unless asked. */
 const LIMITS = [
@@ -71,15 +71,16 @@ export function watchErrors<T>(
         "the GPU is out of memory: work in parts, or use the CPU",
       );
     }
-    return validation ? refusal(validation.message) : undefined;
+    return validation ? validationError(validation.message) : undefined;
   }, deviceLost);
   return [value, failure];
 }
 
-function refusal(message: string): VicinalError {
+function validationError(message: string): VicinalError {
   return new VicinalError(
     "invalid-input",
     `WebGPU refused the work; check that each buffer is alive and on this device: ${message}`,
+    { cause: Object.assign(new Error(message), { name: GPU_VALIDATION }) },
   );
 }
 

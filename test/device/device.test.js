@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { label } from "vicinal";
 import { openGpu } from "vicinal/gpu";
+import { isEngineFailure } from "../../dist/core/errors.js";
 import { hash, mask } from "../../bench/workloads.js";
 import { assertRefused, assertSame } from "../support/checks.js";
 import { defaultDevice, watch } from "../support/gpu.js";
@@ -18,6 +19,7 @@ const expected = await label(image);
 test("a script survives garbage collection, and exits with its engine undisposed", () => {
   const { status, stdout, stderr } = runScript(`
     import { openGpu } from "vicinal/gpu";
+import { isEngineFailure } from "../../dist/core/errors.js";
     const gpu = await openGpu();
     const grid = { data: Uint8Array.of(1, 0, 1), shape: [1, 3] };
     const collect = async () => {
@@ -36,6 +38,7 @@ test("a script survives garbage collection, and exits with its engine undisposed
 test("without a driver, opening is refused", ON_LINUX, () => {
   const source = `
     import { openGpu } from "vicinal/gpu";
+import { isEngineFailure } from "../../dist/core/errors.js";
     await openGpu().catch(({ name, code }) => console.log(name, code));
   `;
   const hidden = { VK_DRIVER_FILES: "/dev/null", __EGL_VENDOR_LIBRARY_FILENAMES: "/dev/null" };
@@ -106,6 +109,7 @@ test("work that WebGPU refuses is an error, not zeros, and the engine goes on", 
   const grid = gpu.wrap(buffer, { shape: [8, 8], dtype: "uint8" });
   buffer.destroy();
   await assertRefused(() => gpu.label(grid), "invalid-input", /WebGPU refused/);
+  await assert.rejects(gpu.label(grid), isEngineFailure);
   assert.deepEqual(await gpu.label(image), expected);
 });
 

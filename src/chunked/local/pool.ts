@@ -2,6 +2,7 @@
 // that runs out of memory takes only its own task with it.
 import { type ChildProcess, fork } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import type { TaskExecutorSettings } from "../executor.js";
 import type { Order, Reply } from "./process.js";
 
@@ -26,11 +27,11 @@ export class ProcessPool {
     return child;
   }
 
-  /** Resolves to the reason if the task fails. The caller limits how many run at a time. */
-  perform(order: Order): Promise<string | undefined> {
+  /** Resolves to the error if the task fails. The caller limits how many run at a time. */
+  perform(order: Order): Promise<SerializedError | undefined> {
     const child = this.idle.pop() ?? this.start();
     return new Promise((resolve) => {
-      const settle = (failure: string | undefined): void => {
+      const settle = (failure: SerializedError | undefined): void => {
         child.off("message", onReply).off("exit", onExit).off("error", onError);
         resolve(failure);
       };
@@ -40,9 +41,12 @@ export class ProcessPool {
       };
       const onExit = (status: number | null, signal: string | null): void =>
         settle(
-          `its process ended with ${signal ?? `status ${status}`}: if memory ran out, lower the memory budget`,
+          serializeError(
+            `its process ended with ${signal ?? `status ${status}`}: if memory ran out, lower the memory budget`,
+          ),
         );
-      const onError = ({ message }: Error): void => settle(`its process is lost (${message})`);
+      const onError = ({ message }: Error): void =>
+        settle(serializeError(`its process is lost (${message})`));
       child.on("message", onReply).on("exit", onExit).on("error", onError).send(order);
     });
   }

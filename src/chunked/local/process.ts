@@ -1,5 +1,5 @@
 // A worker process. It lives as long as its channel to the parent.
-import { reasonOf } from "../failure.js";
+import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import { TaskExecutor } from "../executor.js";
 import type { Task } from "../pipeline.js";
 
@@ -9,7 +9,7 @@ export interface Order {
 }
 
 export interface Reply {
-  readonly failure?: string;
+  readonly failure?: SerializedError;
 }
 
 const executor = new TaskExecutor(JSON.parse(process.argv[2]));
@@ -17,7 +17,7 @@ const executor = new TaskExecutor(JSON.parse(process.argv[2]));
 process.on("message", async ({ task, room }: Order) => {
   const reply: Reply = await executor.perform(task, room).then(
     () => ({}),
-    (error) => ({ failure: reasonOf(error) }),
+    (error) => ({ failure: serializeError(error) }),
   );
   process.send!(reply, undefined, undefined, () => {});
 });

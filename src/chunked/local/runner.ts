@@ -1,6 +1,7 @@
 // Runs tasks on this machine: in worker processes or, where the work is small, in the caller's.
+import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import { taskRoom, workersFor } from "../budget.js";
-import { mayPass, reasonOf, taskFailure } from "../failure.js";
+import { isRetryable, taskError } from "../failure.js";
 import type { Machine } from "../options.js";
 import { TaskExecutor } from "../executor.js";
 import { ATTEMPTS, yieldToEventLoop, type Pipeline, type Runner, type Task } from "../pipeline.js";
@@ -14,10 +15,10 @@ export function localRunner(machine: Machine, { taskBytes, isSmall }: Pipeline):
   const stop = (): Promise<void> => pool.stop();
   signal?.addEventListener("abort", stop);
 
-  async function attempt(task: Task, room: number): Promise<string | undefined> {
+  async function attempt(task: Task, room: number): Promise<SerializedError | undefined> {
     if (!staysHere) return pool.perform({ task, room });
     await yieldToEventLoop();
-    return executor.perform(task, room).then(() => undefined, reasonOf);
+    return executor.perform(task, room).then(() => undefined, serializeError);
   }
 
   return {
@@ -28,11 +29,11 @@ export function localRunner(machine: Machine, { taskBytes, isSmall }: Pipeline):
       const complete = async (task: Task, team: number): Promise<boolean> => {
         for (let attempts = 1; ; attempts++) {
           signal?.throwIfAborted();
-          const reason = await attempt(task, taskRoom(machine, team));
+          const error = await attempt(task, taskRoom(machine, team));
           signal?.throwIfAborted();
-          if (reason === undefined) return true;
-          if (team > 1 && reason.startsWith("too-large")) return false;
-          if (failure || attempts === ATTEMPTS || !mayPass(reason)) throw taskFailure(task, reason);
+          if (error === undefined) return true;
+          if (team > 1 && error.code === "too-large") return false;
+          if (failure || attempts === ATTEMPTS || !isRetryable(error)) throw taskError(task, error);
         }
       };
       // Tasks whose data needs more than their share run afterwards, fewer at a time.

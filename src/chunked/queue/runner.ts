@@ -4,11 +4,13 @@
 // still open are offered again, and a job's id keeps it from being queued twice.
 import type { Queue, QueueEvents } from "bullmq";
 import { VicinalError } from "../../core/errors.js";
-import { taskFailure } from "../failure.js";
+import type { SerializedError } from "../../core/serialized-error.js";
+import { taskError } from "../failure.js";
 import type { Machine } from "../options.js";
 import { ATTEMPTS, type Runner, type Task } from "../pipeline.js";
 import type { Address } from "./address.js";
 import { connect } from "./connection.js";
+import { failureOf } from "./failed-reason.js";
 import { queueNameFor, rootsAround } from "./roots.js";
 
 /** The most jobs on the server at a time: enough for thousands of workers. */
@@ -41,7 +43,7 @@ interface RootQueue {
 /** What the stage in progress does when a queue reports. */
 interface Listener {
   completed(jobId: string): void;
-  failed(jobId: string, reason: string): void;
+  failed(jobId: string, failure: SerializedError): void;
   /** A queue has gained its first worker. */
   served(): void;
 }
@@ -75,10 +77,14 @@ export async function queueRunner(
     if (!queues.has(root)) {
       const [name, options] = [queueNameFor(root), { connection: client }];
       const queue = new bullmq.Queue(name, options).on("error", ignore);
+      const reported = new Map<string, SerializedError>();
       const events = new bullmq.QueueEvents(name, options)
         .on("error", ignore)
         .on("completed", ({ jobId }) => listener?.completed(jobId))
-        .on("failed", ({ jobId, failedReason }) => listener?.failed(jobId, failedReason));
+        .on("progress", ({ jobId, data }) => reported.set(jobId, data as SerializedError))
+        .on("failed", ({ jobId, failedReason }) =>
+          listener?.failed(jobId, failureOf(failedReason, reported.get(jobId))),
+        );
       queues.set(root, { queue, events });
     }
     return queues.get(root)!;
@@ -170,8 +176,8 @@ export async function queueRunner(
             [heardAt, servedAt, wasServed] = [performance.now(), performance.now(), true];
             guarded(() => (onDone(), refill()));
           },
-          failed(jobId, reason) {
-            if (open.has(jobId)) end(taskFailure(open.get(jobId)!, reason));
+          failed(jobId, failure) {
+            if (open.has(jobId)) end(taskError(open.get(jobId)!, failure));
           },
           served: () => offer([...open.values()]),
         };

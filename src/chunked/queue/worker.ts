@@ -3,16 +3,18 @@ import { stat } from "node:fs/promises";
 import { isAbsolute, resolve } from "node:path";
 import { invalid } from "../../core/errors.js";
 import { checkKeys, checkWhole } from "../../core/options.js";
+import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import { truePath } from "../../node/confinement.js";
 import { checkPath, refuseOn, toPath } from "../../node/file-source.js";
 import { taskRoom, workersFor } from "../budget.js";
-import { mayPass, reasonOf } from "../failure.js";
+import { isRetryable } from "../failure.js";
 import { ProcessPool } from "../local/pool.js";
 import { checkMachine, MACHINE_OPTIONS, type MachineOptions } from "../options.js";
 import { ATTEMPTS, type Task } from "../pipeline.js";
 import { RUN_NAME } from "../state.js";
 import { parseAddress, withoutPassword } from "./address.js";
 import { connect } from "./connection.js";
+import { reasonOf } from "./failed-reason.js";
 import { announceRoot, queueNameFor } from "./roots.js";
 
 export interface WorkerOptions extends MachineOptions {
@@ -61,13 +63,13 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const running = new Set<Promise<unknown>>();
   let lastLarge: Promise<unknown> = Promise.resolve();
   /** A task whose data needs more than its share runs again, with the machine to itself. */
-  async function perform(data: unknown): Promise<string | undefined> {
+  async function perform(data: unknown): Promise<SerializedError | undefined> {
     const task = checkTask(data);
     const team = (worker.concurrency = workersFor(machine, task.bytes));
     const shared = lastLarge.then(() => pool.perform({ task, room: taskRoom(machine, team) }));
     running.add(shared);
-    const reason = await shared.finally(() => running.delete(shared));
-    if (team === 1 || !reason?.startsWith("too-large")) return reason;
+    const failure = await shared.finally(() => running.delete(shared));
+    if (team === 1 || failure?.code !== "too-large") return failure;
     const alone = Promise.allSettled([lastLarge, ...running])
       .then(() => pool.stop())
       .then(() => pool.perform({ task, room: taskRoom(machine, 1) }));
@@ -77,11 +79,14 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
 
   const worker = new bullmq.Worker(
     queueNameFor(sharedRoot),
-    async ({ data }): Promise<void> => {
-      const reason = await perform(data).catch(reasonOf);
-      if (reason === undefined) return;
+    async (job): Promise<void> => {
+      const failure = await perform(job.data).catch(serializeError);
+      if (failure === undefined) return;
+      const reason = reasonOf(failure);
       notify(`a task failed: ${reason}`);
-      throw new (mayPass(reason) ? Error : bullmq.UnrecoverableError)(reason);
+      // If this is lost, the submitter still gets the code and the message from the reason.
+      await job.updateProgress(failure).catch(() => {});
+      throw new (isRetryable(failure) ? Error : bullmq.UnrecoverableError)(reason);
     },
     { connection: client, ...RECOVERY },
   );

@@ -1,6 +1,6 @@
 // The script of a crew's thread. The build turns it into a string.
 import { parentPort } from "node:worker_threads";
-import type { VicinalError } from "../../core/errors.js";
+import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import { chores } from "./chores.js";
 
 export interface Order {
@@ -12,7 +12,7 @@ export interface Order {
 
 export interface Answer {
   result?: unknown;
-  failure?: Partial<Pick<VicinalError, "code">> & { message: string };
+  failure?: SerializedError;
 }
 
 /** The plain buffers of a result's arrays, which are handed over without a copy. */
@@ -33,10 +33,7 @@ async function answer({ name, input, decoders }: Order): Promise<void> {
     const result = await known[name](input as never);
     parentPort!.postMessage({ result }, buffersOf(result));
   } catch (error) {
-    const { name: kind, code, message } = error as VicinalError;
-    parentPort!.postMessage({
-      failure: { message, code: kind === "VicinalError" ? code : undefined },
-    });
+    parentPort!.postMessage({ failure: serializeError(error) });
   }
 }
 

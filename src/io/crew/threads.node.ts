@@ -1,7 +1,7 @@
 // Node's own pool has four threads, however many cores there are, and runs no JavaScript.
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { VicinalError } from "../../core/errors.js";
+import { deserializeError, serializeError } from "../../core/serialized-error.js";
 import { ALONE } from "./alone.js";
 import type { Chores, Crew, Hire } from "./crew.js";
 import type { Answer, Order } from "./script.node.js";
@@ -22,8 +22,8 @@ function startHand(script: string): Hand {
   const worker = new Worker(script, { eval: true, execArgv: [], env: {} });
   const waiting: Hand["waiting"] = [];
   worker.on("message", (answer: Answer) => waiting.shift()!(answer));
-  worker.on("error", ({ message }) => {
-    for (const settle of waiting.splice(0)) settle({ failure: { message } });
+  worker.on("error", (error) => {
+    for (const settle of waiting.splice(0)) settle({ failure: serializeError(error) });
   });
   return { worker, waiting };
 }
@@ -61,7 +61,7 @@ export const hire: Hire = (bytes, threads = availableParallelism()) => {
     if (hands.length === 0) return ALONE.do(name, input);
     const { result, failure } = await ask(idlest(hands), { name, input });
     if (!failure) return result;
-    throw failure.code ? new VicinalError(failure.code, failure.message) : Error(failure.message);
+    throw deserializeError(failure);
   };
   const decode = async (name: string, input: unknown): Promise<unknown> => {
     const hands = await (own.hands ??= startHands(own.size));
