@@ -18,6 +18,7 @@ export async function rasterize(
     const layout = layOut(await boundsOf(job, cloud, 0.3), plan);
     const { first, shape, spacing, cells } = layout;
     job.set({ cellSize, take, totalBytes, isWideMap: dtype === "float64" });
+    job.set({ isSingleThreaded: job.threads === 1 });
     job.set({ target: filled(job, totalBytes * cells, 0), width: shape[1], height: shape[0] });
     job.set({ firstColumn: first[0], firstRow: first[1], setting: layout.leastField });
     if (take !== Take.Mean || layout.fieldsVary)

@@ -4,15 +4,25 @@ import { high, low, setU32 } from "../../../cpu/kernels/access";
 import { CHUNK_CELLS } from "./layout";
 import { Take } from "./take";
 import { cellNumbers, isFinitePoint, pointsIn, xyAt, zAt } from "./points";
-import { firstColumn, firstRow, height, isWideMap, pointBytes } from "./uniforms";
+import { firstColumn, firstRow, height, isSingleThreaded, isWideMap, pointBytes } from "./uniforms";
 import { setting, take, target, totalBytes, width } from "./uniforms";
 
 /** Most candidates lose, and a load is much cheaper than an exchange. */
 // @inline
 function raise<T>(word: usize, value: T): void {
+  if (isSingleThreaded) {
+    store<T>(word, max<T>(load<T>(word), value));
+    return;
+  }
   for (let held = atomic.load<T>(word); value > held; held = atomic.load<T>(word)) {
     atomic.cmpxchg<T>(word, held, value);
   }
+}
+
+// @inline
+function addTo<T>(word: usize, value: T): void {
+  if (isSingleThreaded) store<T>(word, load<T>(word) + value);
+  else atomic.add<T>(word, value);
 }
 
 /** The highest key belongs to the wanted z. No z has the key 0. */
@@ -51,7 +61,7 @@ export function binPoints(chunk: u32, slot: usize): void {
     const z = zAt(at);
     if (!isFinitePoint(xy, z)) continue;
     const totals = totalsAt(xy);
-    if (take == Take.Count) atomic.add<u32>(totals, 1);
+    if (take == Take.Count) addTo<u32>(totals, 1);
     else if (take == Take.Mean)
       raise<u32>(totals + 4, (u32(reinterpret<u64>(z) >> 52) & 0x7ff) | 3);
     else if (isWideMap) raise<u64>(totals, keyOf<u64>(reinterpret<u64>(z + 0)));
@@ -68,9 +78,9 @@ export function sumPoints(chunk: u32, slot: usize): void {
     const totals = totalsAt(xy);
     const scale = reinterpret<f64>(u64(FIXED_POINT_FIELD - fieldAt(totals)) << 52);
     const term = i64(z * scale);
-    atomic.add<u32>(totals, 1);
-    atomic.add<i64>(totals + 8, term >> 32);
-    if (isWideMap) atomic.add<u64>(totals + 16, u64(u32(term)));
+    addTo<u32>(totals, 1);
+    addTo<i64>(totals + 8, term >> 32);
+    if (isWideMap) addTo<u64>(totals + 16, u64(u32(term)));
   }
 }
 

@@ -35,6 +35,8 @@ export let take: i32 = 0;
 /** Whether the map is of float64, and the bytes of a pixel's totals. */
 export let isWideMap: bool = false;
 export let totalBytes: u32 = 0;
+/** One thread runs all tasks, so the totals need no atomic operations. */
+export let isSingleThreaded: bool = false;
 
 export let normalX: f64 = 0;
 export let normalY: f64 = 0;
