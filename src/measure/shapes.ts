@@ -1,5 +1,6 @@
 // The shape columns, from a table's own columns and from what the engines count.
 import { allocate } from "../core/dtype.js";
+import { diagonalise } from "../core/eigen.js";
 import type { GridLayout } from "../core/grid.js";
 import type { RegionTable, ShapeColumns } from "../core/table.js";
 import { RECORD_WORDS } from "./kernels/layout.js";
@@ -10,30 +11,6 @@ type Sums = Pick<ShapeColumns, "surface" | "euler">;
 
 /** A hull is twice its area in cells, and the steps along y and x between its farthest corners. */
 export const HULL_WORDS = 3;
-
-const JACOBI_SWEEPS = 6;
-
-/** Rotates a symmetric matrix until it is diagonal, which keeps small and equal eigenvalues accurate. */
-function diagonalise(matrix: Float64Array, axes: number): void {
-  for (let turn = 0; turn < (axes === 2 ? 1 : 3 * JACOBI_SWEEPS); turn++) {
-    const p = turn % 3;
-    const q = (turn + 1) % 3;
-    const off = matrix[p * axes + q];
-    if (off === 0) continue;
-    const slope = (matrix[q * axes + q] - matrix[p * axes + p]) / (2 * off);
-    const tangent = (slope < 0 ? -1 : 1) / (Math.abs(slope) + Math.sqrt(slope * slope + 1));
-    matrix[p * axes + p] -= tangent * off;
-    matrix[q * axes + q] += tangent * off;
-    matrix[p * axes + q] = matrix[q * axes + p] = 0;
-    if (axes === 2) continue;
-    const cosine = 1 / Math.sqrt(tangent * tangent + 1);
-    const r = 3 - p - q;
-    const withP = matrix[3 * r + p];
-    const withQ = matrix[3 * r + q];
-    matrix[3 * r + p] = matrix[3 * p + r] = cosine * (withP - tangent * withQ);
-    matrix[3 * r + q] = matrix[3 * q + r] = cosine * (withQ + tangent * withP);
-  }
-}
 
 /** The axes of the ellipse or ellipsoid with each region's covariance, longest first. */
 function axesOf({ count, covariance }: RegionTable, { shape, spacing }: Geometry): Float64Array {

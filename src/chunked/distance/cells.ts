@@ -4,6 +4,7 @@ import type { TypedArray } from "../../core/dtype.js";
 import type { Triple } from "../../core/grid.js";
 import type { MaskRule } from "../../core/mask.js";
 import type { Metric } from "../../core/metric.js";
+import { joinRanges, rangeOf, type ValueRange } from "../../core/value-range.js";
 import type { Squares } from "../../distance/cpu/pencil.js";
 import { writeRoots } from "../../distance/cpu/roots.js";
 import { NO_SQUARED_DISTANCE, squaredDistanceOverflow } from "../../distance/plan.js";
@@ -111,16 +112,13 @@ export function extremesOf(
   cells: Float32Array | Uint32Array,
   block: Triple,
   size: Triple,
-): [number, number] {
-  let least = Infinity;
-  let greatest = -Infinity;
+): ValueRange {
+  let range: ValueRange = [Infinity, -Infinity];
   for (let z = 0; z < size[0]; z++) {
     for (let y = 0; y < size[1]; y++) {
-      for (let at = indexIn(block, [z, y, 0]), end = at + size[2]; at < end; at++) {
-        if (cells[at] < least) least = cells[at];
-        if (cells[at] > greatest) greatest = cells[at];
-      }
+      const first = indexIn(block, [z, y, 0]);
+      range = joinRanges(range, rangeOf(cells.subarray(first, first + size[2])));
     }
   }
-  return [least, greatest];
+  return range;
 }

@@ -13,6 +13,7 @@ import {
 } from "../../core/boxes.js";
 import { allocate, type TypedArray } from "../../core/dtype.js";
 import { checkGrid, type HostGrid, type Triple } from "../../core/grid.js";
+import { joinRanges } from "../../core/value-range.js";
 import { Cpu } from "../../cpu/runtime.js";
 import { Pencil, type Squares } from "../../distance/cpu/pencil.js";
 import { CEILING } from "../../distance/kernels/layout.js";
@@ -116,8 +117,7 @@ export async function distancePipeline(
           continue;
         }
         const inside = mask && packedView(mask, box.size, withAxis(ORIGIN, axis, at * block[axis]));
-        const [least, greatest] = await writeResult(pencil, at, place, inside);
-        range.set([Math.min(range[0], least), Math.max(range[1], greatest)]);
+        range.set(joinRanges(range, await writeResult(pencil, at, place, inside)));
       }
       if (isLast) ranges.write(index, { range });
     }
@@ -145,8 +145,7 @@ export async function distancePipeline(
     async finish() {
       let [min, max] = whole.cells > 0 ? [Infinity, -Infinity] : [0, 0];
       for (let index = 0; index < stages.at(-1)!.tasks; index++) {
-        const [least, greatest] = ranges.read(index, "range");
-        [min, max] = [Math.min(min, least), Math.max(max, greatest)];
+        [min, max] = joinRanges([min, max], ranges.read(index, "range"));
       }
       await writer.writeMetadata();
       return { min, max };

@@ -1,5 +1,5 @@
 // ICP comes to rest in wrong poses too. These tests tell most of them from right ones.
-import { type Eigenpair, eigenpairsOf } from "../../points/eigenpairs.js";
+import { type Eigenpair, eigenpairsOf } from "../../core/eigen.js";
 import { dot, moved, OPEN, stepFor } from "./motion.js";
 import type { Doubt } from "./plan.js";
 import type { Scales } from "./scales.js";

@@ -1,5 +1,5 @@
 // Small rigid motions, as six terms: a turn about the source's middle, and a shift.
-import { eigenpairsOf } from "../../points/eigenpairs.js";
+import { eigenpairsOf } from "../../core/eigen.js";
 import type { Pose, Sums } from "./sums.js";
 
 /** Over the length of `a`. */

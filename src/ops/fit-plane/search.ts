@@ -1,7 +1,7 @@
 // RANSAC on a sample, and least squares on the whole cloud. An engine only counts and sums, in whole
 // numbers, so every engine gets the same plane.
 import { invalid, invalidOption, type VicinalError } from "../../core/errors.js";
-import { eigenpairsOf } from "../../points/eigenpairs.js";
+import { eigenpairsOf } from "../../core/eigen.js";
 import { type Lattice, scaleFor, stepsAlong } from "../../points/lattice.js";
 import { mixed, type Sample, spreadOf } from "../../points/sample.js";
 import { MOMENTS, PLANE_STEPS, TRIAL_WORDS } from "../../points/unsorted/kernels/layout.js";

@@ -1,0 +1,31 @@
+// The minimum and maximum of an array, on the calling thread.
+import type { TypedArray } from "./dtype.js";
+
+/** It is `[Infinity, -Infinity]` where there is no value. */
+export type ValueRange = [min: number, max: number];
+
+function rangeWithin(values: TypedArray, largest: number): ValueRange {
+  let min = Infinity;
+  let max = -Infinity;
+  for (let at = 0; at < values.length; at++) {
+    const value = Number(values[at]);
+    if (value < min && Math.abs(value) <= largest) min = value;
+    if (value > max && Math.abs(value) <= largest) max = value;
+  }
+  return [min, max];
+}
+
+/** Returns the range of all values but NaN. */
+export function rangeOf(values: TypedArray): ValueRange {
+  return rangeWithin(values, Infinity);
+}
+
+/** Returns the range of all values but NaN and the infinities. */
+export function finiteRangeOf(values: TypedArray): ValueRange {
+  return rangeWithin(values, Number.MAX_VALUE);
+}
+
+/** Returns the smallest range that holds both. */
+export function joinRanges(first: ArrayLike<number>, second: ArrayLike<number>): ValueRange {
+  return [Math.min(first[0], second[0]), Math.max(first[1], second[1])];
+}
