@@ -8,7 +8,7 @@ import { stretched, verticalStretch } from "./crs/stretch.js";
 import { metresIn } from "./crs/units.js";
 import { usablePositions } from "./excluded.js";
 
-interface GroundSettings extends Omit<CallOptions, "out"> {
+export interface GroundOfOptions extends Omit<CallOptions, "out"> {
   slope?: number;
   cellSize?: number;
   window?: number;
@@ -21,9 +21,9 @@ interface GroundSettings extends Omit<CallOptions, "out"> {
  * noise are left out.
  */
 export async function groundOf<Found extends { height: Float32Array }>(
-  engine: { ground(points: Coordinates, options: GroundSettings): Promise<Found> },
+  engine: { ground(points: Coordinates, options: GroundOfOptions): Promise<Found> },
   file: Pick<CloudFile, "positions" | "meta"> & Partial<CloudFile>,
-  options: GroundSettings = {},
+  options: GroundOfOptions = {},
 ): Promise<Found> {
   const { meta } = file;
   const positions = usablePositions(file);

@@ -25,11 +25,12 @@ export { withCrsOf } from "./crs/records.js";
 export { stretched, verticalStretch } from "./crs/stretch.js";
 export { excludedPoints, usablePositions } from "./excluded.js";
 export { formatOf } from "./formats.js";
-export { groundClasses, groundOf } from "./ground.js";
+export { groundClasses, groundOf, type GroundOfOptions } from "./ground.js";
 export { pointSpacing } from "./point-spacing.js";
 export { rasterOf } from "./raster.js";
 export { strayPoints } from "./stray-points.js";
 export { clusterColumns, type ClusterColumnsOptions, regionColumns } from "./result-columns.js";
+export { type UprightBoxes, uprightBoxes } from "./upright-boxes.js";
 export { rasAffineOf } from "./world.js";
 export type { CloudFile, CloudMeta, ReadCloudOptions, WriteCloudOptions } from "./cloud-types.js";
 export type {

@@ -4,6 +4,7 @@ import { invalid, show } from "../core/errors.js";
 import type { Clusters } from "../core/cloud.js";
 import { checkFlag, checkKeys } from "../core/options.js";
 import type { RegionTable, ShapeColumns } from "../core/table.js";
+import { sizesOf } from "./cluster-sizes.js";
 import { placementOf } from "./placement.js";
 import type { GridMeta, TableColumns } from "./types.js";
 import { uprightBoxes } from "./upright-boxes.js";
@@ -98,15 +99,8 @@ export function clusterColumns(
   const cloud = checkCloud(points);
   const { positions, stride, dimensions, size: pointCount } = cloud;
   const hasBoxes = checkFlag("boxes", checkKeys("clusterColumns", options, ["boxes"]).boxes);
-  if (clusters?.labels?.length !== pointCount) {
-    throw invalid(
-      `the labels are ${show(clusters?.labels)}, but there are ${pointCount} points: ` +
-        "pass a result of cluster, and then its points",
-    );
-  }
+  const size = sizesOf(clusters, cloud);
   const { labels, count } = clusters;
-  const size = new Float64Array(count);
-  for (const label of labels) if (label > 0) size[label - 1]++;
   const perAxis = [0, 1, 2].slice(0, dimensions).map((axis) => {
     const sum = new Float64Array(count);
     const [min, max] = [Infinity, -Infinity].map((far) => new Float64Array(count).fill(far));
@@ -125,7 +119,7 @@ export function clusterColumns(
   );
   const columns = { label: column(count, (row) => row + 1), size, ...Object.fromEntries(named) };
   if (!hasBoxes) return columns;
-  const { x, y, length, width, yaw } = uprightBoxes(clusters, cloud, size);
+  const { x, y, length, width, yaw } = uprightBoxes(clusters, points);
   if (dimensions === 2) return { ...columns, center_x: x, center_y: y, length, width, yaw };
   const { box_min: bottom, box_max: top } = perAxis[2];
   const z = column(count, (row) => (bottom[row] + top[row]) / 2);

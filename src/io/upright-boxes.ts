@@ -1,5 +1,6 @@
 // Each cluster's upright box of least area, from the convex hull of its points on the map.
-import type { Clusters, HostCloud } from "../core/cloud.js";
+import { checkCloud, type Clusters, type Points } from "../core/cloud.js";
+import { sizesOf } from "./cluster-sizes.js";
 
 /** x and y of a hull's corners, anticlockwise. `xy` is reordered. */
 function hullOf(xy: Float64Array): number[] {
@@ -97,12 +98,23 @@ function leastRectangle(hull: readonly number[]): Rectangle {
   return best;
 }
 
-/** `sizes` has each cluster's points. `yaw` turns x onto the longer side, by up to π/2 either way. */
-export function uprightBoxes(
-  { labels, count }: Clusters,
-  { positions, stride }: HostCloud,
-  sizes: Float64Array,
-): Record<keyof Rectangle, Float64Array> {
+/** Each array has one value for each cluster, which is NaN for a cluster without points. */
+export interface UprightBoxes {
+  /** The centre of the box, seen from above. */
+  x: Float64Array;
+  y: Float64Array;
+  /** The longer and the shorter horizontal side. */
+  length: Float64Array;
+  width: Float64Array;
+  /** The angle in radians from the x axis to the longer side, within ±π/2. */
+  yaw: Float64Array;
+}
+
+/** Finds the rectangle of least area around the x and y of each cluster's points. */
+export function uprightBoxes(clusters: Clusters, points: Points): UprightBoxes {
+  const cloud = checkCloud(points);
+  const sizes = sizesOf(clusters, cloud);
+  const [{ labels, count }, { positions, stride }] = [clusters, cloud];
   const ends = new Float64Array(count + 1);
   sizes.forEach((size, row) => (ends[row + 1] = ends[row] + 2 * size));
   const xy = new Float64Array(ends[count]);

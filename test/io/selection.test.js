@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { select, transform, where } from "vicinal";
-import { clusterColumns } from "vicinal/io";
+import { clusterColumns, uprightBoxes } from "vicinal/io";
 import { dot, leastArea, minus } from "../oracles/surveys.js";
 import { forAll } from "../support/checks.js";
 
@@ -126,4 +126,18 @@ test("a cluster's upright box holds its points, and none is smaller", () => {
     },
     300,
   );
+});
+
+test("uprightBoxes gives each cluster's rectangle, and refuses another cloud's labels", () => {
+  const positions = Float64Array.of(1, 1, 0, 3, 1, 0, 3, 7, 5, 1, 7, 0, 90, 90, 0);
+  const clusters = { labels: Uint32Array.of(1, 1, 1, 1, 0), count: 2 };
+  const boxes = Object.entries(uprightBoxes(clusters, positions));
+  assert.deepEqual(Object.fromEntries(boxes.map(([name, values]) => [name, [...values]])), {
+    x: [2, NaN],
+    y: [4, NaN],
+    length: [6, NaN],
+    width: [2, NaN],
+    yaw: [Math.PI / 2, NaN],
+  });
+  assert.throws(() => uprightBoxes(clusters, positions.subarray(3)), /there are 4 points/);
 });
