@@ -1,5 +1,7 @@
 import type * as Pako from "pako";
-// @ts-expect-error: pako exports its inflating half without types.
+// pako's main module would bring its compressor into every bundle. This path is not documented, so
+// package.json pins pako's exact version.
+// @ts-expect-error: this module has no types.
 import inflating from "pako/lib/inflate.js";
 import { allocate } from "../../core/dtype.js";
 import { corrupt } from "../faults.js";

@@ -1,5 +1,7 @@
 import { codecs } from "#codecs";
-// @ts-expect-error: pako exports its checksum without types.
+// pako does not document its checksum, so package.json pins its exact version. No other dependency
+// has a synchronous CRC-32 that also runs in a browser.
+// @ts-expect-error: this module has no types.
 import crc32 from "pako/lib/zlib/crc32.js";
 import { allocate, type TypedArray } from "../../../core/dtype.js";
 import { invalid, show } from "../../../core/errors.js";

@@ -156,7 +156,9 @@ export async function readPages(source: ByteSource): Promise<Page[]> {
       }),
     );
   const tiff = await GeoTIFF.fromSource({ fetch } as never);
-  // Arrays that geotiff loads later come out wrong in big-endian files.
+  // geotiff's `getImage` loads large arrays lazily, and gets them wrong in big-endian files. It also
+  // cannot tell that pages form a loop. So this drives its undocumented parser directly, and
+  // package.json pins geotiff's exact version.
   tiff.parser.eager = true;
   const seen = new Set<number>();
   const pages: Page[] = [];

@@ -43,7 +43,11 @@ async function unpackJpeg(...[packed, block, page]: Parameters<Unpack>): Promise
 
 type FaxDecoders = Record<string, (...settings: unknown[]) => void>;
 
-/** utif2 passes over missing rows in silence, so its rows are taken and counted as it finishes them. */
+/**
+ * utif2's public API decodes only whole files, and silently leaves missing rows blank. So this calls
+ * its private fax decoders, and replaces `_writeBits` to count the rows that they finish. That is why
+ * package.json pins utif2's exact version.
+ */
 async function unpackFax(...[packed, block, page]: Parameters<Unpack>): Promise<Uint8Array> {
   if (page.bits !== 1) throw corrupt("a fax page must have 1 bit");
   const fax = (await import("utif2")).default.decode as unknown as FaxDecoders;
