@@ -74,7 +74,7 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
 
   /** As `write`, but in a stage's `fill` the copy may be made as late as the start of the task. */
   feed(address: number, source: TypedArray): void {
-    if (!this.running?.leave(address, source, false)) this.write(address, source);
+    if (!this.running?.leave(address, source, "in")) this.write(address, source);
   }
 
   /** As `read`, for a large array: on all threads if that is shared, and with turns for the event loop. */

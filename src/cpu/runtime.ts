@@ -49,6 +49,24 @@ export interface CpuCaller {
   ): Promise<Result>;
 }
 
+/** Runs work that has no signal or progress of its own, and may use all of the caller's threads. */
+export function runInParallel<Kernel extends string, Uniform extends string, Result>(
+  cpu: CpuCaller,
+  module: KernelModule<Kernel, Uniform>,
+  work: (job: CpuJob<Kernel, Uniform>) => Promise<Result>,
+): Promise<Result> {
+  return cpu.run(module, true, undefined, work);
+}
+
+/** Runs work that has no signal or progress of its own, on the calling thread alone. */
+export function runSerially<Kernel extends string, Uniform extends string, Result>(
+  cpu: CpuCaller,
+  module: KernelModule<Kernel, Uniform>,
+  work: (job: CpuJob<Kernel, Uniform>) => Promise<Result>,
+): Promise<Result> {
+  return cpu.run(module, false, undefined, work);
+}
+
 async function runNow<Kernel extends string, Uniform extends string, Result>(
   { threads, shared, lastCall }: Omit<CpuCaller, "run">,
   space: Space<Kernel, Uniform>,

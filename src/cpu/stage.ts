@@ -108,14 +108,14 @@ export class StageRun<Kernel extends string> {
   }
 
   /** Leaves a copy to the task that is being filled, if its thread can make it. */
-  leave(address: number, array: TypedArray, isOut: boolean, narrowTo = 0): boolean {
+  leave(address: number, array: TypedArray, direction: "in" | "out", narrowTo = 0): boolean {
     const { buffer, byteOffset, byteLength } = array;
     const isWorthIt = this.team > 1 && buffer.byteLength >= LEAST_SHARED_BYTES && byteLength > 0;
     if (!isWorthIt || this.moves === MAX_MOVES || !isShared(array)) return false;
     const at = (this.filled % this.slots) * SLOT_NUMBERS + Move.Numbers * this.moves++;
     const numbers = [
       byteLength,
-      Number(isOut),
+      Number(direction === "out"),
       address,
       this.pool.share(buffer),
       byteOffset,
@@ -131,7 +131,7 @@ export class StageRun<Kernel extends string> {
     this.moves = this.pool.board.moves[place * SLOT_NUMBERS] = 0;
     const results = this.stage.results?.(task, slot) ?? [];
     this.deliveries[place] = results.filter(
-      ([from, target, narrowTo]) => !this.leave(from, target, true, narrowTo),
+      ([from, target, narrowTo]) => !this.leave(from, target, "out", narrowTo),
     );
     this.stage.fill?.(task, slot);
     this.moves = MAX_MOVES;

@@ -22,7 +22,7 @@ const everyStep = (weight: number): Lengths => ({
 /** The rule that tells the cells that `findPeaks` leaves unreached. */
 export const PEAK_RULE: MaskRule = /* @__PURE__ */ maskRule("uint32", { threshold: UNREACHED - 1 });
 
-function ownKeys({ dtype }: GridLayout, descending: boolean): Keys {
+function ownKeys({ dtype }: GridLayout, { descending }: Pick<Keys, "descending">): Keys {
   return { descending, words: bytesOf(dtype) === 8 ? 2 : 1 };
 }
 
@@ -44,9 +44,9 @@ async function floodLevels<Input extends GridLayout, Field>(
   const hasMarkers = keys.lowered !== undefined;
   for (let word = 0; word < keys.words; word++) {
     await passes.writeKeys(relief, keys, word, floors, levels);
-    await passes.start(levels, hasMarkers, floors);
+    await passes.start(levels, { floors, keeps: hasMarkers });
     await passes.relax(levels, { floors, hasMarkers });
-    await passes.narrow(levels, false);
+    await passes.narrow(levels);
   }
   passes.free(floors);
 }
@@ -56,7 +56,7 @@ async function floodSteps<Field>(
   passes: FloodPasses<GridLayout, Field>,
   steps: Field,
 ): Promise<void> {
-  await passes.start(steps, false);
+  await passes.start(steps);
   await passes.relax(steps, everyStep(1));
 }
 
@@ -94,10 +94,10 @@ export async function floodFromSeeds<Input extends GridLayout, Field>(
   await passes.flag(seeds, nonZero(seeds), SEED);
   await passes.link();
   const field = passes.field();
-  await floodLevels(passes, relief, ownKeys(relief, descending), field);
+  await floodLevels(passes, relief, ownKeys(relief, { descending }), field);
   await floodSteps(passes, field);
-  await passes.narrow(field, true);
-  await passes.markSeeds(field, false);
+  await passes.narrow(field, { dropsUnreached: true });
+  await passes.markSeeds(field);
   await passes.follow(field);
   return field;
 }
@@ -142,14 +142,14 @@ export async function floodParts<Input extends GridLayout, Field>(
   await link();
   // A seed starts at its own depth, where it had its peak's marker.
   const floors = passes.field();
-  await passes.writeKeys(depths, ownKeys(depths, true), 0, floors, levels);
-  await passes.start(levels, true, floors);
+  await passes.writeKeys(depths, ownKeys(depths, { descending: true }), 0, floors, levels);
+  await passes.start(levels, { floors, keeps: true });
   passes.free(floors);
-  await passes.narrow(levels, false);
-  await passes.narrow(steps, false);
+  await passes.narrow(levels);
+  await passes.narrow(steps);
   // The peaks of two classes may touch.
   await writeClasses?.(steps);
-  await passes.markSeeds(steps, writeClasses !== undefined);
+  await passes.markSeeds(steps, { keeps: writeClasses !== undefined });
   await writeComponents(steps, writeClasses !== undefined, levels);
   passes.free(steps);
   await passes.follow(levels);
@@ -177,7 +177,7 @@ async function floodLengths<Input extends GridLayout, Field>(
   await passes.flag(paths.sources, paths.sourceRule, SEED);
   await passes.link();
   for (const lengths of stepLengths(spacing, directionsOf(grid, paths), paths.distance)) {
-    await passes.start(field, false);
+    await passes.start(field);
     await passes.relax(field, lengths);
     if (lengths.crowded === Infinity || !(await passes.reaches(field, lengths.crowded)))
       return lengths;
@@ -200,17 +200,18 @@ export async function floodNearest<Input extends GridLayout, Field>(
   paths: Paths<Input>,
 ): Promise<Field> {
   const field = passes.field();
-  await passes.narrow(field, true, (await floodLengths(passes, paths, field)).weights);
-  const keys = ownKeys(paths.sources, false);
+  const { weights } = await floodLengths(passes, paths, field);
+  await passes.narrow(field, { weights, dropsUnreached: true });
+  const keys = ownKeys(paths.sources, { descending: false });
   for (let word = 0; word < keys.words; word++) {
     const floors = passes.field();
     await passes.writeKeys(paths.sources, keys, word, floors, field);
-    await passes.start(field, false, floors);
+    await passes.start(field, { floors });
     passes.free(floors);
     await passes.relax(field, everyStep(0));
-    await passes.narrow(field, false);
+    await passes.narrow(field);
   }
-  await passes.markSeeds(field, false);
+  await passes.markSeeds(field);
   await passes.follow(field);
   return field;
 }

@@ -74,6 +74,19 @@ export interface Floors<Field> {
   readonly hasMarkers: boolean;
 }
 
+export interface StartOptions<Field> {
+  readonly floors?: Field;
+  /** Cells that are neither seeds, entered nor walls keep their values. */
+  readonly keeps?: boolean;
+}
+
+export interface NarrowOptions {
+  /** What a step in each direction adds to a neighbour's value. */
+  readonly weights?: Uint32Array;
+  /** Unreached cells lose all their links. */
+  readonly dropsUnreached?: boolean;
+}
+
 export interface FloodPasses<Input extends GridLayout, Field> {
   /** A new field, with any values. */
   field(): Field;
@@ -96,7 +109,7 @@ export interface FloodPasses<Input extends GridLayout, Field> {
    * Seeds and entered cells get their floor, or 0 without one. Walls get 0. All others become
    * unreached, unless `keeps`.
    */
-  start(values: Field, keeps: boolean, floors?: Field): Promise<void>;
+  start(values: Field, options?: StartOptions<Field>): Promise<void>;
   /**
    * Lowers each value to the least of its links' values, until none changes. With `floors`, none
    * falls below its floor; with `lengths`, each step adds its weight.
@@ -107,12 +120,12 @@ export interface FloodPasses<Input extends GridLayout, Field> {
    * a lesser neighbour is entered. Seeds lose all links, and so do cells that are not entered and
    * less than all neighbours, or that are unreached if `dropsUnreached`.
    */
-  narrow(values: Field, dropsUnreached: boolean, weights?: Uint32Array): Promise<void>;
+  narrow(values: Field, options?: NarrowOptions): Promise<void>;
 
   /** Makes seeds of the unreached cells, with the value 0. */
   seedUnreached(values: Field): Promise<void>;
   /** Gives each seed its index plus 1, unless it `keeps` its value, and all other cells 0. */
-  markSeeds(values: Field, keeps: boolean): Promise<void>;
+  markSeeds(values: Field, options?: { keeps?: boolean }): Promise<void>;
   /** Each cell with a link, which must hold 0, takes the value at the end of its first links. */
   follow(values: Field): Promise<void>;
 

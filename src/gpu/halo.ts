@@ -33,7 +33,7 @@ export class HaloBlock {
   read(array: Paged): Slice {
     if (this.isWhole) return array.pages[0];
     const padded = this.job.scratch(4 * cellsIn(this.size));
-    this.move(array, padded, true);
+    this.move(array, padded, { gathers: true });
     return padded;
   }
 
@@ -45,10 +45,14 @@ export class HaloBlock {
   }
 
   commit(): void {
-    for (const [array, padded] of this.updated) this.move(array, padded, false);
+    for (const [array, padded] of this.updated) this.move(array, padded, { gathers: false });
   }
 
-  private move({ pages, pageBytes }: Paged, memory: Slice, gathers: boolean): void {
+  private move(
+    { pages, pageBytes }: Paged,
+    memory: Slice,
+    { gathers }: { gathers: boolean },
+  ): void {
     const { gridSize, size, before } = this;
     const start = triple((axis) => this.box.start[axis] - before[axis]);
     const crosses = triple((axis) => start[axis] < 0 || start[axis] + size[axis] > gridSize[axis]);

@@ -76,7 +76,7 @@ const leases = new WeakMap<object, Lease>();
 export function createHandle<H extends GpuHandle>(
   context: GpuContext,
   facts: HandleFacts<H>,
-  borrowed = false,
+  { borrowed = false } = {},
 ): H {
   const lease = new Lease(context, borrowed ? [] : [(facts as HandleFacts<GpuData>).buffer]);
   const dispose = (): void => lease.dispose();

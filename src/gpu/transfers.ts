@@ -149,7 +149,11 @@ export function wrap(context: GpuContext, buffer: GPUBuffer, options: WrapOption
   const checked = checkKeys("wrap", options, known);
   const length = checkBuffer(buffer, checked.dtype, Object.keys(ARRAY_TYPES));
   checkLayout(options, options.dtype, length);
-  return createHandle<GpuGrid>(context, { ...structuredClone(options), buffer }, true);
+  return createHandle<GpuGrid>(
+    context,
+    { ...structuredClone(options), buffer },
+    { borrowed: true },
+  );
 }
 
 export function wrapPoints(
@@ -180,5 +184,5 @@ export function wrapPoints(
   );
   const positionOffset = checkPositionOffset(checked.positionOffset, layout);
   const facts = { ...layout, size, ...(positionOffset && { positionOffset }), buffer };
-  return createHandle<GpuCloud>(context, facts, true);
+  return createHandle<GpuCloud>(context, facts, { borrowed: true });
 }

@@ -107,7 +107,9 @@ test("a chunk size of 0 says that the table has each chunk's points", async () =
     { pointFormat: 6, stride: 30 },
     { isWriting: true, threads: 1 },
     async (job) =>
-      codeChunkTable(job, Uint32Array.of(300, end - start - 8), true, new Uint8Array(32)),
+      codeChunkTable(job, Uint32Array.of(300, end - start - 8), new Uint8Array(32), {
+        pointsVary: true,
+      }),
   );
   const varying = Buffer.concat([laz.subarray(0, end + 8), table]);
   varying.writeUInt32LE(0, varying.indexOf("laszip encoded") + 52 + 12);

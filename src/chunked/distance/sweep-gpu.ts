@@ -36,18 +36,19 @@ export async function sweepOnGpu(
       squareRoom.subarray(0, cellsIn(part)),
       valueRoom?.subarray(0, cellsIn(part)),
     ];
-    const move = (isBack: boolean): void => {
+    const move = (into: "batch" | "blocks"): void => {
       for (let at = 0, first = 0; first < length; at++, first += block[axis]) {
         const inBlock = packedView(pencil.squaresOf(at), block, start);
         const inBatch = packedView(squares, part, withAxis(ORIGIN, axis, first));
         const moved = withAxis(part, axis, Math.min(block[axis], length - first));
-        copyCells(isBack ? inBlock : inBatch, isBack ? inBatch : inBlock, moved);
+        if (into === "batch") copyCells(inBatch, inBlock, moved);
+        else copyCells(inBlock, inBatch, moved);
       }
     };
-    move(false);
+    move("batch");
     if (values) copyCells(packedView(cells!, part), packedView(values, size, start), part);
     const batch = { size: part, axis, squares, values: cells };
     await transformLines(contexts.get(device)!, whole, plan, { kind: plan.kind }, batch);
-    move(true);
+    move("blocks");
   }
 }

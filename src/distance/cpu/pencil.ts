@@ -2,7 +2,7 @@
 import { bytesOf } from "../../core/dtype.js";
 import type { HostGrid, Triple } from "../../core/grid.js";
 import type { MaskRule } from "../../core/mask.js";
-import type { Cpu } from "../../cpu/runtime.js";
+import { type Cpu, runSerially } from "../../cpu/runtime.js";
 import { kernels } from "../kernels.generated.js";
 import { PENCIL_SCRATCH_LINES } from "../kernels/layout.js";
 import { type DistanceJob, lineLayout, packSites } from "./transform.js";
@@ -42,7 +42,7 @@ export class Pencil {
     layout: PencilLayout,
     use: (pencil: Pencil) => Promise<void>,
   ): Promise<void> {
-    return cpu.run(kernels, false, {}, (job) => use(new Pencil(job, layout)));
+    return runSerially(cpu, kernels, (job) => use(new Pencil(job, layout)));
   }
 
   /** Valid until the next call of another method. */

@@ -36,7 +36,7 @@ export function arithmeticFor(
   size: Triple,
   { metric, periodic, spacing }: DistancePlan,
   finish: Finish,
-  maySaturate: boolean,
+  { maySaturate }: { maySaturate: boolean },
 ): Arithmetic {
   // Any weight above 2³² overflows a squared distance, so a smaller one can stand in for it.
   const weights = metric.weights.map((weight) =>

@@ -29,13 +29,13 @@ export function transformLines(
   { size, axis, squares, values }: LineBatch,
 ): Promise<void> {
   const plan: DistancePlan = { ...planned, border: [false, false, false], multiLabel: !!values };
-  const arithmetic = arithmeticFor(whole, plan, finish, false);
+  const arithmetic = arithmeticFor(whole, plan, finish, { maySaturate: false });
   const { heightBytes } = arithmetic;
   return new Gpu(context).run({}, async (job) => {
     const upload = (data: TypedArray): ReturnType<typeof toDevice> =>
       toDevice(job, checkGridInput(context, { data, shape: size }));
     const stored = await upload(squares);
-    const convert = (heights: Paged, BACK: boolean): void =>
+    const convert = (heights: Paged, into: "heights" | "squares"): void =>
       forEachSpan(job, squares.length, (count, span) => {
         const args = {
           squares: span(stored.array, squares.BYTES_PER_ELEMENT),
@@ -45,20 +45,20 @@ export function transformLines(
         job.forEach(convertSquares, count, args, {
           ...arithmetic.constants,
           DOUBLES,
-          BACK,
+          BACK: into === "squares",
           NO_I32_SQUARE: CEILING,
         });
       });
     const grid = values ? await upload(values) : stored;
-    const constants = constantsFor(grid, plan, arithmetic, false);
+    const constants = constantsFor(grid, plan, arithmetic, { needsNearest: false });
     const transform = { job, grid, plan, finish, arithmetic, constants, overflow: undefined };
     const [from, to] = [0, 1].map(() => scratchPaged(job, squares.length * heightBytes));
-    convert(from, false);
+    convert(from, "heights");
     await forEachPencils(job, splitPencils(transform, axis), (pencils) => {
       const heights = pencils.part.read(from, heightBytes);
-      sweepEnvelopes(transform, pencils, { heights }, { values: to }, false);
+      sweepEnvelopes(transform, pencils, { heights }, { values: to }, { isLast: false });
     });
-    convert(to, true);
+    convert(to, "squares");
     await downloadPaged(job, stored.array, squares);
   });
 }

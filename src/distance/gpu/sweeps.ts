@@ -69,7 +69,7 @@ export function constantsFor(
   grid: DeviceGrid,
   plan: DistancePlan,
   arithmetic: Arithmetic,
-  NEAREST: boolean,
+  { needsNearest: NEAREST }: { needsNearest: boolean },
 ): Constants {
   const LONG = hasLongAxis(grid);
   return {
@@ -105,8 +105,9 @@ export function mark(
   { job, grid, plan, constants }: Transform,
   lines: Lines,
   cells: Slice,
-  CHANGES: boolean,
+  what: "sites" | "changes",
 ): Slice {
+  const CHANGES = what === "changes";
   const marks = job.scratch(lines.count * lines.words * (constants.LONG ? 16 : 8));
   const rule = ruleUniforms(grid.dtype, CHANGES ? maskRule(grid.dtype, {}) : plan.rule);
   job.forEach(
@@ -130,8 +131,8 @@ export function sweepFirstAxis(transform: Transform, { lines, part }: Pencils, t
   const cells = cellsIn(transform, part);
   const args = {
     lines,
-    marks: mark(transform, lines, cells, false),
-    changes: plan.multiLabel ? mark(transform, lines, cells, true) : undefined,
+    marks: mark(transform, lines, cells, "sites"),
+    changes: plan.multiLabel ? mark(transform, lines, cells, "changes") : undefined,
     results: part.write(to.values, arithmetic.heightBytes),
     nearest: to.nearest && part.write(to.nearest, 4),
   };
@@ -166,7 +167,7 @@ export function sweepEnvelopes(
   { lines, part }: Pencils,
   input: Arguments,
   to: Fields,
-  isLast: boolean,
+  { isLast }: { isLast: boolean },
 ): void {
   const { job, plan, finish, arithmetic, overflow } = transform;
   const mayStep = arithmetic.hasHeadroom && !lines.periodic;
@@ -179,7 +180,9 @@ export function sweepEnvelopes(
     [stairs ? "stairs" : "banding"]: sharing.uniforms,
     finishing: arithmetic.finishing,
     overflow,
-    changes: plan.multiLabel ? mark(transform, lines, cellsIn(transform, part), true) : undefined,
+    changes: plan.multiLabel
+      ? mark(transform, lines, cellsIn(transform, part), "changes")
+      : undefined,
     stacks: stairs ? undefined : job.scratch(4 * lines.count * lines.words),
     results: SUBTRACT
       ? part.update(to.values, 4)

@@ -32,7 +32,7 @@ async function sweepAxes(transform: Transform, target: Fields): Promise<void> {
   let marked: Arguments | undefined;
   if (first.length === 1 && others[0].length === 1 && !plan.multiLabel) {
     const [{ lines, part }] = first;
-    marked = { firstAxis: lines, marks: mark(transform, lines, cellsIn(transform, part), false) };
+    marked = { firstAxis: lines, marks: mark(transform, lines, cellsIn(transform, part), "sites") };
   } else {
     const to = (fields = scratchFields());
     await forEachPencils(job, first, (pencils) => sweepFirstAxis(transform, pencils, to));
@@ -46,7 +46,7 @@ async function sweepAxes(transform: Transform, target: Fields): Promise<void> {
         heights: pencils.part.read(from.values, arithmetic.heightBytes),
         nearestSoFar: from.nearest && pencils.part.read(from.nearest, 4),
       };
-      sweepEnvelopes(transform, pencils, input ?? marked!, to, isLast);
+      sweepEnvelopes(transform, pencils, input ?? marked!, to, { isLast });
     });
     job.release(...(from?.values.pages ?? []), ...(from?.nearest?.pages ?? []));
     if (all.length > 1) job.progress((index + 2) / grid.shape.length);
@@ -68,8 +68,8 @@ export async function transformDistances(
     stairsFor(job.context, { count: 1, length: grid.size[axis], inner: 1 }) !== undefined;
   const laterAxes = grid.shape.length === 3 ? [1, 2] : [2];
   for (const maySaturate of [laterAxes.every(hasStairs), false]) {
-    const arithmetic = arithmeticFor(grid.size, plan, finish, maySaturate);
-    const constants = constantsFor(grid, plan, arithmetic, needsNearest);
+    const arithmetic = arithmeticFor(grid.size, plan, finish, { maySaturate });
+    const constants = constantsFor(grid, plan, arithmetic, { needsNearest });
     const overflowed = await job.scoped(async () => {
       const overflow =
         finish.kind === "squared" || arithmetic.mayPassCeiling ? job.zeros(4) : undefined;

@@ -14,7 +14,9 @@ import {
   type Floors,
   type Keys,
   type Lengths,
+  type NarrowOptions,
   type Neighbourhood,
+  type StartOptions,
   STEPS,
 } from "../passes.js";
 import { type FloodJob, relaxStripes } from "./relax.js";
@@ -61,10 +63,10 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
   }
 
   clearLinks(grid: HostGrid, rule: MaskRule): Promise<void> {
-    return this.flag(grid, invertRule(rule), WALL, true);
+    return this.flag(grid, invertRule(rule), WALL, { clears: true });
   }
 
-  flag(grid: HostGrid, rule: MaskRule, flag: number, clears = false): Promise<void> {
+  flag(grid: HostGrid, rule: MaskRule, flag: number, { clears = false } = {}): Promise<void> {
     const { job } = this;
     setRule(job, grid, rule);
     job.set({ flag, clears });
@@ -93,7 +95,7 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
     return job.run({ ...slabsOf(job, grid), kernel: "writeKeys", scratchBytes: 8 * SLAB_CELLS });
   }
 
-  start(values: number, keeps: boolean, floors = 0): Promise<void> {
+  start(values: number, { keeps = false, floors = 0 }: StartOptions<number> = {}): Promise<void> {
     return this.forSlabs("startValues", { values, keeps, floors });
   }
 
@@ -108,7 +110,7 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
     return relaxStripes(this.job, this.grid, hasFloors && by.hasMarkers);
   }
 
-  narrow(values: number, dropsUnreached: boolean, weights?: Uint32Array): Promise<void> {
+  narrow(values: number, { dropsUnreached = false, weights }: NarrowOptions = {}): Promise<void> {
     this.setWeights(weights);
     return this.forSlabs("narrowLinks", { values, dropsUnreached });
   }
@@ -117,7 +119,7 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
     return this.forSlabs("seedUnreached", { values });
   }
 
-  markSeeds(values: number, keeps: boolean): Promise<void> {
+  markSeeds(values: number, { keeps = false } = {}): Promise<void> {
     return this.forSlabs("markSeeds", { values, keeps });
   }
 

@@ -45,7 +45,10 @@ class Stripes {
   }
 
   /** Visits the first or the last cells of each stripe. */
-  async scan(kernel: "sweep" | "collect", scansBack: boolean, cells = this.cells): Promise<void> {
+  async scan(
+    kernel: "sweep" | "collect",
+    { scansBack = false, cells = this.cells } = {},
+  ): Promise<void> {
     for (let scanStart = 0; scanStart < cells; scanStart += SCAN_CELLS) {
       this.job.set({ scanStart, scansBack, scanCells: Math.min(SCAN_CELLS, cells - scanStart) });
       await this.job.run({ kernel, tasks: this.count, scratchBytes: 16 });
@@ -59,7 +62,7 @@ class Stripes {
         await this.job.run({ kernel: "drain", tasks: this.count });
       }
       if (!this.take(HAS_OVERFLOWED)) return this.take(HAS_CHANGED);
-      await this.scan("collect", false);
+      await this.scan("collect");
     }
   }
 
@@ -95,16 +98,17 @@ export async function relaxStripes(
     1,
   );
   let stripes = new Stripes(job, grid, wanted);
-  if (sweeps) for (const scansBack of [false, true]) await stripes.scan("sweep", scansBack);
-  await stripes.scan("collect", false);
+  if (sweeps) for (const scansBack of [false, true]) await stripes.scan("sweep", { scansBack });
+  await stripes.scan("collect");
   for (let round = 0; (await stripes.drain()) && stripes.count > 1; round++) {
     if (round < 2 * stripes.count + 8) {
-      for (const scansBack of [false, true]) await stripes.scan("collect", scansBack, seam);
+      for (const scansBack of [false, true])
+        await stripes.scan("collect", { scansBack, cells: seam });
     } else {
       // A way that keeps crossing the seams, as a spiral does, is faster on one thread.
       stripes.free();
       stripes = new Stripes(job, grid, 1);
-      await stripes.scan("collect", false);
+      await stripes.scan("collect");
     }
   }
   stripes.free();

@@ -20,7 +20,9 @@ import {
   type Floors,
   type Keys,
   type Lengths,
+  type NarrowOptions,
   type Neighbourhood,
+  type StartOptions,
 } from "../passes.js";
 import * as shaders from "../shaders.generated.js";
 import { relaxBlock } from "./relax.js";
@@ -78,14 +80,14 @@ export class GpuFlood implements FloodPasses<DeviceGrid, Paged> {
   }
 
   clearLinks(grid: DeviceGrid, rule: MaskRule): Promise<void> {
-    return this.flag(grid, invertRule(rule), WALL, true);
+    return this.flag(grid, invertRule(rule), WALL, { clears: true });
   }
 
   async flag(
     { array, dtype, cells }: DeviceGrid,
     rule: MaskRule,
     flag: number,
-    clears = false,
+    { clears = false } = {},
   ): Promise<void> {
     const uniforms = { rule: ruleUniforms(dtype, rule), flagging: { flag, clears } };
     forEachSpan(this.job, cells, (count, span) => {
@@ -134,7 +136,7 @@ export class GpuFlood implements FloodPasses<DeviceGrid, Paged> {
     });
   }
 
-  async start(values: Paged, keeps: boolean, floors?: Paged): Promise<void> {
+  async start(values: Paged, { keeps = false, floors }: StartOptions<Paged> = {}): Promise<void> {
     this.update(floors ? "start-on-floors" : "start", values, { keeps }, floors);
   }
 
@@ -155,7 +157,7 @@ export class GpuFlood implements FloodPasses<DeviceGrid, Paged> {
     this.job.progress((this.progress += (1 - this.progress) * RELAX_SHARE));
   }
 
-  narrow(values: Paged, dropsUnreached: boolean, weights?: Uint32Array): Promise<void> {
+  narrow(values: Paged, { dropsUnreached = false, weights }: NarrowOptions = {}): Promise<void> {
     return this.blocks.forEach((block) => {
       const arrays = { values: block.read(values), links: block.update(this.links) };
       const args = {
@@ -171,7 +173,7 @@ export class GpuFlood implements FloodPasses<DeviceGrid, Paged> {
     this.update("seed-unreached", values, {});
   }
 
-  async markSeeds(values: Paged, keeps: boolean): Promise<void> {
+  async markSeeds(values: Paged, { keeps = false } = {}): Promise<void> {
     this.update("mark-seeds", values, { keeps });
   }
 

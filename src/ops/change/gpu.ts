@@ -53,7 +53,7 @@ export async function change(
   return gpu.run(options, async (job) => {
     const given = clouds[2] ?? clouds[0];
     const { source, size } = given;
-    checkFits(context, given, recordBytes(true));
+    checkFits(context, given, recordBytes({ full: true }));
     const outputs = ["distance", "uncertainty"].map(
       (name) => new Output(job, source, "float32", size, partOf(options.out, name)),
     );

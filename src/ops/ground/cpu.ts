@@ -73,7 +73,7 @@ async function filterInParts(
   await filterParts(cloud, parts, result, async (part, share) => {
     const own = { isGround: allocate("uint8", part.size), height: allocate("float32", part.size) };
     await runUnsorted(nestedIn(job, share), part, undefined, (inner) =>
-      filter(inner, part, plan, own, true),
+      filter(inner, part, plan, own, { isPart: true }),
     );
     return own;
   });
@@ -85,7 +85,7 @@ async function filter(
   cloud: HostCloud,
   plan: GroundPlan,
   result: Ground,
-  isPart: boolean,
+  { isPart }: { isPart: boolean },
 ): Promise<void> {
   const { isGround, height } = result;
   const bounds = await boundsOf(job, cloud, 0.1);
@@ -127,7 +127,7 @@ export async function ground(
   const isGround = resultFor(cpu, "uint8", cloud.size, out, (old) => old.isGround, inputs);
   const height = resultFor(cpu, "float32", cloud.size, out, (old) => old.height, inputs);
   await runUnsorted(cpu, cloud, options, (job) =>
-    filter(job, cloud, plan, { isGround, height }, false),
+    filter(job, cloud, plan, { isGround, height }, { isPart: false }),
   );
   return { isGround, height };
 }

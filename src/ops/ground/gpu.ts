@@ -38,7 +38,7 @@ function rastersOf(
   job: GpuJob,
   whole: Size,
   points: { steps: Slice; count: number },
-  isPart: boolean,
+  { isPart }: { isPart: boolean },
 ): Rasters<Slice> {
   return {
     allocate: (size) => job.scratch(4 * cellsOf(size)),
@@ -102,7 +102,13 @@ async function filterInParts(
   await filterParts(cloud, parts, whole, ({ positions, ...layout }) =>
     job.scoped(async () => {
       const [heights, flags] = [0, 1].map(() => job.scratch(4 * layout.size));
-      await filter(job, { ...layout, source: positions }, plan, { heights, flags }, true);
+      await filter(
+        job,
+        { ...layout, source: positions },
+        plan,
+        { heights, flags },
+        { isPart: true },
+      );
       return {
         isGround: new Uint8Array(await job.readWords(flags, layout.size)),
         height: await job.download(heights, new Float32Array(layout.size)),
@@ -119,7 +125,7 @@ async function filter(
   input: CloudInput,
   plan: GroundPlan,
   results: Results,
-  isPart: boolean,
+  { isPart }: { isPart: boolean },
 ): Promise<void> {
   const [{ size }, mostCells] = [input, job.context.bindingBytes / 4];
   const cloud = await cloudToDevice(job, input, 0, size);
@@ -140,7 +146,7 @@ async function filter(
   job.forEach(shaders.turnCells, cellsOf(layout), { totals });
   job.release(cloud.copy);
 
-  const rasters = rastersOf(job, layout, { steps, count: size }, isPart);
+  const rasters = rastersOf(job, layout, { steps, count: size }, { isPart });
   const searchesNow = !isPart && !searchesFirst && (await mayHaveParts(rasters, totals, layout));
   if (searchesNow && (await filterInParts(job, input, plan, results))) return;
   const source =
@@ -162,7 +168,7 @@ export async function ground(
     const isGround = flatResult(job, source, "uint8", size, partOf(options?.out, "isGround"));
     const height = new Output(job, source, "float32", size, partOf(options?.out, "height"));
     const [{ slice: heights, commit }, flags] = [height.open(0, size), job.scratch(4 * size)];
-    await filter(job, input, plan, { heights, flags }, false);
+    await filter(job, input, plan, { heights, flags }, { isPart: false });
     narrowFlags(job, flags, size, isGround.array);
     await commit();
     return { isGround: await isGround.deliver(), height: await height.deliver() };

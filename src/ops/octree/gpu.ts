@@ -14,7 +14,7 @@ export async function buildOctree(
 ): Promise<DeviceOctree> {
   const input = checkCloudInput(gpu.context, points);
   return gpu.run(checkOptions("buildOctree", options, []), async (job) => {
-    const tree = await buildTree(job, input, true);
+    const tree = await buildTree(job, input, { kept: true });
     return job.handOver([tree.points, tree.nodes], new DeviceOctree(gpu.context, tree));
   });
 }

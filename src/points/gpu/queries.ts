@@ -29,7 +29,7 @@ export function batchesOf(job: GpuJob, queries: QueryInput, rowBytes: number): R
   const most =
     "nodes" in queries
       ? Math.floor(job.context.bindingBytes / rowBytes)
-      : mostPoints(job.context, queries, Math.max(recordBytes(true), rowBytes));
+      : mostPoints(job.context, queries, Math.max(recordBytes({ full: true }), rowBytes));
   return cutRows(queries.size, Math.max(most, 1));
 }
 
@@ -39,7 +39,7 @@ function takeRows(job: GpuJob, tree: Tree, rows: Rows): Records {
   job.forEach(flagRows, size, { ...treeArguments(tree), rows: { ...rows }, flags }, { FULL: full });
   scan(job, flags, size + 1);
   const places = listPlaces(job, flags, size, rows.count);
-  const records = job.scratch(rows.count * recordBytes(full));
+  const records = job.scratch(rows.count * recordBytes({ full }));
   job.forEach(takeRecords, rows.count, { ...treeArguments(tree), places, records }, { FULL: full });
   job.release(flags, places);
   return { points: records, size: rows.count, full, bits };

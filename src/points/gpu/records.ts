@@ -22,7 +22,7 @@ export interface Records {
 const KEY_BITS = 32;
 const ITEMS_EACH = 8;
 
-export function recordBytes(full: boolean): number {
+export function recordBytes({ full }: { full: boolean }): number {
   return full ? 48 : 16;
 }
 
@@ -94,7 +94,7 @@ export async function sortRecords(
   const { order, levels } = await orderPoints(job, unsorted, size, surveyed.finite);
   job.release(unsorted);
 
-  const points = allocate(size * recordBytes(full));
+  const points = allocate(size * recordBytes({ full }));
   const ordered = { ...args, order, records: points };
   job.forEach(shaders.placePoints, size, ordered, { ...constants, ORDERED: true });
   job.release(order, cloud.copy);

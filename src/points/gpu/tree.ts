@@ -43,13 +43,17 @@ function linkNodes(job: GpuJob, tree: Tree, levels: Slice, ranks: Slice): void {
 }
 
 /** A tree that is `kept` is a result of the call; any other is scratch memory. */
-export async function buildTree(job: GpuJob, input: CloudInput, kept = false): Promise<Tree> {
+export async function buildTree(
+  job: GpuJob,
+  input: CloudInput,
+  { kept = false } = {},
+): Promise<Tree> {
   const allocate = (bytes: number): Slice => (kept ? job.allocate(bytes) : job.scratch(bytes));
-  checkFits(job.context, input, recordBytes(false));
+  checkFits(job.context, input, recordBytes({ full: false }));
   const cloud = await cloudToDevice(job, input, 0, input.size);
   const surveyed = await surveyCloud(job, cloud);
   const frame = frameFor(surveyed);
-  checkFits(job.context, input, recordBytes(frame.full));
+  checkFits(job.context, input, recordBytes(frame));
   const { levels, ...records } = await sortRecords(job, cloud, surveyed, frame, allocate);
 
   const { finite } = surveyed;

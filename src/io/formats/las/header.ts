@@ -60,7 +60,7 @@ async function readRecords(
   source: ByteSource,
   start: number,
   count: number,
-  isExtended: boolean,
+  { isExtended }: { isExtended: boolean },
 ): Promise<LasRecord[]> {
   const headSize = isExtended ? 60 : 54;
   if (count > 0) checkRange(source, start, count * headSize);
@@ -82,7 +82,10 @@ async function readRecords(
   return records;
 }
 
-export function writeRecord(record: LasRecord, isExtended: boolean): Uint8Array[] {
+export function writeRecord(
+  record: LasRecord,
+  { isExtended }: { isExtended: boolean },
+): Uint8Array[] {
   const head = new Uint8Array(isExtended ? 60 : 54);
   head.set(utf8(record.user).subarray(0, 16), 2);
   setValues(head, 18, "uint16", [record.id]);
@@ -117,8 +120,10 @@ export async function readHeader(source: ByteSource): Promise<Header> {
     pointFormat: header.pointFormat & 0x3f,
     isCompressed: header.pointFormat >= COMPRESSED,
     records: [
-      ...(await readRecords(source, headerSize, header.recordCount, false)),
-      ...(await readRecords(source, header.extendedOffset, header.extendedCount, true)),
+      ...(await readRecords(source, headerSize, header.recordCount, { isExtended: false })),
+      ...(await readRecords(source, header.extendedOffset, header.extendedCount, {
+        isExtended: true,
+      })),
     ],
   };
 }

@@ -1,7 +1,7 @@
 // Runs the LAZ kernels. Chunks are independent of each other, so each is a task.
 import { aligned } from "../../../cpu/heap.js";
 import type { CpuJob } from "../../../cpu/job.js";
-import { Cpu } from "../../../cpu/runtime.js";
+import { Cpu, runInParallel } from "../../../cpu/runtime.js";
 import { endOf, standardDimensions } from "./dimensions.js";
 import { type Kernel, kernels, type Uniform } from "./kernels.generated.js";
 import { MODEL_BYTES_PER_EXTRA_BYTE, MODELS_BYTES, RECORDS_OFFSET } from "./kernels/layout.js";
@@ -29,7 +29,7 @@ export function runLaz<Result>(
   { isWriting, threads }: { isWriting: boolean; threads: number | undefined },
   work: (job: LazJob) => Promise<Result>,
 ): Promise<Result> {
-  return new Cpu(threads).run(kernels, true, {}, (job) => {
+  return runInParallel(new Cpu(threads), kernels, (job) => {
     const returnContexts = job.allocate(256);
     job.write(returnContexts, returnContextsOf(pointFormat));
     const standardBytes = endOf(standardDimensions(pointFormat));
@@ -79,8 +79,8 @@ export function codeChunks(job: LazJob, stride: number, chunks: Chunks): Promise
 export function codeChunkTable(
   job: LazJob,
   table: Uint32Array,
-  pointsVary: boolean,
   stream: Uint8Array,
+  { pointsVary }: { pointsVary: boolean },
 ): Uint8Array {
   const [tableAt, streamAt, scratch] = [table.byteLength, stream.length, MODELS_BYTES].map(
     (bytes) => job.allocate(bytes),

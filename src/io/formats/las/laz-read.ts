@@ -40,7 +40,7 @@ async function readChunkTable(source: ByteSource, header: Header): Promise<Chunk
   const stream = await readUpTo(source, place + 8, 16 * count + 8);
   const table = new Uint32Array(2 * count).fill(chunkPoints);
   await runLaz(header, { isWriting: false, threads: 1 }, async (job) =>
-    codeChunkTable(job, table, chunkPoints === VARYING_CHUNKS, stream),
+    codeChunkTable(job, table, stream, { pointsVary: chunkPoints === VARYING_CHUNKS }),
   );
   const chunks: Chunk[] = [];
   let [left, start] = [header.count, 0];

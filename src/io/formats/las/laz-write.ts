@@ -28,7 +28,9 @@ export function compressPoints(
       drain: (_, slot) => chunks.push(slot.packed(slot.words[SLOT_BYTES]).slice()),
     });
     const table = Uint32Array.from(chunks.flatMap(({ length }) => [CHUNK_POINTS, length]));
-    const stream = codeChunkTable(job, table, false, new Uint8Array(8 * chunks.length + 8));
+    const stream = codeChunkTable(job, table, new Uint8Array(8 * chunks.length + 8), {
+      pointsVary: false,
+    });
     const [place, opening] = [new Uint8Array(8), new Uint8Array(8)];
     const end = chunks.reduce((at, { length }) => at + length, pointsOffset + place.length);
     viewOf(place).setBigInt64(0, BigInt(end), true);

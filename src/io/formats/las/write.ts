@@ -88,7 +88,7 @@ export async function* writeCloud(
   }
   const isLong = ({ body }: LasRecord): boolean => body.length > 0xffff;
   const [short, long] = [records.filter((record) => !isLong(record)), records.filter(isLong)];
-  const shortParts = short.flatMap((record) => writeRecord(record, false));
+  const shortParts = short.flatMap((record) => writeRecord(record, { isExtended: false }));
 
   // Versions 1.0 and 1.1 lie as 1.2 does, which more programs open. PDAL sees extra bytes only in 1.4.
   const isNewest =
@@ -144,5 +144,5 @@ export async function* writeCloud(
   });
   yield* shortParts;
   yield* compressed ?? writeRecords([], stride, count, fill);
-  yield* long.flatMap((record) => writeRecord(record, true));
+  yield* long.flatMap((record) => writeRecord(record, { isExtended: true }));
 }
