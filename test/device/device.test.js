@@ -19,7 +19,6 @@ const expected = await label(image);
 test("a script survives garbage collection, and exits with its engine undisposed", () => {
   const { status, stdout, stderr } = runScript(`
     import { openGpu } from "vicinal/gpu";
-import { isEngineFailure } from "../../dist/core/errors.js";
     const gpu = await openGpu();
     const grid = { data: Uint8Array.of(1, 0, 1), shape: [1, 3] };
     const collect = async () => {
@@ -38,7 +37,6 @@ import { isEngineFailure } from "../../dist/core/errors.js";
 test("without a driver, opening is refused", ON_LINUX, () => {
   const source = `
     import { openGpu } from "vicinal/gpu";
-import { isEngineFailure } from "../../dist/core/errors.js";
     await openGpu().catch(({ name, code }) => console.log(name, code));
   `;
   const hidden = { VK_DRIVER_FILES: "/dev/null", __EGL_VENDOR_LIBRARY_FILENAMES: "/dev/null" };

@@ -171,7 +171,7 @@ test("dtype stores whole numbers in fewer bytes, and refuses what it would chang
     [inSharedMemory(LABELS), "uint8", /dtype uint8 cannot hold the value 699: give uint16/],
     [row(Int8Array, 3, -1), "smallest", /cannot hold the value -1: leave it out/],
     [row(Float32Array, 1), "uint8", /is for whole numbers/],
-    [row(Uint8Array, 1), "int8", /must be smallest, uint8/],
+    [row(Uint8Array, 1), "int8", /must be one of "smallest", "uint8", "uint16", "uint32", but is "int8"/],
   ]) {
     await assert.rejects(stored(grid, dtype), { option: "dtype", message });
   }
