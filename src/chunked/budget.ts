@@ -2,14 +2,20 @@
 import { showBytes, tooLarge } from "../core/errors.js";
 import { type Machine, mostWorkers } from "./options.js";
 
-/** A process before it has a task: Node, the engine, and garbage that is not yet collected. */
+/**
+ * The memory that an idle process needs for Node, the engine, and garbage that is not yet
+ * collected.
+ */
 const PROCESS_BYTES = { cpu: 150e6, gpu: 500e6 };
 const SUBMITTER_BYTES = 120e6;
 
-/** Of a budget too small for the processes themselves, this part still goes to the data. */
+/**
+ * This share of the budget goes to the data even if the budget is too small for the processes
+ * themselves.
+ */
 const LEAST_DATA_SHARE = 0.25;
 
-/** What each of this many workers may use for its task. */
+/** Returns the memory that each task may use when this many workers run at once. */
 export function taskRoom({ memory, backend }: Machine, workers: number): number {
   const room = (memory - SUBMITTER_BYTES) / workers - PROCESS_BYTES[backend];
   return workers === 1 ? Math.max(room, LEAST_DATA_SHARE * memory) : room;
@@ -21,7 +27,7 @@ export function workersFor(machine: Machine, taskBytes: number): number {
   return workers;
 }
 
-/** What the submitter may use while the workers keep their memory. */
+/** Returns the memory that the submitter may use while the workers keep theirs. */
 export function spareRoom(machine: Machine, taskBytes: number): number {
   const workers = workersFor(machine, taskBytes);
   return workers * (taskRoom(machine, workers) - taskBytes);

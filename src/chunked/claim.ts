@@ -1,15 +1,18 @@
-// Keeps two submitters out of one run. Each leaves a file with its name and then looks for others,
-// so two that start together may both be refused, but never both go on.
+// A lock that keeps two submitters out of one run. Each writes a file with its own name and then
+// looks for others. Two that start together may both be refused, but they never both continue.
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { invalid } from "../core/errors.js";
 import { refuseOn } from "../node/file-source.js";
 import { isRunning, ownedName, ownerOf } from "../node/owners.js";
 
-/** A claim is written anew this often, and lapses after that long: a process elsewhere cannot be asked. */
+/**
+ * A claim is renewed at the first interval and expires after the second, because a process on
+ * another machine cannot be asked whether it is alive.
+ */
 const [RENEWAL_SECONDS, LAPSE_SECONDS] = [5, 60];
 
-/** Returns what gives the folder up again. */
+/** Claims the folder, and returns a function that releases it. */
 export function claimFolder(folder: string): () => void {
   const own = ownedName("claim");
   const path = join(folder, own);

@@ -1,4 +1,4 @@
-// Runs tasks, one at a time, in the process that it is in.
+// Runs tasks one at a time in the current process.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { invalid, show } from "../core/errors.js";

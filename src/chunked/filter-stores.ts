@@ -1,4 +1,5 @@
-// The folders `OUTPUT.partial-HASH`, in which filtered grids wait for the call that they precede.
+// Manages the folders `OUTPUT.partial-HASH`, which hold filtered grids until the next call has read
+// them.
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { liesIn, truePath } from "../node/confinement.js";

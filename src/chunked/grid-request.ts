@@ -21,7 +21,9 @@ export interface ZarrInput {
   readonly raw?: true;
 }
 
-/** How a state file names an array. `pathTo` gives the name of its folder. */
+/**
+ * Returns the description of an array for a state file. `pathTo` gives the stored form of its path.
+ */
 export function inputOf(
   { folder, selection, raw }: ZarrArray,
   pathTo: (input: string) => string,
@@ -43,7 +45,7 @@ export interface BlockLayout {
 export const ZARR_CHOICE = ["channel", "frame", "axes", "raw"];
 export const GRID_RUN_OPTIONS = [...ZARR_CHOICE, "chunks", "compression", "spacing", "unit"];
 
-/** The work on fewer cells is over sooner than a process starts. */
+/** A grid with fewer cells is processed in less time than a worker process takes to start. */
 export const SMALL_GRID_CELLS = 2 ** 22;
 
 export function layoutOf(
@@ -84,7 +86,7 @@ export function openInput(
   return openZarr(toPath(path), checkGridOptions(call, pick(choice, ZARR_CHOICE)));
 }
 
-/** Opens the grid that a call knows as `name`. */
+/** Opens a second grid, which the call's options give under `name`. */
 export async function openBeside(name: string, source: ZarrSource): Promise<ZarrArray> {
   const choice =
     typeof source === "string" || source instanceof URL
@@ -136,7 +138,7 @@ export function openZarrInput(
   return ZarrArray.open(scratch.resolve(input), selection, scratch.gate, raw);
 }
 
-/** A stored chunk is held packed, in the decoder's memory, and unpacked. */
+/** Reading a chunk holds three copies: the compressed one, the decoder's, and the result. */
 export function readingBytes(array: ZarrArray, cells: number): number {
   return cells * bytesOf(array.dtype) + 3 * array.chunkBytes;
 }

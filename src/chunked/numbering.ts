@@ -14,10 +14,13 @@ import type { RecordStore, Scratch } from "./scratch.js";
 const MAX_PIECES = 2 ** 29;
 export const MAX_PARTS = 2 ** 24;
 
-/** The pieces of one part, which count from 1. `firsts` has the index of each one's first cell or point in the whole data, and rises. */
+/**
+ * The pieces of one part, numbered from 1. `firsts` holds the index of each piece's first cell or
+ * point in the whole data, in increasing order.
+ */
 interface Pieces {
   firsts: Float64Array;
-  /** Needed where some sizes are dropped. */
+  /** The sizes are needed only if components are filtered by size. */
   sizes?: Uint32Array;
 }
 
@@ -70,7 +73,7 @@ export class Numbering {
     this.total = scratch.recordStore("total");
   }
 
-  /** Known once `stage` has run. */
+  /** The number of components, which is known once `stage` has run. */
   get count(): number {
     return (this.known ??= this.total.read(0, "count")[0]);
   }

@@ -9,21 +9,32 @@ import { type Address, parseAddress } from "./queue/address.js";
 
 export type Backend = "cpu" | "gpu";
 
-/** What one machine lends to the work. */
+/** The resources of one machine that the work may use. */
 export interface MachineOptions {
-  /** For all processes together: bytes, or text such as "2GB". By default half the machine's. */
+  /**
+   * The memory for all processes together, in bytes or as text such as "2GB". The default is half
+   * of the machine's memory.
+   */
   memory?: number | string;
-  /** The most tasks at a time, each in a process. By default one a core, as `memory` allows. */
+  /**
+   * The largest number of tasks at a time, each in its own process. The default is one for each
+   * core, as far as `memory` allows.
+   */
   workers?: number;
   /** The workers' engine; "cpu" by default. */
   backend?: Backend;
   signal?: AbortSignal;
-  /** Told of what delays the work, such as a lost server, and of a run that resumes. */
+  /**
+   * Is called with a message when the work is delayed, as by a lost server, and when a run resumes.
+   */
   onNotice?: (text: string) => void;
 }
 
 export interface RunOptions extends MachineOptions {
-  /** The folder to write. Until it is whole, it lies with the run's state in `output + ".partial"`. */
+  /**
+   * The folder to write. Until it is complete, it is kept with the run's state in `output +
+   * ".partial"`.
+   */
   output?: string | URL;
   /** Where a run without `output` keeps its state. By default it is temporary, and cannot resume. */
   scratch?: string | URL;
@@ -89,7 +100,7 @@ export function checkMachine({
   };
 }
 
-/** Each process opens the GPU for itself, and a few keep it busy. */
+/** Each process opens the GPU separately, and this many are enough to keep it busy. */
 const GPU_WORKERS = 4;
 
 export function mostWorkers({ workers, backend }: Machine): number {

@@ -1,19 +1,22 @@
-// The shape of all chunked work: stages in a row, each of tasks that can run in any order.
+// All chunked work follows a schedule: a sequence of stages, each made of tasks that can run in any
+// order.
 import type { Engine } from "../engine/operations.js";
 
 /** What a task runs on. */
 export interface TaskContext {
   engine(): Promise<Engine>;
-  /** Announces the most that the task will hold, and is refused if the budget lacks it. */
+  /**
+   * Declares the most memory that the task will use, and rejects if the budget does not allow it.
+   */
   reserve(what: string, bytes: number, wayOut: string): Promise<void>;
 }
 
 export interface Stage {
   readonly name: string;
   readonly tasks: number;
-  /** The stage's time, in proportion to the others'. */
+  /** The stage's expected time, relative to the other stages. */
   readonly weight: number;
-  /** Gathers the records of all tasks before it, and so runs in the submitter. */
+  /** The stage reads the records of all earlier tasks, and so runs in the submitter. */
   readonly gathers?: boolean;
   /** The kinds of record that are of no more use once the stage is finished. */
   readonly frees?: readonly string[];
@@ -25,13 +28,13 @@ export interface Pipeline<Result = unknown> {
   readonly stages: readonly Stage[];
   /** The memory that one task is expected to need. */
   readonly taskBytes: number;
-  /** The work is over sooner than processes would start. */
+  /** The work takes less time than worker processes would take to start. */
   readonly isSmall: boolean;
   /** Completes the output, in the submitter. */
   finish(context: TaskContext): Promise<Result>;
 }
 
-/** Names a task. It is all that travels to a worker: the data goes through the files. */
+/** Identifies a task. Nothing else is sent to a worker, since all data passes through files. */
 export interface Task {
   /** The absolute path of the state file's folder. */
   readonly folder: string;
@@ -49,7 +52,7 @@ export interface Runner {
     taskAt: (index: number) => Task,
     onDone: () => void,
   ): Promise<void>;
-  /** Gives back the memory of idle workers on this machine. */
+  /** Releases the memory of the idle workers on this machine. */
   rest(): Promise<void>;
   close(): Promise<void>;
 }
@@ -57,7 +60,7 @@ export interface Runner {
 /** How often a task is tried before it fails the run. */
 export const ATTEMPTS = 3;
 
-/** Lets a long loop in the submitter hear its signal and draw its progress. */
+/** Lets a long loop in the submitter notice an abort and draw its progress. */
 export function yieldToEventLoop(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
 }

@@ -53,7 +53,10 @@ export class Scratch {
     return this.gate(resolve(this.folder, path));
   }
 
-  /** Makes the folders of a name, but never the run's own, which may be gone for good. */
+  /**
+   * Creates the folders that a name needs. It never creates the run's own folder, which may have
+   * been deleted on purpose.
+   */
   private prepare(name: string): string {
     const parts = name.split("/");
     for (let depth = 1; depth < parts.length; depth++) {
@@ -176,7 +179,10 @@ export class Scratch {
     this.put(`done/${stage}/${index}`);
   }
 
-  /** A lost mark only repeats its task, until what that task read is discarded: this comes first. */
+  /**
+   * Flushes a stage's done marks. Losing a mark only repeats its task, but that needs the task's
+   * inputs, so this must precede discarding them.
+   */
   flushMarks(stage: string): void {
     this.flush(join(this.home, "done", stage), join(this.home, "done"), this.home);
   }

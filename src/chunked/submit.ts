@@ -79,7 +79,7 @@ async function stateIn(
   const request = submission.request((input) => relative(folder, truePath(input)));
   const asked = { call, fingerprint: fingerprintOf(inputs), request };
   const hasState = (): boolean => fs.existsSync(join(folder, STATE_FILE));
-  // A layout that is refused leaves no folder behind.
+  // The layout is computed first, so that an error in it leaves no folder behind.
   const layout = hasState() ? undefined : submission.layout();
   if (layout) {
     await fs.promises.access(dirname(folder), fs.constants.W_OK).catch(refuseOn("write", folder));

@@ -1,16 +1,17 @@
-// Options and results that users see. They are apart from the code, whose types lead to zarrita's.
+// The public options and results. They are in a separate file so that their types do not depend on
+// zarrita's.
 import type { GridMeta, ReadGridOptions } from "../io/types.js";
 import type { RunOptions } from "./options.js";
 
 export type ZarrChoice = Pick<ReadGridOptions, "channel" | "frame" | "axes" | "raw">;
 
-/** A further grid: its path, or that with a choice within it. */
+/** A second grid, given by its path, or by its path and a selection within it. */
 export type ZarrSource = string | URL | (ZarrChoice & { path: string | URL });
 
 export interface GridRunOptions extends RunOptions, ZarrChoice {
   /** The output's chunks, and the unit of work. By default they follow from the input's and from `memory`. */
   chunks?: readonly number[];
-  /** Of the output; "zstd" by default. */
+  /** The compression of the output. The default is "zstd". */
   compression?: "zstd" | "none";
   /** Overrides the input's spacing. */
   spacing?: readonly number[];

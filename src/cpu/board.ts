@@ -1,17 +1,18 @@
-// The shared words through which the calling thread hands tasks to workers.
+// The control block: shared memory through which the calling thread hands tasks to the workers.
 //
-// Each task has a ticket, from a counter that never starts again. A thread owns a task once it has
-// moved CLAIMED past its ticket. A stage ends only when all its claimed tasks are done, so whatever
-// describes the stage stays still for as long as a thread owns one of its tasks.
+// Each task has a ticket, taken from a counter that is never reset. A thread owns a task once it
+// has advanced `Word.Claimed` past the task's ticket. A dispatch ends only when all its claimed
+// tasks are done, so the words that describe it do not change while any thread owns one of its
+// tasks.
 
 /** Indices into `Board.words`. Those that threads write often have a cache line each. */
 export const enum Word {
   Published = 0,
   Claimed = 16,
   Finished = 32,
-  /** Workers from this number up stay out of the stage. Below 0, they all end. */
+  /** Workers with this number or a higher one take no tasks. A negative value tells all to exit. */
   Workers = 48,
-  /** How many times the workers have been sent news. */
+  /** The number of `WorkerUpdate` messages that each worker has been sent. */
   News,
   Failed,
   Space,
@@ -30,19 +31,21 @@ export const enum Word {
 export const MAX_SLOTS = 512;
 const MAX_UNIFORMS = 128;
 const WORDS = Word.SlotDone + MAX_SLOTS;
-/** The copies that a task can make for its slot. */
+/** The largest number of copies that a task can make between its slot and shared buffers. */
 export const MAX_MOVES = 8;
 const MOVES_OFFSET = 4 * WORDS + 8 * MAX_UNIFORMS;
 
-/** The numbers of one copy between a slot and a shared buffer. A list of them ends with 0 bytes. */
+/** The fields of one copy between a slot and a shared buffer. A `Bytes` of 0 ends a slot's list. */
 export const enum Move {
   Bytes,
-  /** 1 if it is made after the kernel, and goes to the buffer. */
+  /** This is 1 for a copy to the buffer after the kernel, and 0 for a copy from it beforehand. */
   IsOut,
   Address,
   Buffer,
   Offset,
-  /** Unless 0, the slot holds 32-bit words, which go out as values of this many bytes. */
+  /**
+   * If this is not 0, the slot holds 32-bit words, which are narrowed to values of this many bytes.
+   */
   NarrowTo,
   Numbers,
 }
@@ -55,17 +58,17 @@ export interface Board {
   readonly words: Int32Array;
   /** The values of the space's uniforms, in order of export. */
   readonly uniforms: Float64Array;
-  /** `SLOT_NUMBERS` for each slot. */
+  /** The copies that the tasks must make, as `SLOT_NUMBERS` numbers for each slot. */
   readonly moves: Float64Array;
 }
 
-/** What one thread runs tasks with. */
+/** Everything that one thread needs to run tasks. */
 export interface Desk {
   /** The calling thread is number 0. */
   readonly thread: number;
   readonly program: Program;
   readonly memory: WebAssembly.Memory;
-  /** The callers' shared buffers, which moves name by their place here. */
+  /** The caller's shared buffers. A move refers to one by its index in this list. */
   readonly buffers: readonly ArrayBufferLike[];
   copy(target: Uint8Array, source: Uint8Array): void;
 }

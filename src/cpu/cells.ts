@@ -13,13 +13,13 @@ import type { CpuJob } from "./job.js";
 import { SLAB_CELLS } from "./kernels/layout.js";
 import type { Stage } from "./stage.js";
 
-/** Below this many cells, one thread has finished before others could help. */
+/** With fewer cells than this, one thread finishes before the workers could start to help. */
 export const LARGE_GRID_CELLS = 2 ** 19;
 
 /** Rows shorter than this are copied faster by a loop than by a call. */
 const SHORT_ROW = 32;
 
-/** In the order of `CellType` in `kernels/cell-type.ts`. */
+/** Returns the type's value in the enum `CellType` of `kernels/cell-type.ts`. */
 export function cellTypeOf(dtype: DType): number {
   return Object.keys(ARRAY_TYPES).indexOf(dtype);
 }
@@ -80,7 +80,8 @@ type RuleUniform = CellUniform | "bounds" | "keepsInside" | "keepsNan";
 /** Sets the uniforms of `kernels/pack.ts`. */
 export function setRule(job: CpuJob<string, RuleUniform>, grid: HostGrid, rule: MaskRule): void {
   const { dtype } = grid;
-  // Integers are tested by wrapping subtraction, for which 1 to 0 is the range that holds all.
+  // Integers are tested by a wrapping subtraction, so the range from 1 to 0 holds every value. An
+  // empty range is therefore tested as the outside of that one.
   const holdsNothing = !isFloat(dtype) && rule.low > rule.high;
   const bounds = job.allocate(16);
   job.write(bounds, holdsNothing ? asCells(dtype, 1, 0) : asCells(dtype, rule.low, rule.high));
@@ -93,7 +94,9 @@ export function setCells(job: CpuJob<string, CellUniform>, { dtype, cells }: Hos
   job.set({ cells, cellType: cellTypeOf(dtype), cellShift: Math.log2(bytesOf(dtype)) });
 }
 
-/** The part of a stage that has a task for each slab, with its cells at the start of the slot. */
+/**
+ * Returns the fields of a dispatch with one task for each slab, whose cells start the task's slot.
+ */
 export function slabsOf(
   job: CpuJob,
   grid: HostGrid,
@@ -105,7 +108,9 @@ export function slabsOf(
   };
 }
 
-/** For a stage that leaves each slab's results at the start of its slot. */
+/**
+ * Returns the `results` of a dispatch whose tasks leave a slab's results at the start of the slot.
+ */
 export function slabsInto(grid: HostGrid, data: TypedArray): Stage<string>["results"] {
   return (slab, slot) => [[slot, data.subarray(...slabRange(grid, slab))]];
 }

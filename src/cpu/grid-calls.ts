@@ -1,4 +1,4 @@
-// The two usual shapes of an operation on a grid.
+// Wrappers for the two usual kinds of operation on a grid.
 import type { ArrayOf, DType } from "../core/dtype.js";
 import { type Grid, type GridLayout, gridLike, type HostGrid } from "../core/grid.js";
 import type { CallOptions } from "../core/options.js";
@@ -21,7 +21,10 @@ export function runOnGrid<Kernel extends string, Uniform extends string, Result>
   );
 }
 
-/** A call whose result is one grid with the shape and spacing of `grid`, which `fill` writes. */
+/**
+ * Runs a call whose result is one grid with the shape and spacing of `grid`. `fill` writes its
+ * data.
+ */
 export async function fillGrid<Kernel extends string, Uniform extends string, D extends DType>(
   cpu: CpuCaller,
   module: KernelModule<Kernel, Uniform>,

@@ -4,7 +4,10 @@ import { PAGE_BYTES } from "./board.js";
 
 const MAX_PAGES = 65536;
 
-/** A cache line: threads never share one, and vector loads may run a little past a block's end. */
+/**
+ * Blocks are aligned and padded to a cache line, so that threads never share one, and so that a
+ * vector load may run a little past a block's end.
+ */
 const ALIGNMENT = 64;
 
 export function aligned(bytes: number): number {
@@ -15,13 +18,13 @@ export function canShareMemory(): boolean {
   return typeof SharedArrayBuffer === "function" && globalThis.crossOriginIsolated !== false;
 }
 
-/** Blocks of one WebAssembly memory, first fit. A new block holds old values, not zeros. */
+/** A first-fit allocator for one WebAssembly memory. New blocks are not zeroed. */
 export class Heap {
   readonly shared = canShareMemory();
   readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: this.shared });
   /** The bytes in use. */
   used = 0;
-  /** In order of address. */
+  /** The allocated blocks, in order of address. */
   private readonly blocks: { start: number; end: number }[] = [];
 
   get pages(): number {
@@ -55,7 +58,7 @@ export class Heap {
     this.used -= end - start;
   }
 
-  /** Valid until the next allocation, which may move unshared memory. */
+  /** The view is valid until the next allocation, which may move memory that is not shared. */
   view<D extends DType>(dtype: D, address: number, length: number): ArrayOf<D> {
     return new ARRAY_TYPES[dtype](this.memory.buffer, address, length);
   }

@@ -19,7 +19,7 @@ const ITEMS_PER_SLICE = 2 ** 16;
 export class CpuJob<Kernel extends string = string, Uniform extends string = string> {
   readonly heap: Heap;
   readonly kernels: Record<Kernel, KernelFunction>;
-  /** The most memory that the call has held and then freed, slots included. */
+  /** The peak of the temporary memory that the call has used, slots included. */
   scratchBytes = 0;
   private readonly blocks = new Set<number>();
   private readonly usedBefore: number;
@@ -38,7 +38,7 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
     this.usedBefore = this.heap.used;
   }
 
-  /** A block that is freed when the job ends. */
+  /** Allocates a block that is freed when the job ends. */
   allocate(bytes: number): number {
     const address = this.heap.allocate(bytes);
     this.blocks.add(address);
@@ -46,7 +46,7 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
     return address;
   }
 
-  /** Counts towards the peak the bytes that an inner job has held beside this one's. */
+  /** Updates the peak, counting `bytes` that a nested job has used on top of this job's memory. */
   noteScratch(bytes: number): void {
     this.scratchBytes = Math.max(this.scratchBytes, this.heap.used - this.usedBefore + bytes);
   }
@@ -72,12 +72,18 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
     threads.copy(this.heap.view("uint8", address, source.byteLength), asBytes(source));
   }
 
-  /** As `write`, but in a stage's `fill` the copy may be made as late as the start of the task. */
+  /**
+   * Like `write`, but within a dispatch's `fill` the copy may be left to the thread that runs the
+   * task.
+   */
   feed(address: number, source: TypedArray): void {
     if (!this.running?.leave(address, source, "in")) this.write(address, source);
   }
 
-  /** As `read`, for a large array: on all threads if that is shared, and with turns for the event loop. */
+  /**
+   * Like `read`, for a large array. It yields to the event loop, and uses all threads if the array
+   * is shared.
+   */
   deliver(address: number, target: TypedArray): Promise<void> {
     const each = BYTES_PER_COPY / target.BYTES_PER_ELEMENT;
     return this.run({
@@ -93,7 +99,10 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
     threads.copy(asBytes(target), this.heap.view("uint8", address, target.byteLength));
   }
 
-  /** The signal and the progress of an inner job that stands for `share` of what remains. */
+  /**
+   * Returns the signal and progress callback for a nested job that makes `share` of the remaining
+   * progress.
+   */
   optionsForPart(share: number): CallOptions {
     const { signal, onProgress } = this.options;
     const [start, span] = [this.progress, (1 - this.progress) * share];
@@ -113,7 +122,9 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
     this.options.signal?.throwIfAborted();
   }
 
-  /** Runs a loop of the calling thread in slices, between which the event loop has its turns. */
+  /**
+   * Runs a long loop on the calling thread in slices, and yields to the event loop between them.
+   */
   async inSlices(count: number, visit: (first: number, end: number) => void): Promise<void> {
     for (let first = 0; first < count; first += ITEMS_PER_SLICE) {
       visit(first, Math.min(first + ITEMS_PER_SLICE, count));

@@ -6,7 +6,10 @@ import type { Thread } from "./threads.js";
 import { workerScript } from "./worker.generated.js";
 import type { News } from "./worker.js";
 
-/** Workers, started when first wanted. Nothing waits for them: they join a stage when they can. */
+/**
+ * The worker threads, which start when first needed. No call waits for a worker to start: each
+ * joins the current dispatch once it is ready.
+ */
 export class Pool {
   readonly board: Board = boardOn(
     canShareMemory() ? new SharedArrayBuffer(BOARD_BYTES) : new ArrayBuffer(BOARD_BYTES),
@@ -32,7 +35,7 @@ export class Pool {
     }
   }
 
-  /** Lets the workers see a buffer, and gives its number. */
+  /** Shares a buffer with the workers, and returns its index in `buffers`. */
   share(buffer: ArrayBufferLike): number {
     if (!this.buffers.includes(buffer)) {
       this.buffers.push(buffer);
@@ -49,7 +52,7 @@ export class Pool {
     const { words } = this.board;
     Atomics.add(words, Word.News, 1);
     this.workers.forEach((_, worker) => this.send(worker, spaces));
-    // A worker that slept through it would hold on to the buffers.
+    // Sleeping workers are woken to read the update, or they would keep the old buffers alive.
     Atomics.notify(words, Word.Workers);
     Atomics.notify(words, Word.Published);
   }

@@ -3,7 +3,7 @@ import type { ArrayOf, DType, TypedArray } from "../core/dtype.js";
 import { resultArray } from "../core/options.js";
 import { allocateShared } from "../core/shared.js";
 
-/** As `resultArray`, but a new array is in shared memory if the engine's results are. */
+/** Like `resultArray`, but a new array is in shared memory if the engine's results are. */
 export function resultFor<D extends DType, Result>(
   { shared }: { readonly shared: boolean },
   dtype: D,
@@ -16,7 +16,10 @@ export function resultFor<D extends DType, Result>(
   return resultArray(dtype, length, out, pick, inputs);
 }
 
-/** For arrays of `resultFor` that are still unwritten, and stay so until this settles. */
+/**
+ * Takes the page faults of new arrays from `resultFor` on other threads. Nothing may write to the
+ * arrays until the promise settles.
+ */
 export async function mapPages(
   job: { readonly shared: boolean; readonly threads: number },
   out: unknown,

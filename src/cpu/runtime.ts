@@ -1,5 +1,5 @@
-// All CPU engines of a program share one queue of calls, one pool and one space a kernel module.
-// So calls never disturb each other, and a tree from one engine works in any other.
+// All CPU engines of a program share one queue of calls, one worker pool, and one memory for each
+// kernel module. So calls never disturb each other, and a tree from one engine works in any other.
 import { threads } from "#threads";
 import { invalid } from "../core/errors.js";
 import type { CallOptions } from "../core/options.js";
@@ -8,7 +8,7 @@ import { CpuJob } from "./job.js";
 import { Pool } from "./pool.js";
 import { dropEmptySpaces, type KernelModule, type Space, spaceOf } from "./space.js";
 
-/** After this long without a call, workers end and unused memory goes back. */
+/** After this long without a call, the workers exit and unused memory is released. */
 const IDLE_MILLISECONDS = 5000;
 const MAX_THREADS = 256;
 
@@ -38,9 +38,12 @@ export interface CpuCaller {
   readonly threads: number;
   /** New results are in shared memory. */
   readonly shared: boolean;
-  /** Shared with the engine's trees, which outlive its disposal and so have a `Cpu` each. */
+  /**
+   * Statistics of the last call. The engine's trees share this object, since each has a `Cpu` of
+   * its own in order to outlive the engine.
+   */
   readonly lastCall: { scratchBytes: number };
-  /** Runs a call. Only a large one is worth waking, or starting, the workers. */
+  /** Runs a call. The workers are woken, or started, only if it `isLarge`. */
   run<Kernel extends string, Uniform extends string, Result>(
     module: KernelModule<Kernel, Uniform>,
     isLarge: boolean,
@@ -130,7 +133,7 @@ export class Cpu implements CpuCaller {
     const { signal } = options;
     return new Promise((resolve, reject) => {
       if (this.isDisposed) throw invalid("this engine is disposed: open another with openCpu");
-      // A call that still waits has touched nothing, so it need not wait to be rejected.
+      // A call that is still queued has touched nothing, so an abort can reject it at once.
       const leaveQueue = (): void => reject(signal!.reason);
       signal?.addEventListener("abort", leaveQueue);
       inTurn(async () => {

@@ -4,11 +4,11 @@ import { Heap } from "./heap.js";
 
 /** A compiled kernel module, as the build embeds it. */
 export interface KernelModule<Kernel extends string = string, Uniform extends string = string> {
-  /** Of a zlib stream, which halves what a bundle holds. */
+  /** The binary as a zlib stream in base64. The compression halves its size in a bundle. */
   readonly base64: string;
-  /** The one byte in which the builds for shared and for unshared memory differ. */
+  /** The offset of the one byte that differs between the builds for shared and unshared memory. */
   readonly memoryFlagsAt: number;
-  /** Only carries the types. */
+  /** This field is never set. It exists to carry the names of the kernels and uniforms as types. */
   readonly names?: [Kernel, Uniform];
 }
 
@@ -43,7 +43,9 @@ export interface Space<Kernel extends string = string, Uniform extends string = 
   readonly module: WebAssembly.Module;
   readonly heap: Heap;
   readonly forJobs: Instance<Kernel, Uniform>;
-  /** Has uniforms of its own, for synchronous calls made while a job waits. */
+  /**
+   * A second instance with its own uniforms, for synchronous calls that are made while a job waits.
+   */
   readonly forSyncCalls: Instance<Kernel, Uniform>;
 }
 
@@ -74,7 +76,9 @@ export async function spaceOf<Kernel extends string, Uniform extends string>(
   return spaces.get(source)!;
 }
 
-/** A WebAssembly memory never shrinks, so the way to give it back is to let go of it. */
+/**
+ * A WebAssembly memory never shrinks, so an empty one is released by dropping all references to it.
+ */
 export function dropEmptySpaces(): void {
   for (const [source, { heap }] of spaces) if (heap.used === 0) spaces.delete(source);
 }

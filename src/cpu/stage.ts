@@ -23,10 +23,10 @@ import type { Space } from "./space.js";
  * the workers compute. Shared arrays are copied by the thread that runs the task.
  */
 export interface Stage<Kernel extends string> {
-  /** Without one, the tasks only make their copies. */
+  /** Without a kernel, the tasks only copy their data. */
   readonly kernel?: Kernel;
   readonly tasks: number;
-  /** The part of the remaining progress that this stage stands for. */
+  /** The share of the job's remaining progress that this dispatch accounts for. */
   readonly share?: number;
   /** Runs the tasks in order, on the calling thread. */
   readonly serial?: boolean;
@@ -34,18 +34,24 @@ export interface Stage<Kernel extends string> {
   /** Memory for each thread, which keeps its contents from task to task. */
   readonly scratchBytes?: number;
   readonly fill?: (task: number, slot: number) => void;
-  /** Where the task leaves its results, and the arrays that they fill. Asked before it runs. */
+  /**
+   * Returns where a task will leave its results, and which arrays they go to. It is called before
+   * the task runs.
+   */
   readonly results?: (task: number, slot: number) => Delivery[];
   readonly drain?: (task: number, slot: number) => void;
 }
 
-/** With `narrowTo`, the bytes of one of the target's values, the kernel leaves a 32-bit word for each. */
+/**
+ * A copy of results to an array. With `narrowTo`, the kernel leaves a 32-bit word for each value,
+ * which is narrowed to that many bytes.
+ */
 export type Delivery = [address: number, target: TypedArray, narrowTo?: number];
 
-/** To tell the workers of a smaller buffer takes longer than to copy it. */
+/** A smaller buffer is copied faster than it can be shared with the workers. */
 const LEAST_SHARED_BYTES = 2 ** 20;
 
-/** Where tasks are large, fewer threads run, to keep slots and scratch within this. */
+/** Slots and scratch memory stay within this size. If tasks are large, fewer threads run. */
 const STAGE_BYTES = 2 ** 30;
 
 const SLOTS_PER_THREAD = 2;
@@ -53,9 +59,9 @@ const SLOTS_PER_THREAD = 2;
 const SPINS_BEFORE_PAUSE = 5000;
 
 export class StageRun<Kernel extends string> {
-  /** The tasks whose results have been taken. */
+  /** The number of tasks whose results have been collected. */
   drained = 0;
-  /** The memory that all slots need, and all threads' scratch. */
+  /** The total size of all slots, and that of all threads' scratch memory. */
   readonly slotsBytes: number;
   readonly scratchBytes: number;
   private readonly team: number;
@@ -63,7 +69,10 @@ export class StageRun<Kernel extends string> {
   private readonly desk: Desk;
   /** For each slot, the results that the calling thread copies. */
   private readonly deliveries: Delivery[][] = [];
-  /** Of the task that is being filled. */
+  /**
+   * The number of copies recorded for the task that is being filled. It is `MAX_MOVES` between
+   * tasks.
+   */
   private moves = MAX_MOVES;
   private filled = 0;
   private firstTicket = 0;
@@ -86,7 +95,7 @@ export class StageRun<Kernel extends string> {
     this.desk = { thread: 0, program, memory, buffers: pool.buffers, copy: threads.copy };
   }
 
-  /** Describes the stage on the board, and invites the workers. */
+  /** Describes the dispatch in the control block, and lets the workers join. */
   start(slotBase: number, scratchBase: number): void {
     const { words, uniforms } = this.pool.board;
     const { program, kernels } = this.space.forJobs;
@@ -107,7 +116,10 @@ export class StageRun<Kernel extends string> {
     this.pool.invite(this.team - 1, this.space);
   }
 
-  /** Leaves a copy to the task that is being filled, if its thread can make it. */
+  /**
+   * Defers a copy to the thread that will run the task being filled. Returns false if the caller
+   * must copy.
+   */
   leave(address: number, array: TypedArray, direction: "in" | "out", narrowTo = 0): boolean {
     const { buffer, byteOffset, byteLength } = array;
     const isWorthIt = this.team > 1 && buffer.byteLength >= LEAST_SHARED_BYTES && byteLength > 0;

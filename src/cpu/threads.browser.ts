@@ -15,7 +15,7 @@ export const threads: Threads = {
       port1.onmessage = () => resolve(port1.close());
       port2.postMessage(null);
     }),
-  // A page's own thread may not block.
+  // A page's main thread is not allowed to block.
   pause() {},
   later(action, milliseconds) {
     const timer = setTimeout(action, milliseconds);

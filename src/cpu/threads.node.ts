@@ -10,7 +10,10 @@ const RELAY =
 const SHORT_COPY_BYTES = 2048;
 const BYTES_PER_READ = 2 ** 23;
 
-/** No worker can see a plain array, but the threads that read files can. */
+/**
+ * Maps an array's pages by reading zeros into it. Workers cannot see a plain array, but Node's file
+ * threads can.
+ */
 async function readZeros({ buffer, byteOffset, byteLength }: ArrayBufferView): Promise<void> {
   const zeros = await open("/dev/zero");
   const reads = [];
@@ -39,12 +42,12 @@ export const threads: Threads = {
     return () => clearTimeout(timer);
   },
   copy(target, source) {
-    // `set` moves shared memory a word at a time, or a byte at a time if the two are out of step.
-    // Filling with a pattern of the full length is a plain memcpy.
+    // `set` copies shared memory a word at a time, or a byte at a time if the two arrays are
+    // aligned differently. `fill` with a pattern of the full length is a plain memcpy.
     if (source.length < SHORT_COPY_BYTES) target.set(source);
     else Buffer.from(target.buffer, target.byteOffset, target.length).fill(source);
   },
-  // The array serves as well where that fails.
+  // This is only an optimisation, so a failure is ignored.
   mapPages: (array) =>
     array.byteLength < 2 * BYTES_PER_READ || process.platform === "win32"
       ? undefined

@@ -2,30 +2,35 @@
 import { ballastFor } from "../core/ballast.js";
 import { boardOn, claim, type Desk, PAGE_BYTES, perform, programOf, Word } from "./board.js";
 
-/** A worker leaves its tasks to read this when `Word.News` has passed the last `number`. */
+/**
+ * A message to a worker. The worker stops taking tasks to read it once `Word.Updates` exceeds the
+ * `number` of the last one.
+ */
 export interface News {
   readonly number: number;
   readonly board: ArrayBufferLike;
   readonly worker: number;
-  /** Those that it does not have yet. */
+  /** The kernel modules that the worker does not have yet. */
   readonly spaces: readonly { module: WebAssembly.Module; memory: WebAssembly.Memory }[];
-  /** All that the present call shares. */
+  /** All buffers that the current call shares. */
   readonly buffers: readonly ArrayBufferLike[];
 }
 
-/** Waking a thread costs the caller more than most gaps between tasks last. */
+/**
+ * An idle worker spins first, because waking a thread takes longer than most gaps between tasks.
+ */
 const SPINS_BEFORE_SLEEP = 30_000;
 
 const desks: Desk[] = [];
 const buffers: ArrayBufferLike[] = [];
 const ballast: ArrayBuffer[] = [];
 
-/** Node's start-up code brings a quicker one. */
+/** In Node, the worker's start-up code defines a faster copy. */
 const { copyBytes: copy = (target, source) => target.set(source) } = globalThis as {
   copyBytes?: Desk["copy"];
 };
 
-/** Takes tasks until the pool ends, or until there is more news. */
+/** Runs tasks until the pool closes, or until another update has been sent. */
 function serve(shared: ArrayBufferLike, worker: number, news: number): void {
   const board = boardOn(shared);
   const { words, uniforms } = board;
@@ -45,7 +50,8 @@ function serve(shared: ArrayBufferLike, worker: number, news: number): void {
         const { program, memory } = desk;
         stage = words[Word.FirstTicket];
         program.uniforms.forEach((uniform, index) => (uniform.value = uniforms[index]));
-        // Another thread's growth reaches this one late, unless it asks.
+        // When another thread grows the memory, this thread sees the new size late unless it calls
+        // `grow`.
         if (memory.buffer.byteLength < words[Word.Pages] * PAGE_BYTES) memory.grow(0);
       }
       perform(board, desk, ticket);

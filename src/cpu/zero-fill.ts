@@ -4,7 +4,10 @@ import type { KernelModule } from "./space.js";
 
 const BYTES_PER_TASK = 2 ** 20;
 
-/** Zeroes a shared array on all threads. No kernel runs, but workers copy only from a module's memory. */
+/**
+ * Zeroes a shared array on all threads. No kernel runs, but a module is needed because workers copy
+ * only from a module's memory.
+ */
 export function zeroFill(cpu: CpuCaller, module: KernelModule, array: TypedArray): Promise<void> {
   const each = BYTES_PER_TASK / array.BYTES_PER_ELEMENT;
   return runInParallel(cpu, module, (job) => {

@@ -1,4 +1,4 @@
-// What the operations that stand on the distance transform share: options and checks.
+// The options and checks that all operations based on the distance transform share.
 import { flag, type OptionsOf } from "../core/declarations.js";
 import { tooLarge, type VicinalError } from "../core/errors.js";
 import {
@@ -50,7 +50,7 @@ export interface DistanceOptions<Out = Grid<Float32Array>>
 /** A transform whose sites are the background of `rule`. */
 export interface DistancePlan {
   readonly rule: MaskRule;
-  /** The spacing in force, which the result carries. */
+  /** The spacing that is used, which the result also gets. */
   readonly spacing: readonly number[] | undefined;
   readonly metric: Metric;
   readonly periodic: Triple<boolean>;
@@ -62,7 +62,10 @@ export interface DistancePlan {
 
 /** A transform that asks only whether a site is near. */
 export interface NearnessPlan extends DistancePlan {
-  /** The largest squared distance that is near, in the metric's unit. With no site, nothing is. */
+  /**
+   * The largest squared distance that counts as near, in the metric's unit. If there is no site, no
+   * cell is near.
+   */
   readonly squaredLimit: number;
 }
 

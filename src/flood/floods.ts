@@ -1,5 +1,5 @@
-// Each flood as a series of passes, for either engine. Every pass has one answer, whatever the order
-// in which its cells are visited.
+// Watersheds, local maxima and geodesic distances, each as a series of passes that either engine
+// can run. The result of a pass does not depend on the order in which it visits the cells.
 import { bytesOf } from "../core/dtype.js";
 import type { GridLayout } from "../core/grid.js";
 import { invertRule, type MaskRule, maskRule } from "../core/mask.js";
@@ -19,7 +19,7 @@ const everyStep = (weight: number): Lengths => ({
   limit: UNREACHED,
 });
 
-/** The rule that tells the cells that `findPeaks` leaves unreached. */
+/** This rule selects the cells that `findPeaks` leaves unreached, which are the peaks. */
 export const PEAK_RULE: MaskRule = /* @__PURE__ */ maskRule("uint32", { threshold: UNREACHED - 1 });
 
 function ownKeys({ dtype }: GridLayout, { descending }: Pick<Keys, "descending">): Keys {
@@ -31,8 +31,8 @@ function loweredKeys({ dtype }: GridLayout, lowered: Prominence): Keys {
 }
 
 /**
- * Gives each cell its level: the least, over all paths from a seed or a marker, of the greatest key
- * on the path. Leaves each cell linked to its neighbours of the least level.
+ * Gives each cell its level, which is the minimum, over all paths from a seed or a marker, of the
+ * greatest key on the path. Each cell is left linked to its neighbours of the lowest level.
  */
 async function floodLevels<Input extends GridLayout, Field>(
   passes: FloodPasses<Input, Field>,
@@ -51,7 +51,7 @@ async function floodLevels<Input extends GridLayout, Field>(
   passes.free(floors);
 }
 
-/** Counts the steps across each level, from the cells where it is entered. */
+/** Counts each cell's steps across its plateau, from the cells that have a lower neighbour. */
 async function floodSteps<Field>(
   passes: FloodPasses<GridLayout, Field>,
   steps: Field,
@@ -60,7 +60,10 @@ async function floodSteps<Field>(
   await passes.relax(steps, everyStep(1));
 }
 
-/** A peak is a level that is entered nowhere, so its cells stay unreached in the field that this gives. */
+/**
+ * A peak is a plateau that the flood enters nowhere, so its cells stay unreached in the returned
+ * field.
+ */
 export async function findPeaks<Input extends GridLayout, Field>(
   passes: FloodPasses<Input, Field>,
   grid: Input,
@@ -76,7 +79,7 @@ export async function findPeaks<Input extends GridLayout, Field>(
   return field;
 }
 
-/** The rule whose foreground is all but NaN. */
+/** Returns the rule whose foreground is every value but NaN. */
 export function anyNumber({ dtype }: GridLayout): MaskRule {
   return maskRule(dtype, { range: [-Infinity, Infinity] });
 }
@@ -111,8 +114,8 @@ export interface PartLabeller<Field> {
 }
 
 /**
- * Gives the cells of each part of a split one number. The descending watershed from the peaks needs
- * no flood of its own: outside the peaks, its levels and steps are those that found them.
+ * Numbers the parts of a split. The descending watershed from the peaks needs no second flood,
+ * because outside the peaks it has the same levels and steps as the flood that found them.
  */
 export async function floodParts<Input extends GridLayout, Field>(
   passes: FloodPasses<Input, Field>,
@@ -163,7 +166,7 @@ export interface Paths<Input> extends Neighbourhood {
   readonly sources: Input;
   readonly sourceRule: MaskRule;
   readonly spacing: readonly number[] | undefined;
-  /** Longer paths are no way. */
+  /** Paths that are longer than this are not followed. */
   readonly distance: number;
 }
 

@@ -1,4 +1,5 @@
-// The lengths of steps between neighbours as whole numbers, so that a path has one length everywhere.
+// Represents the lengths of steps between neighbours as whole numbers, so that a path has the same
+// length on every engine.
 import { tooLarge } from "../core/errors.js";
 import { toTriple } from "../core/grid.js";
 import { commonDenominator, wholeRatioOf } from "../core/metric.js";
@@ -8,15 +9,21 @@ import { type Lengths, STEPS } from "./passes.js";
 export interface StepLengths extends Lengths {
   /** The length of a weight of 1, in the spacing's unit. */
   readonly unit: number;
-  /** From this length on, one more step might not fit a word. It is `Infinity` if the limit is lower. */
+  /**
+   * From this length on, one more step might overflow 32 bits. It is `Infinity` if the limit on
+   * paths is lower.
+   */
   readonly crowded: number;
 }
 
-/** The fine weights hold paths of 32,768 of the shortest steps. */
+/** The fine weights can represent paths of up to 32,768 of the shortest steps. */
 const FINE_PARTS = 2 ** 17;
 const FINE_ERROR = 2e-5;
 const MOST_FACTOR = 1000;
-/** The coarse ones hold as many as they can, within the promised 1e-4. */
+/**
+ * The coarse weights allow paths that are as long as possible within the promised relative error of
+ * 1e-4.
+ */
 const COARSE_ERROR = 9e-5;
 
 export function pathTooLong(): Error {
@@ -31,8 +38,9 @@ function wholeFactorOfRoot(square: number): number {
 }
 
 /**
- * Where the sides are in a whole ratio, each step is a whole multiple of some root, and is weighed as
- * that multiple of the root's weight. So paths of equal length tie, as three steps of √2 and one of √18.
+ * If the sides of a cell have an integer ratio, each step's length is a multiple of some square
+ * root, and gets that multiple of the root's weight. So paths of equal length tie exactly, such as
+ * three steps of √2 and one of √18.
  */
 function fineWeights(
   ratios: readonly number[],

@@ -14,7 +14,7 @@ export interface Neighbourhood {
 
 export const NO_WRAPPING: Triple<boolean> = [false, false, false];
 
-/** The step of each bit of the links. */
+/** The offset to the neighbour that each bit of the links stands for. */
 export const STEPS: readonly Triple[] = /* @__PURE__ */ Array.from(
   { length: 27 },
   (_, direction) => {
@@ -53,21 +53,23 @@ export interface Keys {
   /** The highest value has the least key. */
   readonly descending: boolean;
   /**
-   * With this, a cell also has a marker: the key of its value less its prominence, in float64. Both are
-   * keys of floats then. One word is a float32, with the marker rounded up, which changes no
-   * comparison with a cell.
+   * If this is set, each cell also has a marker, which is the key of its value minus its
+   * prominence, computed in float64. Both are then keys of floats. With one word they are float32,
+   * and the marker is rounded up, which changes no comparison with a cell.
    */
   readonly lowered?: Prominence;
   readonly words: number;
 }
 
-/** What a step in each direction adds. A sum above `limit` is no way. */
+/**
+ * The length that a step in each direction adds. A path whose sum is above `limit` is not followed.
+ */
 export interface Lengths {
   readonly weights: Uint32Array;
   readonly limit: number;
 }
 
-/** The least that each cell's value can be. */
+/** A lower bound for each cell's value. */
 export interface Floors<Field> {
   readonly floors: Field;
   /** Every cell starts with a value, and not just a few seeds. */
@@ -88,15 +90,18 @@ export interface NarrowOptions {
 }
 
 export interface FloodPasses<Input extends GridLayout, Field> {
-  /** A new field, with any values. */
+  /** Allocates a field, which is not zeroed. */
   field(): Field;
   free(...fields: Field[]): void;
 
-  /** Starts the links anew: the background of the rule is wall. */
+  /** Resets the links, and makes a wall of each cell in the rule's background. */
   clearLinks(grid: Input, rule: MaskRule): Promise<void>;
   /** Adds a flag to the foreground of the rule. */
   flag(grid: Input, rule: MaskRule, flag: number): Promise<void>;
-  /** Links each cell to its neighbours, but not to walls or to another class. No cell stays entered. */
+  /**
+   * Links each cell to its neighbours, except to walls and to cells of another class. It clears
+   * every "entered" flag.
+   */
   link(classes?: Field): Promise<void>;
 
   /**
@@ -126,11 +131,13 @@ export interface FloodPasses<Input extends GridLayout, Field> {
   seedUnreached(values: Field): Promise<void>;
   /** Gives each seed its index plus 1, unless it `keeps` its value, and all other cells 0. */
   markSeeds(values: Field, options?: { keeps?: boolean }): Promise<void>;
-  /** Each cell with a link, which must hold 0, takes the value at the end of its first links. */
+  /**
+   * Gives each linked cell, which must hold 0, the value at the end of the chain of first links.
+   */
   follow(values: Field): Promise<void>;
 
   /** Turns lengths into float32 times `unit`, and walls and the unreached into `Infinity`. */
   measure(lengths: Field, unit: number): Promise<void>;
-  /** Whether some value is `least` or more, and reached. */
+  /** Whether any reached cell has a value of `least` or more. */
   reaches(values: Field, least: number): Promise<boolean>;
 }

@@ -31,16 +31,19 @@ export function subslice({ buffer, offset }: Slice, from: number, size: number):
   return { buffer, offset: offset + from, size };
 }
 
-/** A free buffer is destroyed once this many calls have not needed it, or the engine has idled. */
+/** A free buffer is destroyed after this many calls without a use, or when the engine is idle. */
 const CALLS_KEPT = 16;
 const IDLE_MILLISECONDS = 10_000;
 
-/** Eight sizes to each doubling, so that calls of nearly the same size share buffers. */
+/**
+ * Rounds a size up to one of eight steps for each power of two, so that calls of nearly the same
+ * size reuse buffers.
+ */
 function sizeClass(bytes: number): number {
   return roundUp(bytes, Math.max(BINDING_ALIGNMENT, 2 ** (Math.floor(Math.log2(bytes)) - 3)));
 }
 
-/** Storage buffers, used again because creating one costs more than most passes. */
+/** A pool of storage buffers. Creating a buffer takes longer than most passes. */
 export class BufferPool {
   allocations = 0;
   bytes = 0;
@@ -56,7 +59,10 @@ export class BufferPool {
     private readonly onShrink: () => void,
   ) {}
 
-  /** The oldest free buffer that fits, so that a repeated call meets its cached bind groups. */
+  /**
+   * Takes the oldest free buffer that fits, so that a repeated call finds its bind groups in the
+   * cache.
+   */
   take(bytes: number, checks: Promise<VicinalError | undefined>[]): GPUBuffer {
     if (bytes > this.maxBufferSize) {
       throw tooLarge(

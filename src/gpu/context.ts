@@ -11,7 +11,10 @@ import type { PassTimer } from "./timer.js";
 /** Keeps byte offsets inside a binding within a signed 32-bit integer. */
 const LARGEST_BINDING = 2 ** 31 - BINDING_ALIGNMENT;
 
-/** What the calls on one device share. They run one after another, in the order they were made. */
+/**
+ * The state that all calls on one device share. Calls run one at a time, in the order they were
+ * made.
+ */
 export class GpuContext {
   readonly info: GpuInfo;
   readonly bindingBytes: number;

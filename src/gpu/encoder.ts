@@ -12,7 +12,7 @@ interface Dispatch {
   readonly pipeline: Pipeline;
   readonly groups: number;
   readonly args: Arguments;
-  /** One more argument, apart so that `args` need not be copied for it. */
+  /** One more argument. It is kept apart so that `args` need not be copied to add it. */
   readonly items?: Uniforms;
 }
 
@@ -22,7 +22,10 @@ export type Command =
   | { readonly words: Uint32Array; readonly to: Slice }
   | { readonly clear: Slice };
 
-/** A dispatch above 65,535 groups does nothing, so it is folded; `groupIndex` in WGSL unfolds it. */
+/**
+ * WebGPU runs nothing for more workgroups than this along one dimension, so a larger dispatch is
+ * folded into two. `groupIndex` in WGSL unfolds it.
+ */
 const MOST_GROUPS = 65_535;
 const FOLDED_ROW = 32_768;
 
@@ -30,7 +33,10 @@ const UNIFORM_SLOTS = 1024;
 const MOST_UNIFORMS_PER_PASS = 12;
 const SLOT_WORDS = BINDING_ALIGNMENT / 4;
 const MOST_BIND_GROUPS = 2048;
-/** A command's own `words` travel with the uniforms, and so need no submission to themselves. */
+/**
+ * A command's `words` are uploaded with the uniforms up to this size, and so need no submission of
+ * their own.
+ */
 export const MOST_INLINE_BYTES = MOST_UNIFORMS_PER_PASS * BINDING_ALIGNMENT;
 
 /** Turns commands into submissions. A repeated call creates no bind group, and writes no uniform unless it has `words`. */

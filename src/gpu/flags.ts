@@ -1,4 +1,4 @@
-// Small passes that pick words by their value.
+// Small passes that select 32-bit words by their value.
 import type { Slice } from "./buffers.js";
 import type { GpuJob } from "./job.js";
 import { forEachSpan, type Paged } from "./paged.js";
@@ -22,7 +22,7 @@ function boundsOf({
   return { least: Math.min(least, LARGEST_WORD), most: Math.min(most, LARGEST_WORD), mask };
 }
 
-/** A word for each value: 1 in the range, else 0. */
+/** Writes a word for each value, which is 1 if the value is in the range and 0 otherwise. */
 export function flagWords(job: GpuJob, values: Slice, count: number, range: WordRange): Slice {
   const flags = job.scratch(4 * count);
   job.forEach(flagInRange, count, { values, flags, range: boundsOf(range) });
@@ -39,14 +39,14 @@ export function numberFlagged(job: GpuJob, flags: Slice, count: number, total: S
   return flags;
 }
 
-/** The places of the flags that are set, given `count + 1` prefix sums of the flags. */
+/** Lists the indices of the flags that are set, given the `count + 1` prefix sums of the flags. */
 export function listPlaces(job: GpuJob, ranks: Slice, count: number, flagged: number): Slice {
   const places = job.scratch(4 * flagged);
   job.forEach(listFlagged, count, { ranks, places });
   return places;
 }
 
-/** A byte for each value: 1 in the range, else 0. */
+/** Writes a byte for each value, which is 1 if the value is in the range and 0 otherwise. */
 export function maskWords(
   job: GpuJob,
   values: Paged,

@@ -7,7 +7,10 @@ import type { Paged } from "./paged.js";
 import { gridResult } from "./results.js";
 import type { GpuCaller } from "./runtime.js";
 
-/** A call whose result is one grid with the shape and spacing of `input`, which `fill` writes. */
+/**
+ * Runs a call whose result is one grid with the shape and spacing of `input`. `fill` writes its
+ * data.
+ */
 export function fillGrid(
   gpu: GpuCaller,
   input: GridInput,

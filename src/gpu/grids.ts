@@ -1,4 +1,4 @@
-// Grids on their way to the GPU, and what shaders need to read their cells.
+// Checks and uploads grids, and provides what shaders need to read their cells.
 import { ARRAY_TYPES, type ArrayOf, bytesOf, type DType, isFloat } from "../core/dtype.js";
 import {
   checkGrid,
@@ -54,7 +54,7 @@ export function checkGridInput(
   return { ...checkLayout(grid, grid.dtype, length), source: grid.buffer };
 }
 
-/** Checks a grid that goes with another cell by cell, if it was given. */
+/** Checks an optional second grid, which must have the same shape as the first. */
 export function checkInputBeside(
   context: GpuContext,
   grid: GridLayout,
@@ -148,14 +148,14 @@ const VALUE_VIEWS = Object.fromEntries(
   Object.entries(ARRAY_TYPES).map(([dtype, ArrayType]) => [dtype, new ArrayType(VALUE_BYTES)]),
 ) as { [D in DType]: ArrayOf<D> };
 
-/** A value's bits as a low and a high word. */
+/** Returns a value's bits as a low and a high 32-bit word. */
 export function wordsOf(dtype: DType, value: Value): [number, number] {
   VALUE_VIEWS.uint32.fill(0);
   VALUE_VIEWS[dtype][0] = value;
   return [VALUE_VIEWS.uint32[0], VALUE_VIEWS.uint32[1]];
 }
 
-/** The signed 64-bit integer in the two words from `at` on, low first. */
+/** Reads a signed 64-bit integer from two words, of which the low one is at `at`. */
 export function signedWide(words: Uint32Array, at: number): number {
   return (words[at + 1] | 0) * 2 ** 32 + words[at];
 }

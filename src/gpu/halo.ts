@@ -1,5 +1,5 @@
-// For passes that read a cell's neighbours, on arrays of words: blocks with a halo of one cell. A grid
-// that fits a binding and does not wrap is one block, and nothing is copied.
+// Splits arrays of words into blocks with a halo of one cell, for passes that read a cell's
+// neighbours. A grid that fits a binding and is not periodic is one block, and nothing is copied.
 import { Blocks, type Box, cellsIn, indexIn, positionIn, triple } from "../core/boxes.js";
 import type { Triple } from "../core/grid.js";
 import type { Slice } from "./buffers.js";
@@ -7,9 +7,12 @@ import type { GpuJob } from "./job.js";
 import type { Paged } from "./paged.js";
 import { moveHalo } from "./shaders.generated.js";
 
-/** A block of arrays of one shape. Its halo is there only where the grid goes on, or wraps. */
+/**
+ * One block of several arrays of the same shape. It has a halo only on the sides where the grid
+ * continues or wraps.
+ */
 export class HaloBlock {
-  /** With the halo. */
+  /** The block's size, including the halo. */
   readonly size: Triple;
   readonly isWhole: boolean;
   private readonly before: Triple;
@@ -37,7 +40,7 @@ export class HaloBlock {
     return padded;
   }
 
-  /** The same, and all but the halo goes back to the array on `commit`. */
+  /** Like `read`, but `commit` copies the block, without its halo, back to the array. */
   update(array: Paged): Slice {
     const padded = this.read(array);
     if (!this.isWhole) this.updated.push([array, padded]);
@@ -109,10 +112,13 @@ export class HaloBlocks {
     for (let index = 0; index < this.blocks.count; index++) await this.visit(index, visit);
   }
 
-  /** Visits each block, and again those beside one that `visit` says it changed, until it changes none. */
+  /**
+   * Visits each block. When `visit` reports a change, the neighbouring blocks are visited again,
+   * until nothing changes.
+   */
   async untilStable(visit: (block: HaloBlock) => Promise<boolean>): Promise<void> {
     const waiting = new Set(Array(this.blocks.count).keys());
-    // A set's iteration also reaches what is added to it meanwhile.
+    // Iterating over a set also visits the items that are added during the loop.
     for (const index of waiting) {
       waiting.delete(index);
       if (await this.visit(index, visit))

@@ -72,7 +72,10 @@ export class Lease {
 
 const leases = new WeakMap<object, Lease>();
 
-/** A handle on a pooled buffer, or on a caller's, which is then never destroyed or used again. */
+/**
+ * Makes a handle on a pooled buffer. A `borrowed` buffer is the caller's, and is never destroyed or
+ * pooled.
+ */
 export function createHandle<H extends GpuHandle>(
   context: GpuContext,
   facts: HandleFacts<H>,
@@ -89,7 +92,7 @@ export function isHandle(value: unknown): value is GpuHandle {
   return leases.has(value as object);
 }
 
-/** Refuses a handle that is disposed, on another device, or without the member of its kind. */
+/** Throws if a handle is disposed, belongs to another device, or is of the wrong kind. */
 export function checkHandle(
   context: GpuContext,
   handle: GpuHandle,

@@ -1,4 +1,5 @@
-// The arrays on the host that results come into: plain or shared ones, whose pages other threads map.
+// Allocates the host arrays that receive results. They may be plain or shared, and other threads
+// map their pages.
 import { threads } from "#threads";
 import type { ArrayOf, DType, TypedArray } from "../core/dtype.js";
 import { resultArray } from "../core/options.js";
@@ -17,8 +18,8 @@ export class HostMemory {
   constructor(private readonly zeroFill?: ZeroFill) {}
 
   /**
-   * As `resultArray`. Only the calling thread can copy from the GPU, and in a new array most of its
-   * time goes to page faults. So other threads take those first.
+   * Like `resultArray`. Only the calling thread can copy from the GPU, and with a new array it
+   * would spend most of that time on page faults. So other threads take those first.
    */
   resultArray<D extends DType, Result>(
     dtype: D,
@@ -34,7 +35,7 @@ export class HostMemory {
     }
     const array = allocateShared(dtype, length);
     if (array.byteLength >= LEAST_FILLED_BYTES) {
-      // The array serves as well without it.
+      // This is only an optimisation, so a failure is ignored.
       this.filling.set(
         array.buffer,
         this.zeroFill(array).catch(() => {}),

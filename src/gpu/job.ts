@@ -10,18 +10,20 @@ import type { Constants, Shader } from "./shader.js";
 /** The workgroup size of every pass that `forEach` runs; `GROUP_SIZE` in WGSL. */
 export const GROUP_SIZE = 256;
 
-/** From here on, a pass outlasts the cost of a submission of its own. */
+/** From this many cells on, a pass runs for longer than an extra submission costs. */
 const HEAD_START_CELLS = 2 ** 24;
 
 /**
- * One call's work. Passes are only recorded until something is transferred, so that their
- * pipelines compile side by side and they reach the GPU in one submission.
+ * One call's work on the GPU. Passes are only recorded until something is transferred, so that they
+ * compile in parallel and reach the GPU in one submission.
  */
 export class GpuJob {
   peakScratchBytes = 0;
   private scratchBytes = 0;
   private commands: Command[] = [];
-  /** Each buffer that the job must give back, with the bytes that it counts as scratch. */
+  /**
+   * Each buffer that the job must return to the pool, with the bytes that count as scratch memory.
+   */
   private readonly held = new Map<GPUBuffer, number>();
   private readonly owners: { dispose(): void }[] = [];
   private checks: Promise<VicinalError | undefined>[] = [];
@@ -34,7 +36,9 @@ export class GpuJob {
     private readonly options: CallOptions,
   ) {}
 
-  /** Memory for an input or a result, with whatever it held before. Its size is a multiple of 16. */
+  /**
+   * Allocates memory for an input or a result. It is not zeroed, and its size is a multiple of 16.
+   */
   allocate(bytes: number): Slice {
     const size = roundUp(Math.max(bytes, 1), 16);
     const buffer = this.context.pool.take(size, this.checks);
@@ -42,7 +46,7 @@ export class GpuJob {
     return { buffer, offset: 0, size };
   }
 
-  /** The same, counted as scratch memory. */
+  /** Like `allocate`, but the memory counts as scratch. */
   scratch(bytes: number): Slice {
     const slice = this.allocate(bytes);
     this.held.set(slice.buffer, slice.size);
@@ -51,7 +55,7 @@ export class GpuJob {
     return slice;
   }
 
-  /** Counts towards the peak the bytes that an inner job has held beside this one's. */
+  /** Updates the peak, counting `bytes` that a nested job has used on top of this job's memory. */
   noteScratch(bytes: number): void {
     this.peakScratchBytes = Math.max(this.peakScratchBytes, this.scratchBytes + bytes);
   }
@@ -62,7 +66,7 @@ export class GpuJob {
     return slice;
   }
 
-  /** Lets later passes have the memory. */
+  /** Returns memory to the pool, so that later passes can use it. */
   release(...slices: (Slice | undefined)[]): void {
     for (const slice of slices) {
       if (slice && this.held.has(slice.buffer)) this.giveBack(slice.buffer);
@@ -77,7 +81,9 @@ export class GpuJob {
     return result;
   }
 
-  /** Passes buffers to an owner that outlives the call. If the call fails, it is disposed. */
+  /**
+   * Transfers buffers to an owner that outlives the call. If the call fails, the owner is disposed.
+   */
   handOver<T extends { dispose(): void }>(slices: readonly Slice[], owner: T): T {
     for (const { buffer } of slices) this.drop(buffer);
     this.owners.push(owner);
@@ -110,7 +116,7 @@ export class GpuJob {
     return target;
   }
 
-  /** A small table in scratch memory. */
+  /** Uploads a small table into scratch memory. */
   async table(data: ArrayBufferView): Promise<Slice> {
     const to = this.scratch(data.byteLength);
     if (to.size > MOST_INLINE_BYTES) return this.upload(data, to);
@@ -130,7 +136,7 @@ export class GpuJob {
     await this.compile();
     const filling = this.context.host.whenFree(target);
     if (filling) {
-      // The GPU works meanwhile.
+      // Submitting first lets the GPU work during the wait below.
       this.submit();
       await filling;
     }
@@ -147,13 +153,18 @@ export class GpuJob {
     return this.download(subslice(source, 4 * first, 4 * count), new Uint32Array(count));
   }
 
-  /** Sends the work so far. Long jobs do so between parts, lest a driver reset the GPU. */
+  /**
+   * Submits the work recorded so far. Long jobs do this between parts, so that the driver does not
+   * reset the GPU.
+   */
   async flush(): Promise<void> {
     await this.compile();
     this.submit();
   }
 
-  /** Sends a first pass over many cells ahead, so that it runs while the rest is recorded. */
+  /**
+   * Submits a first pass early if it covers many cells, so that it runs while the rest is recorded.
+   */
   startIfLong(cells: number): void {
     const isReady = (step: Command): boolean => !("pipeline" in step) || !!step.pipeline.compiled;
     if (cells >= HEAD_START_CELLS && this.commands.every(isReady)) this.submit();
@@ -180,7 +191,10 @@ export class GpuJob {
       this.options.onProgress?.((this.reported = fraction));
   }
 
-  /** The signal and the progress of an inner job that stands for `share` of what remains. */
+  /**
+   * Returns the signal and progress callback for a nested job that makes `share` of the remaining
+   * progress.
+   */
   optionsForPart(share: number): CallOptions {
     const [start, span] = [this.reported, (1 - this.reported) * share];
     return {

@@ -1,4 +1,4 @@
-// Labels in fewer bytes, so that less crosses the bus.
+// Narrows labels to a smaller type on the GPU, so that fewer bytes are downloaded.
 import { bytesOf, type DType } from "../core/dtype.js";
 import { invalidOption, show } from "../core/errors.js";
 import { type LabelType, labelTypeFor } from "../core/label-types.js";
@@ -6,7 +6,7 @@ import type { GpuJob } from "./job.js";
 import { forEachSpan, type Paged } from "./paged.js";
 import { narrowWords } from "./shaders.generated.js";
 
-/** The type in which a grid of the type `own` comes to the host. */
+/** Returns the type in which a grid of the type `own` is downloaded. */
 export function checkNarrowType(own: DType, wanted: unknown = own): DType {
   if (wanted === own) return own;
   if (own !== "uint32") {

@@ -6,7 +6,7 @@ import { wordsOf } from "./grids.js";
 
 const signOf = (dtype: DType): bigint => 1n << BigInt(8 * bytesOf(dtype) - 1);
 
-/** A low and a high word. */
+/** Splits a 64-bit value into a low and a high word. */
 export function splitWide(value: bigint): [number, number] {
   return [Number(value & 0xffffffffn), Number(value >> 32n)];
 }

@@ -5,13 +5,13 @@ import { type GpuArray, isHandle } from "./handles.js";
 import type { GpuJob } from "./job.js";
 import { flatResult, isOnGpu, type InputMemory } from "./results.js";
 
-/** Memory for some elements of a result, which reach it on `commit`. */
+/** Memory for a range of a result's elements, which `commit` copies to the result. */
 export interface Window {
   readonly slice: Slice;
   commit(): Promise<void>;
 }
 
-/** For elements of four bytes. */
+/** A result whose elements have four bytes each. */
 export class Output {
   readonly deliver: () => Promise<TypedArray | GpuArray>;
   private readonly target: TypedArray | GPUBuffer;
@@ -49,7 +49,10 @@ export class Output {
   }
 }
 
-/** For a result whose size the caller cannot foresee: a part of `out` if it fits, and else nothing. */
+/**
+ * Returns the named part of `out` if it has the right type and size. It is for results whose size
+ * the caller cannot foresee.
+ */
 export function ifFits(out: unknown, part: string, dtype: DType, length: number): unknown {
   const used = (out as Record<string, TypedArray | GpuArray | undefined> | undefined)?.[part];
   const usedType = isHandle(used) ? used.dtype : dtypeOf(used as unknown);

@@ -1,15 +1,22 @@
-// Desktop drivers reset a GPU that spends two seconds on one submission. How long a search takes
-// depends on the data, and on a GPU that may be a hundred times as slow as another.
+// Splits long work into several submissions, because desktop drivers reset a GPU that spends two
+// seconds on one. A search's time depends on the data, and one GPU may be a hundred times as slow
+// as another, so the parts are sized by measuring.
 import type { GpuJob } from "./job.js";
 
-/** Leaves room for a part that is many times as slow as the one before. */
+/**
+ * The target time of a part. It leaves a margin for a part that is many times as slow as the one
+ * before.
+ */
 const PART_MILLISECONDS = 100;
-/** A short part is mostly the wait for its answer, and says little about a long one. */
+/**
+ * A part is at most this many times as large as the last. A short part's time is mostly latency,
+ * and says little about a long one.
+ */
 const MOST_GROWTH = 256;
 
 /**
- * Has `record` record `total` units of work, `first` of them at first, and sizes each further part by
- * the time of the one before. The last part is not waited for.
+ * Calls `record` for parts of `total` units of work. The first part has `first` units, and each
+ * later one is sized by the time of the one before. The last part is not awaited.
  */
 export async function inPacedParts(
   job: GpuJob,

@@ -1,4 +1,4 @@
-// Arrays of any size on the GPU: in pages that each fit one binding.
+// Arrays of any size on the GPU, stored in pages that each fit one binding.
 import { asBytes } from "../core/dtype.js";
 import type { Triple } from "../core/grid.js";
 import { roundUp, type Slice, subslice, USAGE } from "./buffers.js";
@@ -11,7 +11,7 @@ export interface Paged {
   readonly pageBytes: number;
 }
 
-/** Cells of an array, as elements from its start. */
+/** A box of an array's cells, given in elements from the array's start. */
 export interface Box {
   readonly size: Triple;
   readonly stride: Triple;
@@ -39,7 +39,10 @@ export function scratchPaged(job: GpuJob, bytes: number): Paged {
   return paginate(job, bytes, (_, size) => job.scratch(size));
 }
 
-/** The first `bytes` of a buffer. A caller's buffer may end before a multiple of 16. */
+/**
+ * Returns the first `bytes` of a buffer as pages. A caller's buffer may end before a multiple of
+ * 16.
+ */
 export function pagesOf(job: GpuJob, buffer: GPUBuffer, bytes: number): Paged {
   return paginate(job, bytes, (offset, size) => ({
     buffer,
@@ -152,7 +155,9 @@ export function scatterBox(
   move(job, array, box, elementBytes, packed, "scatter");
 }
 
-/** One part of arrays of the same shape. When it is all of them, nothing is copied. */
+/**
+ * One part of several arrays of the same shape. If the part is the whole array, nothing is copied.
+ */
 export class Part {
   private readonly writes: (() => void)[] = [];
 
@@ -166,7 +171,7 @@ export class Part {
     return this.isWhole ? array.pages[0] : gatherBox(this.job, array, this.box, elementBytes);
   }
 
-  /** Memory whose contents reach the array on `commit`. */
+  /** Returns memory that `commit` copies to the array. */
   write(array: Paged, elementBytes: number): Slice {
     if (this.isWhole) return array.pages[0];
     const packed = this.job.scratch(cellsOf(this.box) * elementBytes);
@@ -174,7 +179,7 @@ export class Part {
     return packed;
   }
 
-  /** The same, holding the array's present contents. */
+  /** Like `write`, but the memory starts with the array's current contents. */
   update(array: Paged, elementBytes: number): Slice {
     const packed = this.write(array, elementBytes);
     return this.isWhole ? packed : gatherBox(this.job, array, this.box, elementBytes, packed);

@@ -5,9 +5,9 @@ import type { GpuJob } from "./job.js";
 import { Part } from "./paged.js";
 
 export interface Pencil {
-  /** Its lines. */
+  /** The number of lines. */
   readonly count: number;
-  /** How many of them lie side by side, which is also the step between a line's cells. */
+  /** The number of lines that lie side by side, which is also the stride between a line's cells. */
   readonly inner: number;
   readonly part: Part;
 }

@@ -32,7 +32,10 @@ async function failureOf(module: GPUShaderModule, cause: Error): Promise<Vicinal
   );
 }
 
-/** Compiles each variant of a pass when it is first asked for, all of a call's side by side. */
+/**
+ * Compiles each variant of a pass when it is first needed. The variants of one call compile in
+ * parallel.
+ */
 export class Pipelines {
   private readonly variants = new Map<Shader, Variants>();
   private count = 0;
@@ -71,7 +74,8 @@ export class Pipelines {
         buffer: { type },
       })),
     });
-    // Outside a scope, Dawn would print a fault of the module. Deno reports it nowhere else.
+    // Outside an error scope, Dawn would print the module's errors, and Deno would not report them
+    // at all.
     const [module, fault] = watchErrors(device, () =>
       device.createShaderModule({ label: name, code }),
     );

@@ -1,6 +1,9 @@
 import { VicinalError } from "../core/errors.js";
 
-/** Dawn blurs timestamps as a browser must, which would hide passes of a few microseconds. */
+/**
+ * By default Dawn coarsens timestamps as browsers must, which would hide passes of a few
+ * microseconds.
+ */
 const EXACT_TIMES = "timestamp_quantization";
 
 /** SwiftShader compiles ten times as fast when workgroup memory is zeroed by a loop instead. */
@@ -9,7 +12,7 @@ const DRIVER_ZEROING = "use_vulkan_zero_initialize_workgroup_memory_extension";
 /** Dawn aborts the process if one of these is garbage-collected while a device lives. */
 const instances = new Map<string, GPU>();
 
-/** What the package's binaries ask of each system. */
+/** What the binaries of the `webgpu` package require of each operating system. */
 const NEEDS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "it needs macOS 26, or on macOS 15 its release 0.4.0",
   linux: "it needs glibc 2.34 and the C++ library of GCC 12, as in Ubuntu 22.04 and Debian 12",

@@ -6,7 +6,9 @@ import { checkHandle, createHandle, type GpuArray, type GpuGrid, isHandle } from
 import type { GpuJob } from "./job.js";
 import { allocatePaged, downloadPaged, type Paged, pagesOf } from "./paged.js";
 
-/** What a call was given, which decides where its results go and what they must not overwrite. */
+/**
+ * The memory of a call's input. It decides where the results go, and they must not overwrite it.
+ */
 export type InputMemory = TypedArray | GPUBuffer;
 
 export function isOnGpu(source: InputMemory): source is GPUBuffer {
@@ -18,7 +20,9 @@ export interface Result<T> {
   deliver(): Promise<T>;
 }
 
-/** The part of `out` that a result uses again; `null` where there is an `out` without it. */
+/**
+ * Returns the part of `out` that a result reuses, or `null` if `out` is given but lacks that part.
+ */
 export function partOf(out: unknown, name: string): unknown {
   return out === undefined ? undefined : ((out as Record<string, unknown>)[name] ?? null);
 }

@@ -1,4 +1,5 @@
-// Turns calls into jobs: those of users one after another, and those of an operation at once.
+// Turns calls into jobs. A user's calls wait in a queue, and an operation's nested calls run at
+// once.
 import type { CallOptions } from "../core/options.js";
 import type { GpuContext } from "./context.js";
 import { GpuJob } from "./job.js";
@@ -20,7 +21,7 @@ async function runToEnd<T>(job: GpuJob, work: (job: GpuJob) => Promise<T>): Prom
   }
 }
 
-/** Makes calls that wait for their turn on the device. */
+/** A caller whose calls wait in the device's queue. */
 export class Gpu implements GpuCaller {
   constructor(readonly context: GpuContext) {}
 

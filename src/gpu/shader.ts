@@ -1,4 +1,4 @@
-// Specialises a pass for its constants, and reads from its text what it must be given.
+// Specialises a shader for its constants, and finds its bindings and uniforms in its source.
 
 /** One pass, as the build embeds it. */
 export interface Shader {

@@ -5,9 +5,12 @@ import { forEachSpan, type Paged } from "./paged.js";
 import * as shaders from "./shaders.generated.js";
 
 export interface SiteNumbering {
-  /** The number that names the grid's first cell: 0 or 1. The one before it names no site. */
+  /**
+   * The number in `sites` that refers to the grid's first cell, which is 0 or 1. The number before
+   * it means that there is no site.
+   */
   readonly firstSite: number;
-  /** A cell with no site keeps its own value, where else it gets 0. */
+  /** A cell with no site keeps its own value. Otherwise it gets 0. */
   readonly keepsOwn: boolean;
 }
 

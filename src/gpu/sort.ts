@@ -8,8 +8,8 @@ const DIGIT_BITS = 8;
 const PAIRS_PER_GROUP = 4096;
 
 /**
- * A stable radix sort of (key, value) pairs by the low `bits` of their keys.
- * It takes `pairs` over, and returns the sorted ones.
+ * Sorts (key, value) pairs by the low `bits` of their keys, with a stable radix sort. It takes
+ * ownership of `pairs`, and returns the sorted pairs.
  */
 export function sortPairs(job: GpuJob, pairs: Slice, count: number, bits = 32): Slice {
   const groups = Math.ceil(count / PAIRS_PER_GROUP);

@@ -29,7 +29,7 @@ class Ring {
     return { buffer, offset: 0, size };
   }
 
-  /** Waits until the GPU has finished with the slice, and lends its bytes to `use`. */
+  /** Waits until the GPU has finished with the slice, and calls `use` with its mapped bytes. */
   async lend({ buffer, size }: Slice, use?: (bytes: Uint8Array) => void): Promise<void> {
     await buffer.mapAsync(this.mode, 0, size).catch((cause: unknown) => {
       throw deviceLost(cause);
@@ -52,7 +52,9 @@ function copy(target: Uint8Array, source: Uint8Array): void {
   else target.set(source);
 }
 
-/** Copies a piece that starts at the byte `at` to its place among consecutive targets. */
+/**
+ * Copies a piece of a download, which starts at the byte `at`, into the targets that it overlaps.
+ */
 function deal(piece: Uint8Array, at: number, targets: readonly Uint8Array[]): void {
   let start = -at;
   for (const target of targets) {
@@ -62,7 +64,10 @@ function deal(piece: Uint8Array, at: number, targets: readonly Uint8Array[]): vo
   }
 }
 
-/** All traffic between host and GPU but uniforms and small tables. It never calls `writeBuffer`, which crashes on shared memory. */
+/**
+ * Makes all transfers between host and GPU except those of uniforms and small tables. It never
+ * calls `writeBuffer`, which crashes on shared memory.
+ */
 export class Staging {
   private readonly up: Ring;
   private readonly down: Ring;
@@ -73,7 +78,7 @@ export class Staging {
     this.down = new Ring(device, USAGE.MAP_READ, USAGE.COPY_DST);
   }
 
-  /** Zeros follow the bytes up to a multiple of 16, which shaders read whole. */
+  /** The bytes are padded with zeros to a multiple of 16, because shaders read whole vectors. */
   async upload(bytes: Uint8Array, target: Slice, submitCopy: SubmitCopy): Promise<void> {
     for (let at = 0; at < bytes.length; at += RING_BYTES) {
       const piece = bytes.subarray(at, at + RING_BYTES);
@@ -101,7 +106,7 @@ export class Staging {
         arriving.push(arrival);
       }
     } finally {
-      // Even a transfer that is cut short must leave the ring unmapped for the next.
+      // An interrupted transfer must also leave the ring unmapped for the next one.
       await Promise.all(arriving);
     }
   }

@@ -43,7 +43,7 @@ export interface DownloadOptions extends CallOptions<Grid> {
   dtype?: LabelType;
 }
 
-/** Stands for "on the GPU" where a result has no input buffer to stay clear of. */
+/** A placeholder that sends a result to the GPU when there is no input buffer for it to avoid. */
 const NO_BUFFER = {} as GPUBuffer;
 
 export async function upload(

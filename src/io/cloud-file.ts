@@ -82,7 +82,10 @@ function outgoingCloud(points: Points, like: WriteCloudOptions["like"]): Outgoin
   return { count, positions, attributes, text, meta: like?.meta ?? meta ?? {} };
 }
 
-/** A column such as 007, 008 is all numbers, which its attribute holds. */
+/**
+ * Throws if a column of text would be lost. A column of padded numbers, such as 007, is also an
+ * attribute, and so is not lost.
+ */
 function refuseLosingText({ text, attributes }: OutgoingCloud, extension: string): void {
   const isPadded = (cell: string): boolean => /^-?\d{0,15}$/.test(cell);
   const lost = Object.keys(text).filter(

@@ -1,4 +1,4 @@
-// Between the named columns of a file and a cloud's positions and attributes.
+// Converts between the named columns of a file and a cloud's positions and attributes.
 import { allocate, bytesOf, dtypeOf, type TypedArray } from "../core/dtype.js";
 import { invalid, show, tooLarge, VicinalError, type Wording } from "../core/errors.js";
 import { byteViews, swapBytes } from "./bytes.js";
@@ -10,7 +10,7 @@ export type Column = [name: string, values: TypedArray];
 
 export type CloudData = Pick<CloudFile, "positions" | "attributes">;
 
-/** Three times this still fits one typed array. */
+/** With three coordinates each, this many points still fit one typed array. */
 const MAX_FILE_POINTS = 1_000_000_000;
 
 export function checkPointCount(count: number): number {
@@ -43,12 +43,12 @@ const COORDINATE_NAMES = [
   [LONGITUDE, /^lat(itude)?$/, /^(z|h|height)$/],
 ];
 
-/** Stands for z where that has no name to match those of x and y. */
+/** These names count as z if no column is named in the same style as x and y. */
 const ELEVATION = /^(z|elev(ation)?|alt(itude)?)$/;
 
 /**
- * The indices of x, y and z, with -1 for a missing z; `undefined` without x and y. Names that the
- * user has `chosen` must all be there, in any case.
+ * Returns the column indices of x, y and z, with -1 for a missing z, or `undefined` if x or y is
+ * missing. Names that the user has `chosen` must all be present, in upper or lower case.
  */
 export function findCoordinates(
   names: readonly string[],
@@ -134,7 +134,7 @@ export function toAttributes(columns: readonly Column[]): Record<string, TypedAr
   return Object.fromEntries(withUniqueNames(columns, AXIS_NAMES));
 }
 
-/** What `onHeader` is told of a file with these fields. */
+/** Returns the header that `onHeader` receives for a file with these fields. */
 export function cloudHeader(
   count: number,
   fields: readonly Pick<FieldType, "name" | "dtype">[],
@@ -147,7 +147,7 @@ export function cloudHeader(
   return { shape: [count, 3], dtype: isSingle ? "float32" : "float64" };
 }
 
-/** Points without a z lie at 0. */
+/** Builds a cloud from named columns. If there is no z column, z is 0. */
 export function cloudFromColumns(
   columns: readonly Column[],
   count: number,
@@ -187,7 +187,10 @@ async function readFields(source: ByteSource, records: Records, fields: Field[])
   }
 }
 
-/** Reads binary records. Where x, y and z are floats in a row, they go straight to their place. */
+/**
+ * Reads binary records. If x, y and z are consecutive floats, they are copied straight into the
+ * positions.
+ */
 export async function readCloudRecords(
   source: ByteSource,
   records: Records,
@@ -247,7 +250,10 @@ export function scalarAttributes({
   return Object.entries(attributes).flatMap((column) => scalarColumns(column, count));
 }
 
-/** For headers that end a name at a space, and that other programs read as ASCII. */
+/**
+ * Simplifies names for headers in which a space ends a name, and which other programs read as
+ * ASCII.
+ */
 export function withPlainNames<Values>(
   columns: readonly [string, Values][],
   reserved?: readonly string[],

@@ -5,14 +5,15 @@ type Survey = Pick<Cloud, "positions" | "attributes">;
 
 const [LOW_NOISE, HIGH_NOISE] = [7, 18];
 
-/** As `where` compares names, and without the prefix that CloudCompare adds. */
+/** Normalises a name as `where` does, and removes the prefix that CloudCompare adds. */
 function plainName(name: string): string {
   return name.toLowerCase().replace(/^scalar_|_/g, "");
 }
 
 /**
- * 1 for each point that is withheld or has one of LAS's classes of noise, 7 and 18. It is undefined
- * if there is none. An attribute that `condition` names is left to that condition.
+ * Returns 1 for each point that is withheld or has one of LAS's noise classes, 7 and 18, or
+ * undefined if there is no such point. An attribute that `condition` mentions excludes no points
+ * here.
  */
 export function excludedPoints(
   { attributes = {} }: Survey,
@@ -21,7 +22,8 @@ export function excludedPoints(
   const byName = new Map(
     Object.entries(attributes).map(([name, values]) => [plainName(name), values]),
   );
-  // Only LAS gives those two classes their meaning, and these attributes show that the cloud was one.
+  // Classes 7 and 18 mean noise only in LAS. These attributes show that the cloud came from a LAS
+  // file.
   if (!byName.has("withheld") && !byName.has("returnnumber")) return undefined;
   for (const name of condition.match(/[\p{L}\d_.]+/gu) ?? []) byName.delete(plainName(name));
   const [withheld, classes] = [byName.get("withheld"), byName.get("classification")];

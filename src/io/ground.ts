@@ -28,7 +28,8 @@ export async function groundOf<Found extends { height: Float32Array }>(
   const { meta } = file;
   const positions = usablePositions(file);
   refuseDegrees({ positions, meta });
-  // A file that names no unit is taken to be in metres, and z to be as x is.
+  // If the file names no unit, metres are assumed. If it names none for z, that of x and y is
+  // assumed.
   const { unit = "m", verticalUnit = unit } = meta;
   const [across, up] = [unit, verticalUnit].map(metresIn);
   const stretch = verticalStretch(meta);

@@ -1,5 +1,5 @@
-// Survey coordinates in float32, for the programs that read no others: about an origin that a
-// comment in the header states, and that the reader adds again.
+// Stores survey coordinates as float32, for programs that read no other type. They are relative to
+// an origin that a comment in the header states, and that the reader adds back.
 import { allocate } from "../core/dtype.js";
 import { usualRange } from "../core/usual-range.js";
 import type { CloudData } from "./columns.js";
@@ -27,7 +27,10 @@ export function aboutOrigin(
 
 const COMMENT = "vicinal local origin";
 
-/** The header's line, if there is one, after the format's own opening of a comment. */
+/**
+ * Returns the header line that states the origin, if there is one. `opening` starts a comment in
+ * the format.
+ */
 export function originLines({ localOrigin }: OutgoingCloud, opening: string): string[] {
   return localOrigin ? [`${opening} ${COMMENT} ${localOrigin.join(" ")}`] : [];
 }

@@ -12,7 +12,7 @@ const NEIGHBOR = 4;
 export function pointSpacing(cloud: Pick<Cloud, "positions" | "attributes">): number | undefined {
   const positions = usablePositions(cloud);
   const points = positions.length / 3;
-  // In a handful of points the fourth neighbour is on the far side.
+  // With only a few points, the fourth neighbour would be on the far side of the cloud.
   const rank = points > 4 * NEIGHBOR ? NEIGHBOR : 1;
   const distances: number[] = [];
   for (let sample = 0; sample < Math.min(points, SAMPLES); sample++) {

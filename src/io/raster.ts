@@ -13,9 +13,9 @@ interface RasterSettings extends Omit<CallOptions, "out"> {
 }
 
 /**
- * Calls an engine's `rasterize` without withheld points and noise. `of` names an attribute to take in
- * place of z. Its map is of float64 unless float32 holds every value. `chosenBy` is the condition by which
- * the points were chosen, as `excludedPoints` takes it.
+ * Calls an engine's `rasterize`, leaving out withheld points and noise. `of` names an attribute to
+ * use in place of z, whose map is float64 unless float32 holds every value. `chosenBy` is the
+ * condition that selected the points, as `excludedPoints` takes it.
  */
 export async function rasterOf<Raster>(
   engine: { rasterize(points: Cloud, options: RasterSettings): Promise<Raster> },

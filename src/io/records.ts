@@ -1,4 +1,4 @@
-// Between rows of fixed size in a file and one typed array a field.
+// Converts between fixed-size records in a file and one typed array for each field.
 import { allocate, bytesOf, type DType, dtypeOf, type TypedArray } from "../core/dtype.js";
 import { viewOf } from "./bytes.js";
 import { BLOCK_BYTES, checkRange, type ByteSource } from "./source.js";
@@ -18,7 +18,8 @@ export interface Records {
   littleEndian: boolean;
 }
 
-// Values move as bit patterns, in one loop for each size, so that every loop sees one array type.
+// Values are copied as bit patterns, with a separate loop for each size, so that V8 sees only one
+// array type in each loop.
 
 function gather8(from: DataView, at: number, stride: number, to: Uint8Array, step: number): void {
   for (let i = 0; i < to.length; i += step, at += stride) to[i] = from.getUint8(at);
@@ -121,7 +122,7 @@ export function packFields(
   return { fields, stride };
 }
 
-/** Little-endian records in blocks. `finish` may add to each block what no array holds as it is. */
+/** Yields blocks of little-endian records. `finish` may write further fields into each block. */
 export function* writeRecords(
   fields: readonly Field[],
   stride: number,

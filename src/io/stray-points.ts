@@ -30,7 +30,10 @@ const SCALES = [
   { rank: 4, around: 16 },
   { rank: 24, around: 64 },
 ];
-/** Scattered noise is as sparse as its neighbours. It is this much sparser again than the cloud, and is no surface. */
+/**
+ * A point counts as scattered noise if it lies on no surface and is this many times as sparse again
+ * as the cloud. Comparing it with its neighbours would not find it, since they are just as sparse.
+ */
 const SCATTERED = 4;
 /** Points whose `solidity` is above this fill a volume. */
 const SOLID = 0.3;
@@ -78,7 +81,7 @@ class Gaps {
     );
   }
 
-  /** Each point's gap, by its index. Those of `points` are sure to be there. */
+  /** Returns the gaps by point index. Only those of `points` are certain to have been computed. */
   async find(points: Int32Array | Uint32Array): Promise<Float32Array> {
     const { known, rank } = this;
     const missing: number[] = [];
@@ -104,9 +107,9 @@ function standsApart(row: Int32Array, gap: number, gaps: Float32Array, ratio: nu
 }
 
 /**
- * 1 for each point, or small group, whose neighbours are `ratio` (3) times as far as is usual both in
- * the cloud and around it; for scattered noise; and for a point that is not finite. Withheld points
- * and those classed as noise take no part, and get 0.
+ * Returns 1 for each stray point: a point or small group whose neighbours are `ratio` (3) times as
+ * far away as is usual, both in the cloud and nearby; scattered noise; and any point that is not
+ * finite. Withheld points and those classed as noise are ignored, and get 0.
  */
 export async function strayPoints<T extends Tree>(
   engine: Searcher<T>,
@@ -147,7 +150,8 @@ export async function strayPoints<T extends Tree>(
       let suspects = finite.filter((point) => isSparse[point] > flags[point]);
       await search.find(suspects);
       if (step > 0) {
-        // A group is much tighter than its gap. That spares most sparse points the long search.
+        // The points of a stray group are much closer to each other than to the rest. Testing that
+        // first saves most sparse points the long search.
         const inner = await searches[0].find(suspects);
         suspects = suspects.filter((point) => gaps[point] > ratio * inner[point]);
       }

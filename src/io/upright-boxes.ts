@@ -2,7 +2,9 @@
 import { checkCloud, type Clusters, type Points } from "../core/cloud.js";
 import { sizesOf } from "./cluster-sizes.js";
 
-/** x and y of a hull's corners, anticlockwise. `xy` is reordered. */
+/**
+ * Returns the x and y of the convex hull's corners, anticlockwise, by Quickhull. It reorders `xy`.
+ */
 function hullOf(xy: Float64Array): number[] {
   const hull: number[] = [];
   /** Moves the points from `first` on that lie right of a to b to the front, and returns their end. */
@@ -23,7 +25,10 @@ function hullOf(xy: Float64Array): number[] {
     }
     return first;
   }
-  /** Among equals it takes an end of their line, so the result is a corner. */
+  /**
+   * Returns the farthest point in a direction. A tie goes to an end of the tied points' line, so
+   * that the result is a corner.
+   */
   function farthest(first: number, end: number, dx: number, dy: number): number[] {
     let best = first;
     for (let at = first + 2; at < end; at += 2) {
@@ -61,7 +66,10 @@ interface Rectangle {
   yaw: number;
 }
 
-/** One of its sides lies along an edge of the hull. Rotating calipers find the other three. */
+/**
+ * The rectangle of least area has a side along an edge of the hull. Rotating calipers find the
+ * other three sides.
+ */
 function leastRectangle(hull: readonly number[]): Rectangle {
   const corners = hull.length / 2;
   let best = { x: hull[0], y: hull[1], length: 0, width: 0, yaw: 0 };

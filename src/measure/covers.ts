@@ -1,5 +1,6 @@
-// Which balls of a distance transform lie inside a neighbour's, and so need not be painted.
-// A ball is the cells whose squared distance from its centre is below the centre's own.
+// Finds the balls of a distance transform that lie inside a neighbour's ball, and so need not be
+// painted. A ball consists of the cells whose squared distance from its centre is below the
+// centre's value.
 import type { Triple } from "../core/grid.js";
 import { COVER_WORDS } from "./kernels/layout.js";
 

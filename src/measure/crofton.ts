@@ -7,7 +7,10 @@ import { triple } from "../core/boxes.js";
 import { type GridLayout, toTriple, type Triple } from "../core/grid.js";
 import { cellVolume } from "../core/table.js";
 
-/** Shares of a surface are whole numbers up to this, so that any order of adding gives one sum. */
+/**
+ * Contributions to a surface are whole numbers up to this, so that their sum does not depend on the
+ * order of adding.
+ */
 const LARGEST_SHARE = 2 ** 30;
 
 const dot = (a: Triple, b: Triple): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -35,7 +38,8 @@ function clipped(polygon: Triple[], normal: Triple): Triple[] {
 function shareOfSphere(direction: Triple, others: Triple[]): number {
   const across = normalised(cross(direction, Math.abs(direction[0]) < 0.5 ? [1, 0, 0] : [0, 1, 0]));
   const up = cross(direction, across);
-  // The axes are among the directions, so no cell reaches beyond 55°, and this square holds it.
+  // The axes are among the directions, so no Voronoi cell extends beyond 55°, and this square
+  // contains it.
   const square = [across, up, scaled(across, -1), scaled(up, -1)].map((side) =>
     normalised(plus(direction, scaled(side, 4))),
   );
@@ -76,7 +80,7 @@ function findWeights(grid: Pick<GridLayout, "shape" | "spacing">): WindowWeights
   const isVolume = grid.shape.length === 3;
   const spacing = toTriple(grid.spacing ?? [1, 1], 1);
   const corners = Array.from({ length: isVolume ? 8 : 4 }, (_, corner) => corner);
-  // Two corners that share no bit stand for each direction once.
+  // Taking only pairs of corners that share no bit counts each direction once.
   const pairs = corners.flatMap((b) => corners.filter((a) => a < b && !(a & b)).map((a) => [a, b]));
   const steps = pairs.map(([a, b]) =>
     triple((axis) => (((b >> (2 - axis)) & 1) - ((a >> (2 - axis)) & 1)) * spacing[axis]),
@@ -102,7 +106,7 @@ function findWeights(grid: Pick<GridLayout, "shape" | "spacing">): WindowWeights
   return { weights, crossings, unit };
 }
 
-/** Finding the weights takes longer than measuring a small grid, and calls come in series. */
+/** The last weights are cached, since computing them takes longer than measuring a small grid. */
 let last: { key: string; found: WindowWeights } | undefined;
 
 export function windowWeightsOf(grid: Pick<GridLayout, "shape" | "spacing">): WindowWeights {

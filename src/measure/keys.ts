@@ -1,4 +1,5 @@
-// Labels of any type as 32-bit keys in the same order, so that kernels and shaders know one type.
+// Maps labels of any type to 32-bit keys in the same order, so that kernels and shaders need only
+// one type.
 import { allocate, bytesOf, type DType, isBigInt, type TypedArray } from "../core/dtype.js";
 import { distinct, placeOf } from "../core/sorted.js";
 
@@ -41,7 +42,7 @@ export function keysOfValues(
   return keys;
 }
 
-/** Takes `keys` over. */
+/** Converts keys back to labels. It may overwrite `keys`. */
 export function valuesOfKeys({ dtype, values }: Keying, keys: Uint32Array): TypedArray {
   if (dtype === "uint32") return keys;
   if (dtype === "float32") {

@@ -9,7 +9,10 @@ import { totalsOf } from "./tally.js";
 type Geometry = Pick<GridLayout, "shape" | "spacing">;
 type Sums = Pick<ShapeColumns, "surface" | "euler">;
 
-/** A hull is twice its area in cells, and the steps along y and x between its farthest corners. */
+/**
+ * A hull is stored as twice its area in cells, and the offsets along y and x between its two
+ * farthest corners.
+ */
 export const HULL_WORDS = 3;
 
 /** The axes of the ellipse or ellipsoid with each region's covariance, longest first. */

@@ -43,7 +43,10 @@ export function leavesFor(points: number): number {
   return 2 ** Math.ceil(Math.log2(Math.max(points / LEAF_CELLS, 1)));
 }
 
-/** Squares are counted in those of the shortest side of a cell, which is `unit`. */
+/**
+ * Squared distances are measured in units of the shortest side of a cell, which is returned as
+ * `unit`.
+ */
 export function searchMetricOf({ spacing = [1, 1] }: Pick<GridLayout, "spacing">): {
   weights: Triple;
   unit: number;

@@ -69,7 +69,7 @@ export function pairColumnsOf(records: Uint32Array): PairColumns {
   return { a: wordOf(records, 0), b: wordOf(records, 1), size: totalsOf(records) };
 }
 
-// Records are handled as signed words, which stay integers in V8.
+// Records are read as signed words, which V8 keeps as integers.
 
 function isSamePair(one: Int32Array, at: number, other: Int32Array, otherAt: number): boolean {
   return one[at] === other[otherAt] && one[at + 1] === other[otherAt + 1];
@@ -128,7 +128,7 @@ export class Tally {
   private length = 0;
   /** The length at which the records are merged. */
   private limit = WAITING_WORDS;
-  /** By the hash of a pair, where its record may be. Parts that follow each other share many pairs. */
+  /** A hash table of where each pair's record may be. Consecutive parts share many pairs. */
   private recent = new Uint32Array(0);
   private readonly takesPeak: boolean;
 
@@ -136,7 +136,7 @@ export class Tally {
     this.takesPeak = kind === "shapes";
   }
 
-  /** Keeps no hold on `part`. */
+  /** Adds a part's records, and keeps no reference to `part`. */
   add(part: Uint32Array): void {
     const source = new Int32Array(part.buffer, part.byteOffset, part.length);
     if (this.length + source.length > this.records.length) this.grow(source.length);
@@ -159,7 +159,7 @@ export class Tally {
   }
 
   private grow(more: number): void {
-    // Memory costs time only where it is written, so few large steps are cheapest.
+    // Memory costs time only when it is written, so growing in a few large steps is cheapest.
     const records = allocate("int32", Math.min(16 * (this.length + more), this.limit + more));
     records.set(this.records.subarray(0, this.length));
     this.records = records;
@@ -167,7 +167,7 @@ export class Tally {
     if (this.recent.length < 2 ** bits) this.recent = new Uint32Array(2 ** bits);
   }
 
-  /** One record a pair, in order. */
+  /** Returns one record for each pair, sorted by pair. */
   merge(): Uint32Array {
     const { records, takesPeak } = this;
     const all = new Uint32Array(records.buffer, 0, this.length);

@@ -2,12 +2,12 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { invalid } from "../core/errors.js";
 
-/** Gives a path back if it may be read or written, and refuses it otherwise. */
+/** Returns the path if it may be read or written, and throws otherwise. */
 export type Gate = (path: string) => string;
 
 export const ANYWHERE: Gate = (path) => path;
 
-/** The path with the links in its existing part followed. */
+/** Resolves the symbolic links in the part of a path that exists. */
 export function truePath(path: string): string {
   const full = resolve(path);
   try {
@@ -17,7 +17,7 @@ export function truePath(path: string): string {
   }
 }
 
-/** Whether `path` is `folder` or lies in it, by whatever names. */
+/** Whether `path` is `folder` or lies inside it, after resolving symbolic links. */
 export function liesIn(folder: string, path: string): boolean {
   const way = relative(truePath(folder), truePath(path));
   return way.split(sep)[0] !== ".." && !isAbsolute(way);

@@ -1,4 +1,5 @@
-// Results are made in a hidden folder beside their place and then renamed, so that they appear whole.
+// A result is written as a draft in a hidden folder beside its destination, and then renamed, so
+// that it appears atomically.
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { truePath } from "./confinement.js";
@@ -7,19 +8,25 @@ import { refuseOn } from "./file-source.js";
 import { clearEntries, isAbandoned, ownedName, ownerOf, removeTree } from "./owners.js";
 
 interface Draft {
-  /** As the caller named it. */
+  /** The destination, as the caller gave it. */
   readonly path: string;
   readonly target: string;
-  /** Holds the draft as `new`, and what it replaced as `old`. */
+  /** The hidden folder, which holds the draft as `new` and the file that it replaced as `old`. */
   readonly holder: string;
 }
 
 const unfinished = new Set<Draft>();
 
-/** By target, the list in which its draft waits for others. */
+/**
+ * For each destination that `holdDrafts` covers, the list of drafts that will be published
+ * together.
+ */
 const waiting = new Map<string, Draft[]>();
 
-/** A batch writes thousands of files into one folder, which is listed only for the first. */
+/**
+ * The folders that have been cleared of stale drafts. A batch may write thousands of files into
+ * one, which is listed only once.
+ */
 const cleared = new Set<string>();
 
 function removeAbandonedDrafts(folder: string): void {
@@ -28,7 +35,8 @@ function removeAbandonedDrafts(folder: string): void {
   clearEntries(folder, (holder, name) => {
     const owner = ownerOf(name, "draft");
     if (!owner || !isAbandoned(holder, owner)) return;
-    // A process that died between its two moves has left the only copy of the earlier result here.
+    // If a process died between its two renames, this folder holds the only copy of the earlier
+    // result.
     if (!["old", "new"].every((part) => existsSync(join(holder, part)))) removeTree(holder);
   });
 }
@@ -49,7 +57,7 @@ export function removeAtOnce(folder: string): void {
   removeTree(remains);
 }
 
-/** What was moved aside and could not be put back is never removed. */
+/** Removes a draft's folder, unless it holds an earlier result that could not be put back. */
 function discard(draft: Draft): void {
   if (!existsSync(join(draft.holder, "old"))) removeTree(draft.holder);
   unfinished.delete(draft);
@@ -60,7 +68,10 @@ function discardAll(): void {
   unfinished.forEach(discard);
 }
 
-/** Moves all drafts into place, or none. It never yields, so no signal's handler comes between. */
+/**
+ * Moves all drafts into place, or none. It is synchronous, so that no signal handler can run
+ * between the moves.
+ */
 function publish(drafts: readonly Draft[]): void {
   const moves: [from: string, to: string][] = [];
   const move = (from: string, to: string): void => {
@@ -70,7 +81,8 @@ function publish(drafts: readonly Draft[]): void {
   for (const draft of drafts) {
     const { path, target, holder } = draft;
     try {
-      // The last file is replaced at a stroke, since nothing can fail after it.
+      // The last file is replaced by a single rename, since no later step can fail and need it
+      // back.
       const keepsOld =
         existsSync(target) && (draft !== drafts.at(-1) || statSync(target).isDirectory());
       if (keepsOld) move(target, join(holder, "old"));
@@ -86,7 +98,10 @@ function publish(drafts: readonly Draft[]): void {
   }
 }
 
-/** Has `make` write and flush a file or a folder under another name, which then takes the place of `path`. */
+/**
+ * Calls `make` to write and flush a file or folder under a temporary name, and then moves that to
+ * `path`.
+ */
 export async function writeDraft(
   path: string,
   make: (draft: string) => Promise<void>,
@@ -107,7 +122,7 @@ export async function writeDraft(
   discard(draft);
 }
 
-/** What `work` writes to `paths` stays a draft until it has succeeded. */
+/** Runs `work`, and publishes what it writes to `paths` only if it succeeds. */
 export async function holdDrafts<T>(paths: readonly string[], work: () => Promise<T>): Promise<T> {
   const drafts: Draft[] = [];
   const targets = paths.map(truePath);

@@ -1,4 +1,5 @@
-// What makes a write outlast a power cut: its bytes reach the disk before its name does.
+// Makes writes survive a power cut, by flushing a file's contents before the rename that publishes
+// it.
 import { closeSync, fsyncSync, openSync, renameSync } from "node:fs";
 import { open, readdir } from "node:fs/promises";
 import { join } from "node:path";
@@ -7,7 +8,10 @@ import { join } from "node:path";
 const BUSY = /^(EPERM|EBUSY|EACCES)$/;
 const PAUSES_IN_MILLISECONDS = [10, 20, 40, 80, 150, 300, 600, 800];
 
-/** What Windows, some network file systems, and folders that may not be listed answer to a flush. */
+/**
+ * The errors from flushing a folder on Windows, on some network file systems, or without permission
+ * to list it.
+ */
 const NO_FOLDER_FLUSH = /^(EPERM|EISDIR|EINVAL|ENOTSUP|EBADF|EACCES)$/;
 
 /** Node's permission model forbids flushing. A write is then whole, but may not outlast a power cut. */
@@ -16,7 +20,10 @@ const FLUSH_FORBIDDEN = /^ERR_ACCESS_DENIED$/;
 const hasCode = (error: unknown, codes: RegExp): boolean =>
   codes.test((error as NodeJS.ErrnoException).code ?? "");
 
-/** It blocks while it waits, since no signal's handler may come between the moves of one result. */
+/**
+ * Retries a rename while the file is busy. It blocks, so that no signal handler can run between the
+ * moves of one result.
+ */
 export function renamePatiently(from: string, to: string): void {
   for (const pause of PAUSES_IN_MILLISECONDS) {
     try {
@@ -41,7 +48,7 @@ export function flushDescriptor(descriptor: number): void {
   }
 }
 
-/** Flushes the names in a folder. */
+/** Flushes a folder's directory entries to the disk. */
 export function flushFolder(path: string): void {
   let folder: number | undefined;
   try {

@@ -30,7 +30,9 @@ export function toPath(path: unknown): string {
   }
 }
 
-/** Turns an error of the file system into a refusal, and lets any other through. */
+/**
+ * Returns a handler that turns a file system error into a `VicinalError`, and rethrows any other.
+ */
 export function refuseOn(action: "read" | "write", path: string): (cause: unknown) => never {
   return (cause) => {
     const { code, message: text } = (cause ?? {}) as NodeJS.ErrnoException;
@@ -45,7 +47,10 @@ export function refuseOn(action: "read" | "write", path: string): (cause: unknow
 
 const [LARGEST_READ, READS_AT_ONCE] = [1 << 22, 4];
 
-/** Lends `use` a file as a source. `opened` collects its path, and those of the files it names. */
+/**
+ * Opens a file for the duration of `use`. `opened` collects its path, and those of the files that
+ * it refers to.
+ */
 export async function withFile<T>(
   path: string,
   opened: string[],
@@ -69,7 +74,8 @@ export async function withFile<T>(
     return await use({
       name: path,
       size: facts.size,
-      // Most of a large read is spent on the target's new pages, which Node's threads can share.
+      // A large read spends most of its time on the target's page faults, so it is split among
+      // Node's threads.
       async fill(target, offset) {
         const starts = Array.from(
           { length: Math.ceil(target.length / LARGEST_READ) },

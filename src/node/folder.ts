@@ -7,7 +7,7 @@ import type { GridFile, ReadGridOptions } from "../io/types.js";
 import { refuseOn, withFile } from "./file-source.js";
 import { holdsZarr } from "./zarr/detect.js";
 
-/** The standard allows a path on a medium eight parts. */
+/** DICOM allows a path on a medium to have eight components. */
 const DEEPEST_FOLDER = 8;
 
 function listed(name: string): ListedFile {

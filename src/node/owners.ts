@@ -1,4 +1,5 @@
-// Temporary files carry the name of their process, so that a later run can remove what a killed one left.
+// Temporary files are named after the process that owns them, so that a later run can remove those
+// of a killed process.
 import { randomBytes } from "node:crypto";
 import { lstatSync, readdirSync, readlinkSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
@@ -6,7 +7,7 @@ import { join } from "node:path";
 
 export interface Owner {
   readonly pid: number;
-  /** The host's name and, after a `~`, the namespace in which the process has that id. */
+  /** The host's name, followed by `~` and the namespace of the process id. */
   readonly machine: string;
 }
 
@@ -21,7 +22,7 @@ function ownMachine(): string {
       ...(process.platform === "linux" ? readlinkSync("/proc/self/ns/pid").match(/\d+/)! : []),
     ].join("~"));
   } catch {
-    // The runtime's permissions hide the machine.
+    // The runtime's permissions do not allow reading the host's name.
     return (knownMachine = UNKNOWN_MACHINE);
   }
 }

@@ -11,7 +11,7 @@ function factsOf(path: string): Promise<BigIntStats | undefined> {
   return stat(path, { bigint: true }).catch(() => undefined);
 }
 
-/** Gives the mode of the file that is to be replaced, which must be none of `inputs`. */
+/** Throws if the file may not be replaced, as when it is one of `inputs`. Returns its mode. */
 export async function checkReplaceableFile(
   path: string,
   inputs: readonly string[],
@@ -25,14 +25,14 @@ export async function checkReplaceableFile(
       throw invalid(`${path} is the input, which is never overwritten: choose another name`);
     }
   }
-  // A rename asks only the folder for leave.
+  // A rename checks only the folder's permissions, so a read-only file must be protected here.
   if (!(old.mode & WRITE_BITS)) {
     throw invalid(`${path} is read-only: choose another name, or remove the file`);
   }
   return Number(old.mode);
 }
 
-/** The file is either whole or as it was before. */
+/** Writes a file atomically: it ends up either complete or unchanged. */
 export async function writeWhole(
   path: string,
   parts: Parts,

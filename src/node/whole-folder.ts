@@ -1,10 +1,10 @@
-// Which folders a result may replace.
+// Decides which existing folders a result may replace.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { invalid } from "../core/errors.js";
 import { liesIn } from "./confinement.js";
 
-/** Lists the files of a folder of tiles that was written here. */
+/** The name of the file that lists the tiles in a folder that vicinal wrote. */
 export const TILE_LIST = "vicinal.json";
 export const TILE_LIST_VERSION = 1;
 

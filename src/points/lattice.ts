@@ -1,4 +1,4 @@
-// Points as whole numbers, on which every engine does the same arithmetic.
+// Quantises points to whole numbers, so that every engine does the same arithmetic.
 import { DOUBLE_SLACK, LEAST_SLACK, MOST_SLACK, SINGLE_SLACK } from "./unsorted/kernels/layout.js";
 
 /** The box of a cloud's finite points. */
@@ -11,7 +11,7 @@ export interface Bounds {
 /** A point's steps along an axis are (coordinate - corner) × scale in float64, rounded down. */
 export interface Lattice {
   readonly corner: readonly number[];
-  /** For x and y, and for z. */
+  /** The scale of x and y, and then that of z. */
   readonly scaleAcross: number;
   readonly scaleUp: number;
 }
@@ -29,7 +29,10 @@ export function scaleFor(length: number, bits: number): number {
   return 2 ** (bits - Math.min(Math.max(Math.ceil(Math.log2(length)), -900), 900));
 }
 
-/** The number of the pixel or voxel that holds a coordinate. One on an edge belongs to the higher. */
+/**
+ * Returns the index of the pixel or voxel that holds a coordinate. A coordinate on an edge belongs
+ * to the higher one.
+ */
 export function cellNumber(at: number, cellSize: number, dtype: "float32" | "float64"): number {
   const quotient = at / cellSize;
   const slack = Math.abs(quotient) * (dtype === "float32" ? SINGLE_SLACK : DOUBLE_SLACK);

@@ -12,7 +12,10 @@ const VERSION = 1;
 const HEADER_BYTES = 16;
 const CHECKSUM_BYTES = 4;
 
-/** Each step is one-to-one in the sum and in the word, so any one changed word shows. */
+/**
+ * Each step is one-to-one in both the sum and the word, so changing any single word changes the
+ * checksum.
+ */
 function checksum(view: DataView, length: number): number {
   let sum = 0x811c9dc5;
   for (let at = 0; at < length; at += 4) {

@@ -12,7 +12,7 @@ export interface Orienting {
   cloud(): Promise<HostCloud>;
   /** The indices of the `k` nearest of each of some points among those, itself included, padded with -1. */
   findNeighbors(points: HostCloud, k: number): Promise<Int32Array>;
-  /** Lets the caller hear an abort between two passes over the points. */
+  /** Yields between two passes over the points, so that the caller can notice an abort. */
   pause(): Promise<void> | void;
 }
 
@@ -21,29 +21,35 @@ const NEIGHBORS = 12;
 const MOST_CURVATURE = 0.15;
 /** The least cosine between the normals of an edge, for each round of joining. */
 const AGREEMENTS = [0.985, 0.94];
-/** The same for the last round, in which a few points that are left over join a patch. */
+/** The least cosine in the last round, in which a few leftover points join a patch. */
 const LOOSE_AGREEMENT = 0.7;
 /** An edge that leaves the surface by more than this sine may cross to the back of a thin wall. */
 const MOST_RISE = 0.5;
-/** In spacings of the points at its denser end. */
+/** The longest edge, as a multiple of the point spacing at its denser end. */
 const LONGEST_EDGE = 16;
-/** Values of a normal's z: below the first it is steep, from the second on it tells which side is up. */
+/**
+ * Limits on a normal's z. Below the first the surface is steep, and from the second on the normal
+ * shows which side is up.
+ */
 const [STEEP, TELLING] = [0.6, 0.3];
 /** A wall whose normals have a mean z above this leans, and so has an upper side. */
 const LEANING = 0.05;
-/** Above this it is a slope, which only normals that agree very well can turn over. */
+/** Above this mean z a patch is a slope, which is flipped only by normals that agree very well. */
 const SLOPING = 0.25;
 const SMALL_PATCH = 4 * NEIGHBORS;
 /** A surface with normals that point this far down may go on overhead, beyond the steep points. */
 const OVERHANGING = -0.5;
-/** The crowns of trees have some such normals too. So a patch needs many, or a large share of the steep points. */
+/**
+ * Tree crowns also have some downward normals. So a patch counts as overhanging only with many of
+ * them, or with a large share of the steep points.
+ */
 const [FEW_OVERHEAD, MANY_OVERHEAD, LARGE_SHARE] = [5, 100, 0.1];
 
 /** A union-find in which each point also knows whether its normal is opposite to its root's. */
 class Patches {
   private readonly parents: Uint32Array;
   readonly sizes: Uint32Array;
-  /** Relative to the parent, and so to the root after `find`. */
+  /** Whether a point's normal is opposite to its parent's. After `find`, the parent is the root. */
   readonly isOpposite: Uint8Array;
 
   /** For a root: the sum of the z of its patch's normals, each turned as the root's is. */
@@ -92,7 +98,10 @@ interface Subset {
   readonly normals: Float32Array;
 }
 
-/** The squared distance to a point's fourth neighbour, or Infinity if that tells nothing. */
+/**
+ * Returns the squared distance to a point's fourth neighbour, or Infinity if that is no measure of
+ * the spacing.
+ */
 function squaredSpacing(
   positions: Subset["positions"],
   neighbors: Int32Array,
@@ -238,8 +247,9 @@ async function findTurns(
 }
 
 /**
- * Takes normals that face +z, turns some of them in place, and returns whether it did. Only the steep
- * ones are looked at, which in a survey are few, unless those show that a surface goes on overhead.
+ * Takes normals that face +z, flips some of them in place, and returns whether it flipped any. It
+ * looks only at the steep ones, of which a survey has few, unless they show that a surface
+ * continues overhead.
  */
 export async function orientAlongSurfaces(
   normals: Float32Array,

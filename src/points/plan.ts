@@ -113,7 +113,7 @@ export function planAlongRay(options: AlongRayOptions): number {
   return ALONG_RAY_OPTIONS.radius.check("radius", given.radius);
 }
 
-/** x, y and z, which is 0 in 2D. */
+/** Returns x, y and z. In 2D, z is 0. */
 export function checkPoint(name: string, point: unknown, dimensions: number): number[] {
   const list = (point ?? {}) as Record<number | "length" | "x" | "y" | "z", unknown>;
   const isList = list.length === dimensions;
@@ -126,7 +126,7 @@ export function checkPoint(name: string, point: unknown, dimensions: number): nu
   return [x, y, z];
 }
 
-/** The least x, y and z, and then the greatest. */
+/** Returns the minimum x, y and z, followed by the maximum. */
 export function checkBox(box: unknown, dimensions: number): number[] {
   const list = Array.isArray(box) ? box : listOf(box);
   const { min, max } = list
@@ -140,7 +140,7 @@ export function checkBox(box: unknown, dimensions: number): number[] {
   return [low[0], low[1], low[2], high[0], high[1], high[2]];
 }
 
-/** The origin, and the direction with length 1. */
+/** Returns the origin, followed by the direction scaled to length 1. */
 export function checkRay(origin: unknown, direction: unknown, dimensions: number): number[] {
   const start = checkPoint("origin", origin, dimensions);
   const toward = checkPoint("direction", direction, dimensions);

@@ -1,11 +1,11 @@
-// A sample of a cloud's finite points that is the same on every engine: they are cut into equal
-// stretches, and a hash picks one from each.
+// Samples a cloud's finite points in the same way on every engine. The points are cut into equal
+// ranges, and a hash picks one from each.
 import type { HostCloud } from "../core/cloud.js";
 
 export interface Sample {
   /** xyz, with z = 0 in 2D. */
   readonly points: Float64Array;
-  /** The finite points of the whole cloud. */
+  /** The number of finite points in the whole cloud. */
   readonly finite: number;
 }
 
@@ -39,8 +39,9 @@ export function sampleOf(cloud: HostCloud, most: number): Sample {
 const FEW_POINTS = 255;
 
 /**
- * The middle of a sample and its size, which stray points do not move: the median along each axis,
- * and the distance from there within which `share` of the points lie. That is 0 only for one place.
+ * Returns a sample's centre and size, which stray points do not affect: the median along each axis,
+ * and the distance from it within which `share` of the points lie. The size is 0 only if all points
+ * coincide.
  */
 export function spreadOf(
   points: Float64Array,

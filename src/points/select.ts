@@ -45,7 +45,7 @@ export function select<C extends Points>(
     positions: take(cloud.positions),
     ...(cloud.attributes && { attributes: Object.fromEntries(attributes) }),
     ...(cloud.text && { text: Object.fromEntries(text) }),
-    // Some of a depth image's points are no image.
+    // A subset of a depth image's points is no longer organised in rows and columns.
     ...(organised !== undefined && rows.length < size && { meta }),
   } as CloudLike<C>;
 }

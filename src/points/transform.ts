@@ -11,7 +11,10 @@ const NORMAL_NAMES = [
   ["NormalX", "NormalY", "NormalZ"],
 ];
 
-/** Normals go by the inverse transpose, which keeps them upright under a stretch, and keep their length. */
+/**
+ * Normals are transformed by the inverse transpose, which keeps them perpendicular under a stretch.
+ * They keep their length.
+ */
 function turnNormals(matrix: Matrix, parts: readonly Coordinates[], step: number): void {
   const entry = (row: number, column: number): number => matrix[row % 3][column % 3];
   const cofactors = [0, 1, 2].map((i) =>
@@ -47,7 +50,10 @@ function withNormalsTurned(cloud: Cloud, size: number, matrix: Matrix): Record<s
   return attributes;
 }
 
-/** Float32 is given up where a shift is this many times the cloud's size, and would cost as many digits. */
+/**
+ * The result is float64 if the shift is this many times the cloud's size, since float32 would lose
+ * that much precision.
+ */
 const FAR_SHIFT = 64;
 
 /** A moved copy of a cloud, with its normals turned. Points in 2D move as if their z were 0. */

@@ -73,7 +73,7 @@ function compared(a: Column, outcomes: number, b: Column, size: number): Uint8Ar
   return flags;
 }
 
-/** The same for the usual case, in a loop that sees only numbers and is several times as fast. */
+/** A version for the usual case, whose loop sees only numbers and is several times as fast. */
 function comparedTo(
   { values, step, offset }: Column,
   outcomes: number,
@@ -94,7 +94,8 @@ function comparedTo(
 function comparison(left: Operand, outcomes: number, right: Operand): Condition {
   return (cloud) => {
     const named = [left, right].map((side) => typeof side === "string" && columnOf(cloud, side));
-    // Beside float32 values a constant is a float32 too, or 0.1 would equal none of them.
+    // A constant is rounded to float32 when it is compared with float32 values, or 0.1 would equal
+    // none of them.
     const isSingle = named.some((column) => column && column.values instanceof Float32Array);
     const [a, b] = [left, right].map(
       (side, at): Column =>

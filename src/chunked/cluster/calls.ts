@@ -12,7 +12,7 @@ import type { ClusterRequest } from "./pipeline.js";
 import { listTiles, measureTiles } from "./tiles.js";
 
 export interface ChunkedClusterOptions extends Omit<ClusterOptions, "out">, RunOptions {
-  /** 2 measures in x and y alone. */
+  /** With 2, distances are measured in x and y alone. */
   dimensions?: 2 | 3;
   /** Adds each cluster's size, centroid and box to the result. */
   table?: boolean;

@@ -1,5 +1,5 @@
-// Clusters each tile with a halo of one radius, and joins the pieces through the halo's points.
-// For DBSCAN a stage before that finds the core points, which makes the halo two radii deep in effect.
+// Clusters each tile with a halo one radius wide, and joins the pieces through the halo's points.
+// For DBSCAN an earlier stage finds the core points, so the halo is in effect two radii wide.
 import { checkCloud } from "../../core/cloud.js";
 import { invalid } from "../../core/errors.js";
 import { ANY_SIZE } from "../../core/options.js";
@@ -32,7 +32,7 @@ export interface ClusterRequest {
 }
 
 const SMALL_SURVEY_POINTS = 100_000;
-/** Neighbours that are listed at a time. */
+/** The number of neighbours that are listed in one batch. */
 const PAIRS_PER_BATCH = 2 ** 20;
 
 export async function clusterPipeline(
@@ -46,7 +46,10 @@ export async function clusterPipeline(
   const numbering = new Numbering(scratch, tiles.length, 1, ANY_SIZE);
   const tally = new Tally(scratch, tiles.length);
   const cores = scratch.recordStore<{ flags: Uint8Array }>("cores");
-  /** Each own point's piece, 0 if it is no core; and the halo's points that those pieces reach. */
+  /**
+   * The piece of each of the tile's points, or 0 if it is not a core point, and the halo points
+   * that those pieces touch.
+   */
   const links = scratch.recordStore<{ pieces: Uint32Array; reached: Uint32Array }>("links");
   const coresOf =
     minPoints > 1 ? (tile: number): Uint8Array => cores.read(tile, "flags") : undefined;
@@ -58,7 +61,7 @@ export async function clusterPipeline(
       layout.bytes[tile],
       "cut it into smaller tiles",
     );
-    // Tiles are worked on side by side, each on one thread.
+    // Tiles are processed in parallel, so each one uses a single thread.
     const path = scratch.resolve(`${request.input}/${tiles[tile]}`);
     return readCloud(path, { format: "las", threads: 1 });
   }
@@ -146,7 +149,7 @@ export async function clusterPipeline(
     });
   }
 
-  /** Gives each point that is no core the lowest number in its reach. */
+  /** Gives each point that is not a core point the lowest cluster number within the radius. */
   async function claimBorders(
     tile: number,
     numbers: Float64Array,

@@ -1,4 +1,4 @@
-// The tiles of a survey, unpacked once, and the points of its neighbours that lie near a tile.
+// Stores the decoded tiles of a survey, and finds the points of other tiles that lie near a tile.
 import type { Cloud } from "../../core/cloud.js";
 import { stretched } from "../../io/crs/stretch.js";
 import type { Scratch, RecordStore } from "../scratch.js";
@@ -49,7 +49,10 @@ export class Survey {
     this.index = scratch.recordStore("index");
   }
 
-  /** Measures the bounds itself, since a header's are often stale. Points that are left out are NaN. */
+  /**
+   * Stores a tile with bounds computed from its points, since those in a header are often stale.
+   * Excluded points are NaN.
+   */
   store(tile: number, positions: Float64Array): void {
     const bounds = new Float64Array(BOUNDS).fill(Infinity, 0, 3).fill(-Infinity, 3);
     for (let at = 0; at < positions.length; at += 3) {

@@ -1,4 +1,5 @@
-// Sizes and tables of clusters, which are known only once every tile has given its share.
+// Computes the sizes and the table of the clusters, which are known only after every tile has been
+// counted.
 import type { Cloud } from "../../core/cloud.js";
 import { distinct, placeOf } from "../../core/sorted.js";
 import { clusterColumns } from "../../io/result-columns.js";
@@ -78,7 +79,7 @@ export class Tally {
     this.totals.write(0, { totals: Float64Array.of(count, members) });
   }
 
-  /** Known after `settle`, as is what follows. */
+  /** This and the methods below are valid after `settle`. */
   counts(): { count: number; members: number } {
     const [count, members] = this.totals.read(0, "totals");
     return { count, members };

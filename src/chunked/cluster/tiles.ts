@@ -13,15 +13,15 @@ import { MAX_PARTS } from "../numbering.js";
 export interface TileLayout {
   readonly points: number[];
   readonly bytes: number[];
-  /** What brings z into the unit of x and y, where that is not 1. */
+  /** The factor that converts z to the unit of x and y, if it is not 1. */
   stretch?: number;
 }
 
-/** For each point: two copies of it, its record in a tree, and its labels. */
+/** Each point needs memory for two copies of itself, its record in a tree, and its labels. */
 export const BYTES_PER_POINT = 140;
-/** A tree lies in WebAssembly memory. */
+/** A tile's tree must fit WebAssembly memory. */
 const MAX_TILE_POINTS = 50e6;
-/** Room for the usual halo. A larger one is found out later. */
+/** This factor allows for a halo of the usual size. A larger halo is checked when its task runs. */
 const WITH_HALO = 1.2;
 
 const TILE = /^[^.].*\.la[sz]$/i;
@@ -30,7 +30,7 @@ export function outputName(tile: string, format = "las"): string {
   return tile.replace(/(\.copc)?\.la[sz]$/i, `.${format}`);
 }
 
-/** In the natural order of their names, as slices are. */
+/** Lists the tiles in the natural order of their names, as the slices of a volume are. */
 export async function listTiles(folder: string): Promise<string[]> {
   const entries = await readdir(folder).catch(refuseOn("read", folder));
   const tiles = entries.filter((name) => TILE.test(name)).sort();
@@ -65,7 +65,7 @@ export async function measureTiles(
     if (count > MAX_TILE_POINTS) {
       throw tooLarge(`${path} has ${count} points, and a tile may have 50 million: cut it up`);
     }
-    // Two texts of WKT may mean the same, so only codes are compared.
+    // Two different WKT texts may describe the same system, so only EPSG codes are compared.
     const facts = crsFactsOf(records);
     const { crs: stated = "", unit } = facts;
     if (verticalStretch(facts) !== 1) layout.stretch = verticalStretch(facts);

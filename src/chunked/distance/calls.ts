@@ -38,7 +38,7 @@ async function run(
   return { ...(await submit<Extremes>(submission, settings)), ...facts };
 }
 
-/** Writes the exact distance from each cell of a Zarr grid to its nearest site, as float32. */
+/** Writes the exact distance from each pixel of a Zarr grid to its nearest site, as float32. */
 export function distanceTransform(
   path: string | URL,
   options: ChunkedDistanceOptions,
@@ -46,7 +46,7 @@ export function distanceTransform(
   return run("distanceTransform", "distance", path, options);
 }
 
-/** The same, squared, as uint32, for a whole-number spacing. */
+/** Writes the squared distances as uint32. The spacing must be whole numbers. */
 export function squaredDistanceTransform(
   path: string | URL,
   options: ChunkedDistanceOptions,

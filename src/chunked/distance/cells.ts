@@ -1,4 +1,5 @@
-// What the rarer options add to the passes: changes of value, the border, signs and whole squares.
+// The steps on the host that only some options need: changes of value, the border, signs and
+// integer squares.
 import { type Box, cellsIn, indexIn, type View } from "../../core/boxes.js";
 import type { TypedArray } from "../../core/dtype.js";
 import type { Triple } from "../../core/grid.js";
@@ -20,7 +21,10 @@ export function foregroundOf(values: TypedArray, { low, high, inside, nan }: Mas
   return mask;
 }
 
-/** One bit for each cell of `padded`: its value differs from the one before it, around the axis. */
+/**
+ * Returns a bit for each cell of `padded`, which is set if its value differs from the previous one
+ * along the axis, wrapping around.
+ */
 export function changesAlong(
   values: TypedArray,
   size: Triple,
@@ -43,7 +47,10 @@ export function changesAlong(
   return bits;
 }
 
-/** Lowers a block's squares to those of the grid's border, for the foreground if a mask is given. */
+/**
+ * Limits a block's squared distances to those from the grid's border. With a mask, only the
+ * foreground changes.
+ */
 export function stopAtBorder(
   squares: Squares,
   block: Triple,
@@ -70,7 +77,10 @@ export function stopAtBorder(
   }
 }
 
-/** From float64 squares to distances, rounded as the kernels round them, or, for a `Uint32Array`, to whole squares. */
+/**
+ * Converts float64 squares to distances, rounded as the kernels round them. For a `Uint32Array`
+ * they stay squares.
+ */
 export function narrow<T extends Float32Array | Uint32Array>(
   squares: Squares,
   metric: Metric,
@@ -107,7 +117,7 @@ export function negateInside(
   }
 }
 
-/** The least and the greatest of the cells that lie in the grid. */
+/** Returns the range of a block's cells, leaving out its padding beyond the grid. */
 export function extremesOf(
   cells: Float32Array | Uint32Array,
   block: Triple,

@@ -1,5 +1,6 @@
-// The separable transform, one stage an axis. A task takes lines of full length, so no site is too far.
-// A signed distance is that to the nearest cell of the other kind, as with several labels.
+// The separable distance transform, with one stage for each axis. A task processes whole lines, so
+// it sees every site, however far away. A signed distance is computed as the distance to the
+// nearest cell of the other kind, as for several labels.
 import * as cells from "./cells.js";
 import {
   Blocks,

@@ -42,10 +42,13 @@ export function planPencils(
 }
 
 const BLOCK_CELLS = 2 ** 21;
-/** Shorter pencils let more workers fit, as long as the blocks stay worth a file. */
+/**
+ * The preferred size of a pencil. Smaller ones let more workers fit, but their blocks make
+ * inefficiently small files.
+ */
 const PENCIL_CELLS = 2 ** 24;
 const SMALL_BLOCK_CELLS = 2 ** 18;
-/** A pencil lies in WebAssembly memory. */
+/** A pencil must fit WebAssembly memory. */
 const MAX_PENCIL_BYTES = 3 * 2 ** 30;
 const MAX_PENCIL_CELLS = 2 ** 29;
 
@@ -60,7 +63,7 @@ function longestPencil({ size }: ZarrArray, { axes }: PencilPlan, block: Triple)
 export function pencilBytes(array: ZarrArray, plan: PencilPlan, block: Triple): number {
   const cells = pencilCells(array.size, block, longestPencil(array, plan, block));
   const squares = cells + PENCIL_SCRATCH_LINES * Math.max(...array.size);
-  // Beside them: a mask, and a block of the result with the encoder's copies.
+  // A task also holds a mask, and one block of the result with the encoder's copies of it.
   return (
     squares * (plan.dtype === "int32" ? 4 : 8) +
     readingBytes(array, cells) +
@@ -81,7 +84,8 @@ export function planBlocks(
   }
   const room = Math.min(taskRoom(machine, 1), MAX_PENCIL_BYTES);
   const cube = growBlock(size, [1, 1, 1], BLOCK_CELLS);
-  // Where it can, a block ends where stored chunks do, so that they are unpacked only once.
+  // Blocks end on the boundaries of stored chunks where possible, so that each chunk is decoded
+  // only once.
   const inWholeChunks = (axis: number): number =>
     cube[axis] === size[axis]
       ? cube[axis]

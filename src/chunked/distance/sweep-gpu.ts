@@ -14,10 +14,13 @@ import { transformLines } from "../../distance/gpu/lines.js";
 import { GpuContext } from "../../gpu/context.js";
 import type { Sweep } from "./sweep-work.js";
 
-/** Enough to keep a GPU busy, and little beside the memory that is set aside for its process. */
+/**
+ * This is enough to keep a GPU busy, and small compared with the memory that is reserved for its
+ * process.
+ */
 const BATCH_CELLS = 2 ** 22;
 
-/** Each ends with its device, which the engine owns. */
+/** A context lives as long as its device, which the engine owns. */
 const contexts = new WeakMap<GPUDevice, GpuContext>();
 
 export async function sweepOnGpu(

@@ -8,6 +8,6 @@ export interface Sweep {
   /** The sizes of the grid, and of the part of it that the pencil covers. */
   readonly whole: Triple;
   readonly size: Triple;
-  /** That part's cells, where one of another value counts as a site. */
+  /** The cells of that part. If they are given, a cell of another value counts as a site. */
   readonly values?: TypedArray;
 }

@@ -1,4 +1,5 @@
-// Labels one block at a time. The CPU has short cuts; any other engine goes through its label image.
+// Labels one block at a time. The CPU engine has faster direct calls, and any other engine makes a
+// label image first.
 import { cellsIn, copyCells, ORIGIN, packedView, withAxis } from "../../core/boxes.js";
 import { allocate } from "../../core/dtype.js";
 import { checkGrid, type Grid, toTriple } from "../../core/grid.js";

@@ -55,7 +55,7 @@ export async function labelPipeline(
   const inBlock = { ...request.options, periodic: false, ...ANY_SIZE };
   const blocks = new Blocks(whole.size, block);
   const taskBytes = labellingBytes(arrays, block);
-  // Where blocks are one slice thick, C order meets each row of them before the next.
+  // If blocks are one slice thick, each row of blocks comes wholly before the next in C order.
   const tier = blocks.counts[2] * (block[0] > 1 ? blocks.counts[1] : 1);
   const numbering = new Numbering(scratch, blocks.count, tier, plan);
   const [faces, rows] = [
@@ -79,7 +79,8 @@ export async function labelPipeline(
     count: number,
     context: TaskContext,
   ): Promise<PieceRows> {
-    // The engine holds each row as sums, as a row in its own memory, and as the result.
+    // The engine holds each row three times: as sums, as a row in its own memory, and as the
+    // result.
     const bytes = taskBytes + 3 * ROW_BYTES * count;
     await context.reserve(`a block of ${count} regions`, bytes, "use smaller chunks");
     const [engine, intensity] = [await context.engine(), await readIntensity?.(box)];

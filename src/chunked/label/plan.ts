@@ -9,15 +9,21 @@ import { readingBytes } from "../grid-request.js";
 import { MAX_PARTS } from "../numbering.js";
 import type { Machine } from "../options.js";
 
-/** Large enough that faces and files cost little, and small enough that many workers fit. */
+/**
+ * The preferred size of a block. It is large enough that faces and files cost little, and small
+ * enough that many workers fit.
+ */
 const BLOCK_CELLS = 2 ** 22;
 const MAX_BLOCK_CELLS = 2 ** 27;
 /** In a thinner block, too many cells lie on a face. */
 const LEAST_SIDE = 16;
-/** Tasks and their files, beyond which blocks grow. */
+/** Blocks are enlarged if there would be more than this many, since each has a task and files. */
 const MANY_BLOCKS = 2 ** 20;
 
-/** Labels, the engine's runs in the worst case, the encoder's copy, and a padded chunk. */
+/**
+ * Each cell needs memory for its label, the engine's runs in the worst case, the encoder's copy,
+ * and a padded chunk.
+ */
 const BYTES_PER_CELL = 22;
 
 export function labellingBytes(arrays: readonly ZarrArray[], block: Triple): number {
@@ -26,7 +32,9 @@ export function labellingBytes(arrays: readonly ZarrArray[], block: Triple): num
   return arrays.reduce((bytes, array) => bytes + readingBytes(array, cells), own);
 }
 
-/** Whole chunks of the input, so that each is unpacked once a pass, unless they do not fit. */
+/**
+ * Chooses a block of whole input chunks if that fits, so that each chunk is decoded once in a pass.
+ */
 function chooseBlock(arrays: readonly ZarrArray[], room: number): Triple {
   const { size, chunk } = arrays[0];
   const isThin = (block: Triple): boolean =>

@@ -26,7 +26,10 @@ export function facesOf(
   ]);
 }
 
-/** Along one axis of a face: `count` cells from `own` on meet those from `other` on in `block`. */
+/**
+ * A range along one axis of a face, in which `count` cells from `own` touch those from `other` in
+ * `block`.
+ */
 interface Span {
   readonly block: number;
   readonly own: number;

@@ -7,16 +7,19 @@ import type { Numbering } from "../numbering.js";
 import { type TaskContext, yieldToEventLoop } from "../pipeline.js";
 import type { RecordStore } from "../scratch.js";
 
-/** In place of the mean there is the number of cells that were summed, as `mergeRow` has it. */
+/**
+ * In place of the mean, these rows hold the number of cells that were summed, as `mergeRow`
+ * expects.
+ */
 export type PieceRows = Omit<Rows, "intensity"> & Partial<IntensityColumns>;
 
 const COLUMNS = ["label", "value", "size", "boxMin", "boxMax", "centroid", "covariance"] as const;
 const INTENSITY_COLUMNS = ["sum", "mean", "min", "max"] as const;
 
-/** A row of a volume's table, with intensities. */
+/** The size of one row of a volume's table, with intensities. */
 export const ROW_BYTES = 180;
 
-/** Takes the cells whose intensity is NaN off each piece's count. */
+/** Subtracts the cells whose intensity is NaN from each piece's count. */
 export function leaveOutNan(
   counts: Float64Array,
   pieces: Uint32Array,

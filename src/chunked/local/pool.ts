@@ -51,7 +51,10 @@ export class ProcessPool {
     });
   }
 
-  /** Ends all processes. A task that is cut off leaves nothing that a later one could mistake. */
+  /**
+   * Kills all processes. An interrupted task leaves no file that a later one could take for
+   * complete.
+   */
   async stop(): Promise<void> {
     const children = [...this.all];
     const ends = children.map(

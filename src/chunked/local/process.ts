@@ -1,4 +1,4 @@
-// A worker process. It lives as long as its channel to the parent.
+// The script of a worker process, which exits when its channel to the parent closes.
 import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import { TaskExecutor } from "../executor.js";
 import type { Task } from "../pipeline.js";
@@ -22,5 +22,5 @@ process.on("message", async ({ task, room }: Order) => {
   process.send!(reply, undefined, undefined, () => {});
 });
 process.on("disconnect", () => process.exit());
-// Ctrl-C reaches the whole group, and the parent decides what becomes of the tasks.
+// Ctrl-C is sent to the whole process group, but only the parent decides what happens to the tasks.
 process.on("SIGINT", () => {});

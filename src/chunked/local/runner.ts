@@ -25,7 +25,10 @@ export function localRunner(machine: Machine, { taskBytes, isSmall }: Pipeline):
     async run(indices, taskAt, onDone) {
       let waiting = [...indices].reverse();
       let failure: unknown;
-      /** Resolves to whether the task is finished, and not put off for want of memory. */
+      /**
+       * Resolves to true if the task finished, or to false if it must be deferred because it needs
+       * more memory.
+       */
       const complete = async (task: Task, team: number): Promise<boolean> => {
         for (let attempts = 1; ; attempts++) {
           signal?.throwIfAborted();

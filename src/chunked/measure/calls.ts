@@ -87,7 +87,7 @@ export async function contacts(
   return { count: a.length, a, b, pairs: first, area: second };
 }
 
-/** How many cells hold each value of one Zarr grid and each of another. */
+/** Counts the pixels that hold each pair of a value of one Zarr grid and a value of another. */
 export async function overlaps(
   path: string | URL,
   other: ZarrSource,

@@ -1,9 +1,10 @@
-// Sums over neighbouring cells, from blocks that overlap by one cell.
+// Computes sums over neighbouring cells from blocks that overlap by one cell.
 //
-// Each block is read with the layer before it along each axis, so every two touching cells lie together
-// in some block. What lies in a shared layer is then counted twice, so each block takes off its layers,
-// adds the edges in which they meet, and takes off their corner: inclusion and exclusion. That holds for
-// contacts, for Crofton's surface and for the Euler number alike.
+// Each block is read with the layer before it along each axis, so any two touching cells lie
+// together in some block. Whatever lies in a shared layer is then counted twice. By inclusion and
+// exclusion, each block therefore subtracts its layers, adds the edges where they meet, and
+// subtracts their corner. This works for contacts, for Crofton's surface area and for the Euler
+// number.
 import { type Box, triple } from "../../core/boxes.js";
 import type { Grid } from "../../core/grid.js";
 

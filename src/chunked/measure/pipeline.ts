@@ -35,11 +35,16 @@ export interface MeasureRequest extends GridRequest<Options> {
 
 export interface MeasureOutcome {
   readonly table?: RegionTable;
-  /** Surface and Euler number by label; pairs and area; or the cells that overlap. */
+  /**
+   * Depending on the call, these are surface areas and Euler numbers, contact counts and areas, or
+   * overlap counts.
+   */
   readonly sums?: Sums;
 }
 
-/** Adding up holds a row of sums three times, with its ranks and its place in the order. */
+/**
+ * The memory for each row while adding up: three copies of its sums, its ranks, and its sort index.
+ */
 const SUM_BYTES = 120;
 
 async function readBox(array: ZarrArray, box: Box, spacing?: readonly number[]): Promise<Grid> {
@@ -107,7 +112,10 @@ export async function measurePipeline(
     sums.write(index, addSums(parts));
   }
 
-  /** Folds a part of each block into the first of a list, whenever the rest have as many rows as that. */
+  /**
+   * Merges a part of each block into a running total, whenever the unmerged parts have as many rows
+   * as the total.
+   */
   async function fold<Part>(
     context: TaskContext,
     empty: Part,

@@ -1,4 +1,4 @@
-// Rows of two amounts under one or two labels, which add up over blocks.
+// Rows of two sums, keyed by one or two labels, which are added up over all blocks.
 import { allocate, dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { distinct, placeOf } from "../../core/sorted.js";
 import { orderBy } from "../../measure/order.js";

@@ -2,7 +2,7 @@
 import { invalid } from "../../core/errors.js";
 
 export interface Address {
-  /** For messages. */
+  /** The address without its password, for messages. */
   readonly shown: string;
   readonly host: string;
   readonly port: number;
@@ -41,7 +41,10 @@ export function parseAddress(queue: unknown): Address {
   };
 }
 
-/** A server that does not know a command quotes its arguments. */
+/**
+ * Removes the password from a server's reply. A server quotes the arguments of a command that it
+ * does not know.
+ */
 export function withoutPassword(answer: string, { password }: Address): string {
   return password ? answer.replaceAll(password, "***") : answer;
 }

@@ -8,12 +8,12 @@ import { type Address, withoutPassword } from "./address.js";
 const CONNECT_MILLISECONDS = 4000;
 const RETRY_MILLISECONDS = 500;
 
-/** The keys of a queue would lie in several of its slots. */
+/** Redis Cluster is not supported, because a queue's keys would lie in several hash slots. */
 const CLUSTER = "it is a Redis Cluster";
 
 export interface Connection {
   readonly bullmq: typeof BullMq;
-  /** Reconnects by itself, and holds commands back until it has. */
+  /** The client reconnects by itself, and queues commands until it has. */
   readonly client: Redis;
 }
 

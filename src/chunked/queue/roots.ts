@@ -4,7 +4,10 @@ import type { Redis } from "ioredis";
 import { liesIn } from "../../node/confinement.js";
 import { VERSION } from "../state.js";
 
-/** The set of the roots that workers have named. It lies under BullMQ's prefix, as all other keys do. */
+/**
+ * The key of the set of roots that workers have announced. Like all other keys, it has BullMQ's
+ * prefix.
+ */
 const ROOTS_KEY = `bull:vicinal-${VERSION}:roots`;
 
 /** The name holds the version too, so that workers of different releases can share a server. */

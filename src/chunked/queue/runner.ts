@@ -13,15 +13,15 @@ import { connect } from "./connection.js";
 import { failureOf } from "./failed-reason.js";
 import { queueNameFor, rootsAround } from "./roots.js";
 
-/** The most jobs on the server at a time: enough for thousands of workers. */
+/** The largest number of jobs on the server at a time, which is enough for thousands of workers. */
 const WINDOW = 8192;
 const WATCH_MILLISECONDS = 500;
 /** After this long without a finished task, the open ones are offered again. */
 const SILENCE_MILLISECONDS = 2000;
 
 /**
- * The seconds without a server or a worker after which the user is told, and after which the run
- * fails.
+ * The seconds without a server or a worker until the user is told, until a new run fails, and until
+ * a run that has had a worker fails.
  */
 const PATIENCE = { notice: 2, atStart: 6, later: 60 };
 
@@ -49,8 +49,8 @@ interface Listener {
 }
 
 /**
- * Where roots lie within each other, each of their queues gets every task, and starts at another
- * place in the list. A task that one has finished is withdrawn from the others.
+ * If roots are nested, each of their queues gets every task, but starts at a different place in the
+ * list. A task that one queue has finished is removed from the others.
  */
 function rotated(tasks: readonly Task[], share: number): Task[] {
   const first = Math.floor(share * tasks.length);

@@ -24,7 +24,10 @@ export interface WorkerOptions extends MachineOptions {
   root: string | URL;
 }
 
-/** A lock that lapses too soon only has a task done twice, so a dead worker's need not last long. */
+/**
+ * An expired lock only causes a task to run twice. So locks are short, and a dead worker's tasks
+ * are soon taken over.
+ */
 const RECOVERY = {
   lockDuration: 6000,
   stalledInterval: 1500,
@@ -32,7 +35,7 @@ const RECOVERY = {
   runRetryDelay: 500,
 };
 
-/** The server may lose its keys at any time, so a worker names its root again and again. */
+/** The server may lose its keys at any time, so a worker announces its root at this interval. */
 const ANNOUNCE_MILLISECONDS = 1000;
 
 function checkTask(data: unknown): Task {
@@ -50,7 +53,8 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const [machine, address] = [checkMachine(given), parseAddress(given.queue)];
   const { backend, signal, notify } = machine;
   if (given.root === undefined) throw invalid("a worker needs root, the folder that it may use");
-  // Submitters know the root by the name that all machines share, wherever a link leads here.
+  // Submitters know the root by the path that all machines share, so symbolic links are not
+  // resolved in it.
   const sharedRoot = resolve(toPath(given.root));
   const root = truePath(sharedRoot);
   if (!(await stat(root).catch(refuseOn("read", root))).isDirectory()) {
@@ -62,7 +66,10 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
 
   const running = new Set<Promise<unknown>>();
   let lastLarge: Promise<unknown> = Promise.resolve();
-  /** A task whose data needs more than its share runs again, with the machine to itself. */
+  /**
+   * Runs a task. If it needs more than its share of memory, it runs again with the machine to
+   * itself.
+   */
   async function perform(data: unknown): Promise<SerializedError | undefined> {
     const task = checkTask(data);
     const team = (worker.concurrency = workersFor(machine, task.bytes));
@@ -90,7 +97,8 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     },
     { connection: client, ...RECOVERY },
   );
-  // A lost connection is told below. What the server refuses it refuses again, so each is told once.
+  // A lost connection is reported below. The server repeats its errors, so each is reported only
+  // once.
   const told = new Set<string>();
   const onError = ({ name, message }: Error): void => {
     if (name !== "ReplyError" || told.has(message)) return;

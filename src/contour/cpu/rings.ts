@@ -2,7 +2,9 @@ import type { Pieces } from "../../label/cpu/components.js";
 import { POINTS_PER_RUN } from "../kernels/layout.js";
 import type { ContourJob } from "./shapes.js";
 
-/** Views of the job's memory, as `kernels/uniforms.ts` describes them, without the count. */
+/**
+ * Views of the job's memory, laid out as `kernels/uniforms.ts` describes, but without the count.
+ */
 export interface Rings {
   readonly rings: Uint32Array;
   readonly points: Int32Array;

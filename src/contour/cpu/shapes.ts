@@ -1,4 +1,4 @@
-// What the shape columns of an image need, from its labelled runs.
+// Measures what an image's shape columns need, starting from its labelled runs.
 import { allocate, type ArrayOf, type DType } from "../../core/dtype.js";
 import type { GridLayout } from "../../core/grid.js";
 import { metricOf } from "../../core/metric.js";

@@ -1,5 +1,5 @@
-// The convex hull of a region's corners: a monotone chain down each side. The right one is mirrored,
-// so that both are the chain of the lowest x.
+// Finds the convex hull of a region's corners, with a monotone chain down each side. The right side
+// is mirrored, so that both chains follow the lowest x.
 import { setU32 } from "../../cpu/kernels/access";
 import { lineAt } from "./spans";
 import { squaredStepX, squaredStepY } from "./uniforms";
@@ -57,7 +57,7 @@ function wrapSide(lines: usize, count: i32, isRight: bool, chain: usize): usize 
     before = x;
     x = after;
   }
-  // Most that are left then lie on the hull, so the next loop's branches are foreseen.
+  // Most of the remaining corners lie on the hull, so the next loop's branches are predicted well.
   candidates = thinOut(chain, thinOut(chain, candidates));
   let last = chain + CORNER_BYTES;
   for (let next = last + CORNER_BYTES; next < candidates; next += CORNER_BYTES) {

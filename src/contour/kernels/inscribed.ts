@@ -1,7 +1,9 @@
-// The highest squared distance from a cell of a region to a cell outside it, without a transform.
+// Finds the largest squared distance from a region's cells to the outside, without a distance
+// transform.
 //
-// It keeps the best square so far, and asks of each span whether any of its cells has a higher one:
-// whether that disc fits around it. Most spans are too short, or too near the region's top or bottom.
+// It keeps the largest square so far, and tests for each span whether a larger disc fits around any
+// of its cells. Most spans are ruled out at once, because they are too short or too near the
+// region's top or bottom.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { SPAN_BYTES } from "./layout";
 import { lineAt, spanAt } from "./spans";
@@ -46,8 +48,8 @@ function squareAt(lines: usize, count: i32, line: i32, x: i32): f64 {
 }
 
 /**
- * For each row of the disc of all squares up to `square`, from its middle on: the columns that it
- * reaches to either side. Returns the last row.
+ * Writes the half-width of each row of a disc, from its middle row outward. The disc holds all
+ * offsets whose squared length is at most `square`. Returns the last row.
  */
 function shapeDisc(square: f64, reaches: usize): i32 {
   let reach = floor(sqrt(square / weightX)) + 1;
@@ -63,13 +65,13 @@ function shapeDisc(square: f64, reaches: usize): i32 {
 let firstFit = 0;
 
 /**
- * Finds consecutive columns of a line, from `low` to `limit`, at which the disc lies in the region.
- * Returns the last of the first such, or -1.
+ * Finds the first range of a line's columns, between `low` and `limit`, at which the disc fits in
+ * the region. Returns its last column, or -1.
  */
 function fitDisc(lines: usize, line: i32, low: i32, limit: i32, reaches: usize, rows: i32): i32 {
   let high = limit;
-  // Outer rows come first, above and below in turn, since they fail most often. A row that sends the
-  // disc on is asked again at once, and then all the others.
+  // The outer rows are tested first, alternating above and below, since they fail most often. A row
+  // that moves the disc along is tested again at once, and then all others are.
   for (let turn = 2 * rows + 1, unasked = 2 * rows; unasked > 0 && low <= limit;) {
     const other = line + select(turn >> 1, -(turn >> 1), turn & 1);
     const reach = i32(u32At(reaches, turn >> 1));
@@ -89,7 +91,10 @@ function fitDisc(lines: usize, line: i32, low: i32, limit: i32, reaches: usize, 
   return low <= limit ? high : -1;
 }
 
-/** The middle of the longest spans is the answer for a disc, and a good start for much else. */
+/**
+ * Makes a first guess from the middle of the longest spans, which is exact for a disc and close for
+ * many shapes.
+ */
 function guessSquare(lines: usize, count: i32): f64 {
   let longest = 0;
   let top = 0;
@@ -106,7 +111,7 @@ function guessSquare(lines: usize, count: i32): f64 {
   return squareAt(lines, count, line, span.left + ((span.right - span.left) >> 1));
 }
 
-/** `reaches` has room for a word a line, and one more. */
+/** `reaches` must have space for one word for each line, plus one. */
 export function highestSquare(lines: usize, count: i32, reaches: usize): f64 {
   let best = guessSquare(lines, count);
   let rows = shapeDisc(best, reaches);

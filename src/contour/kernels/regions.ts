@@ -8,8 +8,9 @@ import { crossingDiagonal, crossingX, crossingY, eulerNumbers, hulls } from "./u
 import { inscribedSquares, mostLines, perimeters, regionCount, spanEnds, spans } from "./uniforms";
 
 /**
- * In each direction, a cell has two crossings less those to cells of its own region. The Euler number
- * is that of the graph in which spans are joined where they touch.
+ * In each direction a cell has two boundary crossings, minus one for each neighbour in its own
+ * region. The Euler number is that of the graph whose vertices are spans and whose edges join
+ * touching spans.
  */
 function countCrossings(region: u32, lines: usize, count: i32): void {
   let straight: i64 = 0;

@@ -1,4 +1,4 @@
-// Brings the runs of each region together, so that a region is measured without a look at the grid.
+// Groups the runs by region, so that a region can be measured without reading the grid.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { bitsAt, cells } from "../../cpu/kernels/pack";
 import { CHUNK, chunkMask, runsBefore, stripeEnd } from "../../label/kernels/runs";

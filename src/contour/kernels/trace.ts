@@ -1,5 +1,5 @@
-// Follows the edges of the regions, with the region on the right. Headings, and the quarters around a
-// corner, go from +x towards +y.
+// Traces the outlines of the regions, keeping the region on the right. Directions, and the
+// quadrants around a corner, are numbered from +x towards +y.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { bitAt, bitsAt } from "../../cpu/kernels/pack";
 import { CHUNK, chunkMask, runsBefore, stripeEnd } from "../../label/kernels/runs";

@@ -19,14 +19,14 @@ export let weightX: f64 = 0;
 export let squaredStepY: f64 = 0;
 export let squaredStepX: f64 = 0;
 
-/** One f64 a region each. */
+/** Each of these arrays has one f64 for each region. */
 export let perimeters: usize = 0;
 export let eulerNumbers: usize = 0;
 export let inscribedSquares: usize = 0;
 /** Three u32 a region: twice the hull's area, and the steps along y and x between its farthest corners. */
 export let hulls: usize = 0;
 
-/** A byte a run: whether its left edge is part of a ring already. */
+/** One byte for each run, which is set once its left edge is part of a ring. */
 export let followed: usize = 0;
 /** The x and y of each point of the rings, as i32. Cell (0, 0) has the corners 0 and 1. */
 export let points: usize = 0;

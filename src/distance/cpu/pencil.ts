@@ -12,7 +12,7 @@ export type Squares = Int32Array | Float64Array;
 
 export interface PencilLayout {
   readonly dtype: "int32" | "float64";
-  /** All blocks have this size, the last one too. */
+  /** The size of every block, including the last. */
   readonly block: Triple;
   readonly axis: number;
   readonly length: number;
@@ -36,7 +36,7 @@ export class Pencil {
     job.set({ innerCells: product(block.slice(axis + 1)), precise: dtype === "float64" });
   }
 
-  /** Lends `use` a pencil, whose blocks hold old values. */
+  /** Calls `use` with a temporary pencil, whose blocks are not zeroed. */
   static lend(
     cpu: Cpu,
     layout: PencilLayout,
@@ -45,7 +45,7 @@ export class Pencil {
     return runSerially(cpu, kernels, (job) => use(new Pencil(job, layout)));
   }
 
-  /** Valid until the next call of another method. */
+  /** The returned view is valid until another method is called. */
   squaresOf(at: number): Squares {
     const { dtype, block } = this.layout;
     const cells = product(block);
@@ -67,7 +67,10 @@ export class Pencil {
     }
   }
 
-  /** `changes` has a bit a cell of the joined blocks, cut to length: it differs from the one before. */
+  /**
+   * `changes` has a bit for each cell of the joined blocks, without their padding. A bit is set if
+   * the cell differs from the one before.
+   */
   async transform(weight: number, wraps: boolean, changes?: Uint8Array): Promise<void> {
     const { job } = this;
     const { dtype, block, axis, length } = this.layout;

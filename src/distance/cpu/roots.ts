@@ -1,4 +1,5 @@
-// From whole squares to distances, rounded alike by the kernels, the shaders and the host.
+// Converts integer squares to distances. The kernels, the shaders and the host all round them in
+// the same way.
 import type { Triple } from "../../core/grid.js";
 import { highestSquare, type Metric } from "../../core/metric.js";
 

@@ -31,7 +31,10 @@ import { needsFloat64Roots } from "./roots.js";
 
 export type DistanceJob = CpuJob<Kernel, Uniform>;
 
-/** Where a transform's cells go. Each function gets a slot, and the cells that it stands for. */
+/**
+ * Receives a transform's output. Each function is given a slot, and the range of cells that the
+ * slot holds.
+ */
 export interface Sink {
   readonly output: Output;
   /** The part of the remaining progress that the transform stands for. */
@@ -46,7 +49,10 @@ export interface Sink {
 export const MAX_AXIS = 2 ** 24;
 const MAX_SLICE_CELLS = 2 ** 26;
 
-/** One line of numbers with its margins, and a thread's scratch with a `Line` and `lines` of them. */
+/**
+ * Returns the size of one line with its margins, and that of a thread's scratch memory for a `Line`
+ * and `lines` such lines.
+ */
 export function lineLayout(
   length: number,
   numberBytes: number,
@@ -68,7 +74,7 @@ export function checkSize({ shape, size, cells }: HostGrid): void {
   }
 }
 
-/** Whether lines of i32 can serve at all. They hold the squares below `CEILING`. */
+/** Whether lines of i32 can be used at all. They hold only squares below `CEILING`. */
 export function suitsInt32(metric: Metric, size: Triple): boolean {
   return Math.max(...metric.weights) <= HEAVIEST_I32_WEIGHT && !needsFloat64Roots(metric, size);
 }
@@ -191,7 +197,7 @@ export async function transform(
   const nearestOffset = aligned(4 * taskCells);
   const longest = Math.max(rows, width);
   const { lineBytes, scratchBytes } = lineLayout(longest, usesFloat64 ? 8 : 4, LAYER_SCRATCH_LINES);
-  // Rows a power of two apart would all want the same few places in the cache.
+  // Rows that are a power of two apart would compete for the same few cache sets.
   const planePitch = 4 * Math.ceil(width / 4) + (width % 128 === 0 ? 16 : 0);
   const planeBytes = rows > 1 ? rows * planePitch * (usesFloat64 ? 12 : 4) : 0;
   const cellsOf = (task: number): [number, number] => [

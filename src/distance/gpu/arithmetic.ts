@@ -6,7 +6,10 @@ import { wordsOf } from "../../gpu/grids.js";
 import type { Constants } from "../../gpu/shader.js";
 import { type DistancePlan, NO_SQUARED_DISTANCE } from "../plan.js";
 
-/** What the last pass makes of the heights. A cell beyond `squaredLimit` gets -1, and the others their site or 0. */
+/**
+ * How the last pass converts the heights. With `squaredLimit`, a cell beyond it gets -1, and any
+ * other gets its site or 0.
+ */
 export type Finish =
   | { readonly kind: "distance"; readonly subtract?: boolean }
   | { readonly kind: "squared" }
@@ -17,7 +20,10 @@ export interface Arithmetic {
   readonly heightBytes: number;
   /** Heights are one word, and leave the room below `CEILING` that `staircase.wgsl` needs. */
   readonly hasHeadroom: boolean;
-  /** A result at the ceiling needs another try, which `overflow` must tell. */
+  /**
+   * A result may reach the ceiling. The passes then set `overflow`, and the transform must be
+   * repeated.
+   */
   readonly mayPassCeiling: boolean;
   /** Heights are integers of one word. */
   readonly isNarrow: boolean;
@@ -31,7 +37,10 @@ const LARGEST_FLOAT = 2 ** 127;
 const SATURATED = 2 ** 29;
 const HEAVIEST_SATURATING_WEIGHT = 2 ** 22;
 
-/** `maySaturate` says that every axis can take the staircase, and that the caller will try again. */
+/**
+ * `maySaturate` means that every axis can use the staircase pass, and that the caller will retry
+ * after an overflow.
+ */
 export function arithmeticFor(
   size: Triple,
   { metric, periodic, spacing }: DistancePlan,

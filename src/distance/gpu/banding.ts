@@ -9,7 +9,9 @@ export const TUNING = {
   lanes: 256,
   /** Lines across x that a staircase takes side by side, so that they fill their memory sectors. */
   linesAcross: 8,
-  /** With fewer lines a workgroup than this, many lanes of a subgroup would claim one word at once. */
+  /**
+   * If a workgroup has fewer lines than this, many lanes of a subgroup would contend for one word.
+   */
   turnsBelow: 4,
   /** Lanes that keep a large GPU busy: lines are cut into segments of bands until there are as many. */
   busyLanes: 2 ** 18,
@@ -18,7 +20,7 @@ export const TUNING = {
   nearbyLanes: 256,
   /** The fewest lines side by side: a sector of memory. */
   nearbyAcross: 8,
-  /** The most tasks of one workgroup. With fewer workgroups, it costs less to give up. */
+  /** The most tasks for one workgroup. With fewer workgroups, abandoning the pass costs less. */
   groupTasks: 12,
   /** A staircase of fewer levels is as fast as the rings. */
   levelsForRings: 3,
@@ -89,8 +91,8 @@ export const NEARBY_SLOTS =
   TUNING.nearbyLanes + Math.max(2 * TUNING.rings * TUNING.nearbyAcross, TUNING.nearbyLanes / 4);
 
 /**
- * How a workgroup shares lines in the search for near sites, which goes at most `reach` cells and an
- * eighth of a line. Gives `undefined` if that is less than a ring.
+ * Returns how a workgroup shares lines in the search for nearby sites, which covers at most `reach`
+ * cells and an eighth of a line. Returns `undefined` if that is less than one ring.
  */
 export function ringsFor(
   { count, length, inner }: Omit<LineSet, "words">,

@@ -22,7 +22,7 @@ import { bandsFor, NEARBY_SLOTS, ringsFor, type Sharing, stairsFor, TUNING } fro
 
 /** One workgroup finishes a line of this length well before a driver's watchdog would reset it. */
 const LONGEST_AXIS = 2 ** 24;
-/** Up to here, both gaps of a word of marks fit 16 bits. */
+/** Up to this length, both gaps of a word of marks fit 16 bits. */
 const SHORT_AXIS = 65_000;
 /** Leaves `nearby.wgsl` room to add a rise. The step to a nearest site takes 8 of its bits. */
 const HIGHEST_NEARBY = 2 ** 29;
@@ -139,7 +139,10 @@ export function sweepFirstAxis(transform: Transform, { lines, part }: Pencils, t
   job.forEach(firstHeights, lines.count * lines.length, args, constants);
 }
 
-/** Settles the lines whose sites are near, and returns a flag for each workgroup of `next` that is still needed. */
+/**
+ * Finishes the lines whose sites are near, and returns a flag for each workgroup of `next` that is
+ * still needed.
+ */
 function sweepNearby(
   { job, finish, arithmetic }: Transform,
   lines: Lines,

@@ -53,7 +53,7 @@ async function sweepAxes(transform: Transform, target: Fields): Promise<void> {
   }
 }
 
-/** Gives whether the results fit: only squares may not. */
+/** Resolves to whether the results fit their type. Only squared distances can overflow. */
 export async function transformDistances(
   job: GpuJob,
   grid: DeviceGrid,

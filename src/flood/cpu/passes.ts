@@ -1,4 +1,4 @@
-// The passes of a flood on the CPU. A field is an address.
+// The passes of a flood on the CPU, where a field is the address of an array.
 import { asBytes, type TypedArray } from "../../core/dtype.js";
 import { contiguousData, type HostGrid, packedLayout } from "../../core/grid.js";
 import { invertRule, type MaskRule } from "../../core/mask.js";

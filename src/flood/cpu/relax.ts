@@ -55,7 +55,10 @@ class Stripes {
     }
   }
 
-  /** Empties the queues, and then any that had overflowed again. Tells whether a value fell. */
+  /**
+   * Empties the queues, refilling any that overflowed until none does. Returns whether any value
+   * decreased.
+   */
   async drain(): Promise<boolean> {
     for (;;) {
       while (this.heads().some((head) => head[QUEUED] > 0)) {
@@ -76,7 +79,7 @@ class Stripes {
     );
   }
 
-  /** Clears a word of every queue, and tells whether any was set. */
+  /** Clears one word of every queue's header, and returns whether any of them was set. */
   private take(word: number): boolean {
     const wasSet = this.heads().some((head) => head[word] !== 0);
     for (const head of this.heads()) head[word] = 0;
@@ -105,7 +108,7 @@ export async function relaxStripes(
       for (const scansBack of [false, true])
         await stripes.scan("collect", { scansBack, cells: seam });
     } else {
-      // A way that keeps crossing the seams, as a spiral does, is faster on one thread.
+      // A path that keeps crossing the seams, as a spiral does, is followed faster on one thread.
       stripes.free();
       stripes = new Stripes(job, grid, 1);
       await stripes.scan("collect");

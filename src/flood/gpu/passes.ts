@@ -37,7 +37,10 @@ const UPDATES = [
   "reaches",
 ] as const;
 
-/** The directions that go up none, x, y or both, within a slice. Those up z too are 9 further. */
+/**
+ * The directions within a slice that increase neither axis, x, y, or both. Adding 9 to one also
+ * increases z.
+ */
 const FLAT_DIRECTIONS = [13, 14, 16, 17];
 
 /** The part of the remaining progress that a relaxation stands for. */
@@ -192,7 +195,7 @@ export class GpuFlood implements FloodPasses<DeviceGrid, Paged> {
         { space: this.spaceOf(block), links, parents },
         { DIRECTION_COUNT: 27 },
       );
-      // Each pass shortens every way many times over.
+      // Each pass of pointer jumping shortens every path many times over.
       for (let hasChanged = false; ;) {
         const notes = job.zeros(8);
         job.forEach(shaders.jumpToRoots, cells, {

@@ -15,13 +15,16 @@ const [VOLUME_TILE, IMAGE_TILE]: Triple[] = [
 const GROUPS_PER_TILE_LISTED = 4;
 const [FEWEST_GROUPS, MOST_GROUPS] = [256, 32_768];
 
-/** Rounds are waited for in batches, which grow while they are quick. */
+/** The host waits for rounds in batches, which grow as long as they finish quickly. */
 const [FIRST_BATCH, LARGEST_BATCH] = [4, 512];
 const BATCH_MILLISECONDS = 10;
-/** A thin front may widen within a batch, so a submission has this many rounds, or tiles known to be listed, at most. */
+/**
+ * A thin front may widen during a batch. So a submission is limited to this many rounds, and to
+ * this many tiles that are known to be listed.
+ */
 const [SUBMISSION_ROUNDS, SUBMISSION_TILES] = [32, 2 ** 16];
 
-/** Tells whether a value has fallen. */
+/** Resolves to whether any value decreased. */
 export async function relaxBlock(
   job: GpuJob,
   size: Triple,

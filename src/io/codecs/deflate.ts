@@ -8,7 +8,7 @@ import { corrupt } from "../faults.js";
 
 const { Inflate }: Pick<typeof Pako, "Inflate"> = inflating;
 
-/** At most the first `size` bytes of a zlib stream, or of bare Deflate if that is `raw`. */
+/** Inflates a zlib stream, or bare Deflate data if `raw` is set, and stops after `size` bytes. */
 export function unpackDeflate(
   pieces: readonly Uint8Array[],
   size: number,

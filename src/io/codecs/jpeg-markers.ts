@@ -1,4 +1,5 @@
-// What the markers at the start of a JPEG or JPEG-LS stream say, before any decoder sees it.
+// Parses the markers at the start of a JPEG or JPEG-LS stream, so that it can be checked before
+// decoding.
 import { viewOf } from "../bytes.js";
 import { corrupt } from "../faults.js";
 

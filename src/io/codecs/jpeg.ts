@@ -10,8 +10,8 @@ interface Decoder {
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /**
- * The grey or RGB samples of an ordinary JPEG. It takes a new instance each time, because a failed
- * one stays broken and a grown one stays large.
+ * Decodes an ordinary JPEG into grey or RGB samples. Each call makes a new decoder instance,
+ * because one that has failed stays broken and its memory never shrinks.
  */
 export async function unpackJpeg(file: Uint8Array, channels: number): Promise<Uint8Array> {
   const module = await (compiled ??= WebAssembly.compile(fromBase64(WASM)));
@@ -30,7 +30,8 @@ export async function unpackJpeg(file: Uint8Array, channels: number): Promise<Ui
   } catch (error) {
     if (complaints.length === 0) throw error;
   }
-  // The decoder fills in what a cut or damaged file lacks, and only complains.
+  // For a truncated or damaged file the decoder invents the missing pixels, and only prints a
+  // warning.
   const fault = complaints.find((line) => /premature|bad|instead of/i.test(line));
   if (!image || fault) throw corrupt(`the picture is damaged (${fault ?? complaints.at(-1)})`);
   const rgba = image.data;

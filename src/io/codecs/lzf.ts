@@ -1,7 +1,7 @@
 import { allocate } from "../../core/dtype.js";
 import { corrupt } from "../faults.js";
 
-/** Three bytes give at most 264. */
+/** The largest compression ratio: three bytes unpack to at most 264. */
 const LZF_RATIO = 88;
 
 /** Unpacks LZF, a series of literal runs and copies of earlier output, to exactly `size` bytes. */

@@ -5,8 +5,8 @@ const END = 257;
 const CODES = 4096;
 
 /**
- * TIFF's LZW, into at most `size` bytes. Every string of the table is a stretch of earlier output,
- * so damaged codes cannot form a loop, as they do in geotiff's decoder.
+ * Unpacks TIFF's LZW into at most `size` bytes. Every string of the table is a range of earlier
+ * output, so damaged codes cannot form a loop, as they can in geotiff's decoder.
  */
 export function unpackLzw(packed: Uint8Array, size: number): Uint8Array {
   const output = new Uint8Array(size);

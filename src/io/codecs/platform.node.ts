@@ -5,7 +5,9 @@ import { BLOCK_BYTES } from "../source.js";
 import { unpackDeflate as unpackStart } from "./deflate.js";
 import type { PlatformCodecs } from "./platform.js";
 
-/** On labels it is 2.5 times as fast as the usual 6, for files that are 30% larger. */
+/**
+ * On labels this level is 2.5 times as fast as zlib's default of 6, and the files are 30% larger.
+ */
 const LEVEL = 5;
 
 export const codecs: PlatformCodecs = {
@@ -18,12 +20,13 @@ export const codecs: PlatformCodecs = {
     try {
       const packed = pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
       const bytes = (raw ? zlib.inflateRawSync : zlib.inflateSync)(packed, options);
-      // A short result lies somewhere in a pool that Node shares among buffers.
+      // Node places a short result inside a pool that several buffers share, so it is copied out.
       return size < Buffer.poolSize
         ? new Uint8Array(bytes).subarray(0, size)
         : new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
     } catch (error) {
-      // zlib gives all or nothing, but what follows the declared bytes is to be passed over.
+      // zlib fails if there is more data than the declared size, but the excess should only be
+      // ignored.
       if (error instanceof RangeError) return unpackStart(pieces, size, raw);
       throw corrupt(`the compressed data is damaged (${(error as Error).message})`);
     }
@@ -41,7 +44,8 @@ export const codecs: PlatformCodecs = {
       finishFlush: zlib.constants.Z_SYNC_FLUSH,
       chunkSize: BLOCK_BYTES >> 3,
     };
-    // Before 20.15, Node tells a checksum only at the end of a stream, here one that is merely stored.
+    // Before version 20.15, Node computes a checksum only as a stream's trailer. So this makes an
+    // uncompressed stream and reads its trailer.
     const stored = { level: 0, chunkSize: bytes.length + BLOCK_BYTES / 256 };
     const whole = (wrapping === "gzip" ? zlib.gzipSync : zlib.deflateSync)(bytes, stored);
     return [

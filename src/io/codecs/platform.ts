@@ -2,13 +2,16 @@ import type { Parts } from "../types.js";
 
 export type Wrapping = "gzip" | "deflate";
 
-/** Deflate, as Node or a browser has it. */
+/** The Deflate functions, which Node and browsers implement differently. */
 export interface PlatformCodecs {
-  /** At most the first `size` bytes of a zlib stream, or of bare Deflate if that is `raw`. */
+  /** Inflates a zlib stream, or bare Deflate data if `raw` is set, and stops after `size` bytes. */
   unpackDeflate(pieces: readonly Uint8Array[], size: number, raw?: boolean): Uint8Array;
   inflate(parts: Parts, wrapping: Wrapping): AsyncGenerator<Uint8Array>;
-  /** A whole zlib stream. */
+  /** Compresses the bytes into a complete zlib stream. */
   deflate(bytes: Uint8Array): Uint8Array | Promise<Uint8Array>;
-  /** In Node: bare Deflate that another block can follow, and then the wrapping's checksum of the bytes. */
+  /**
+   * Only Node has this. It returns bare Deflate data that another block can follow, and the
+   * checksum of the input that the wrapping needs.
+   */
   deflateBlock?(block: { bytes: Uint8Array; wrapping: Wrapping }): [Uint8Array, number];
 }

@@ -6,7 +6,7 @@ export async function unpackZstd(packed: Uint8Array, size: number): Promise<Uint
   const decoder = new ZSTDDecoder();
   await decoder.init();
   const output = decoder.decode(packed, size);
-  // The decoder reports a fault by giving nothing.
+  // The decoder reports an error by returning no bytes.
   if (output.length === 0) {
     throw corrupt(`the Zstandard data is damaged, or holds more than the ${size} bytes declared`);
   }

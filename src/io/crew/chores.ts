@@ -1,4 +1,4 @@
-// What a crew can do. Each chore is a function of plain data.
+// The tasks that a codec pool can run. Each is a function of data that can be sent to a thread.
 import { codecs } from "#codecs";
 import { rangeOf } from "../../core/value-range.js";
 import { unpackBatch } from "../formats/tiff/samples.js";

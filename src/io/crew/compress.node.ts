@@ -1,4 +1,5 @@
-// One gzip or zlib stream from blocks that are packed side by side. Its bytes do not depend on the threads.
+// Makes one gzip or zlib stream from blocks that are compressed in parallel. The bytes do not
+// depend on the number of threads.
 import { BLOCK_BYTES } from "../source.js";
 import { type Compress, inOrder, sendable } from "./crew.js";
 import { hire } from "./threads.node.js";
@@ -18,7 +19,9 @@ function multiply(a: number, b: number): number {
   return product >>> 0;
 }
 
-/** The checksum of two texts in a row, from each one's, and the second's length. */
+/**
+ * Returns the CRC of two concatenated blocks, given the CRC of each and the second one's length.
+ */
 function joinCrcs(first: number, second: number, length: number): number {
   for (let power = ONE >>> 8, rest = length; rest > 0; rest >>= 1) {
     if (rest & 1) first = multiply(first, power);

@@ -1,4 +1,4 @@
-// A crew is a set of threads that pack, unpack and convert the blocks of one file.
+// A codec pool is a set of threads that compress, decompress and convert the blocks of a file.
 import { isShared } from "../../core/shared.js";
 import type { Wrapping } from "../codecs/platform.js";
 import type { Pace } from "../types.js";
@@ -8,20 +8,23 @@ import type { decoders } from "./decoders.js";
 export type Chores = typeof chores;
 type Decoders = typeof decoders;
 
-/** A byte of a picture takes at least as long to decode as this many take to inflate. */
+/** Decoding one byte of an image takes at least as long as inflating this many bytes. */
 export const DECODING_EFFORT = 4;
 
 export interface Crew {
-  /** How many chores to keep under way. */
+  /** How many tasks the caller should keep in flight. */
   readonly width: number;
-  /** Shared arrays are used in place. Others are copied, with their whole buffer. */
+  /**
+   * Runs a task. Shared arrays are used in place, and any other array is copied with its whole
+   * buffer.
+   */
   do<Name extends keyof Chores>(
     name: Name,
     input: Parameters<Chores[Name]>[0],
   ): Promise<Awaited<ReturnType<Chores[Name]>>>;
   /**
-   * Only threads have it. It gives nothing if they fail: the caller then decodes the data itself, and
-   * so has the refusal with all its wording.
+   * Only a pool with threads has this method. It resolves to undefined if decoding fails there, so
+   * that the caller decodes the data itself, and reports any error as it does without threads.
    */
   decode?<Name extends keyof Decoders>(
     name: Name,
@@ -30,22 +33,30 @@ export interface Crew {
   dismiss(): void;
 }
 
-/** For that many bytes of work. `threads` is all cores by default. */
+/**
+ * Returns a pool for that many bytes of work, which the caller must release. By default it may use
+ * all cores.
+ */
 export type Hire = (bytes: number, threads: number | undefined) => Crew;
 
-/** One gzip or zlib stream. */
+/** Compresses the parts into one gzip or zlib stream. */
 export type Compress = (
   parts: Iterable<Uint8Array>,
   wrapping: Wrapping,
   pace: Pace,
 ) => AsyncGenerator<Uint8Array>;
 
-/** A part of an array in a form that does not take the rest along to a thread. */
+/**
+ * Copies a view unless it is shared, so that sending it to a thread does not copy its whole buffer.
+ */
 export function sendable(part: Uint8Array): Uint8Array {
   return isShared(part) ? part : new Uint8Array(part);
 }
 
-/** The results of the tasks in order, with up to `width` under way. None is left running at the end. */
+/**
+ * Yields the tasks' results in order, with up to `concurrency` in flight. No task is left running
+ * when it ends.
+ */
 export async function* inOrder<T>(
   tasks: Iterable<() => Promise<T>>,
   width: number,
@@ -54,7 +65,7 @@ export async function* inOrder<T>(
   try {
     for (const task of tasks) {
       running.push(task());
-      // Each is awaited in its turn.
+      // A rejection is handled later, when the task's turn comes to be awaited.
       running.at(-1)!.catch(() => {});
       if (running.length >= width) yield await running.shift()!;
     }

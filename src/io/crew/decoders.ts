@@ -1,5 +1,5 @@
-// The chores that need large libraries. The build turns them into a script of their own, which a
-// thread gets with the first of them.
+// The tasks that need large libraries. The build turns them into a separate script, which a thread
+// receives with the first such task.
 import { type FrameOrder, framesDecoder } from "../formats/dicom/syntaxes.js";
 import { sourceOf } from "../source.js";
 import type { GridFile, ReadGridOptions } from "../types.js";

@@ -1,4 +1,4 @@
-// The script of a crew's thread. The build turns it into a string.
+// The script of a codec pool's thread. The build turns it into a string.
 import { parentPort } from "node:worker_threads";
 import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import { chores } from "./chores.js";
@@ -15,7 +15,7 @@ export interface Answer {
   failure?: SerializedError;
 }
 
-/** The plain buffers of a result's arrays, which are handed over without a copy. */
+/** Returns the buffers of a result's arrays, so that they can be transferred without a copy. */
 function buffersOf(result: unknown): ArrayBuffer[] {
   const parts = ArrayBuffer.isView(result) ? [result] : Object.values(result ?? {});
   const views = parts.filter((part) => ArrayBuffer.isView(part));

@@ -1,4 +1,5 @@
-// Node's own pool has four threads, however many cores there are, and runs no JavaScript.
+// A codec pool of worker threads. Node's own thread pool cannot be used, because it has only four
+// threads and runs no JavaScript.
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { deserializeError, serializeError } from "../../core/serialized-error.js";
@@ -12,7 +13,7 @@ const CHORES_PER_THREAD = 2;
 
 interface Hand {
   worker: Worker;
-  /** In the order in which it answers. */
+  /** The callbacks of the unanswered requests, in the order in which the worker replies. */
   waiting: ((answer: Answer) => void)[];
   hasDecoders?: boolean;
 }
@@ -34,7 +35,7 @@ async function startHands(count: number): Promise<Hand[]> {
   try {
     while (hands.length < count) hands.push(startHand(crewScript));
   } catch {
-    // Node's permissions forbid workers, so the calling thread does it all.
+    // Node's permissions forbid workers, so the calling thread runs all tasks.
   }
   return hands;
 }
@@ -48,7 +49,7 @@ function ask({ worker, waiting }: Hand, order: Order): Promise<Answer> {
   return new Promise((settle) => waiting.push(settle));
 }
 
-/** The slices of a folder, and files that are read side by side, share one crew. */
+/** The pool in use. The slices of a folder share it, as do files that are read at the same time. */
 let present: { size: number; hands?: Promise<Hand[]>; employers: number } | undefined;
 
 export const hire: Hire = (bytes, threads = availableParallelism()) => {

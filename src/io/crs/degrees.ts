@@ -4,7 +4,10 @@ import { usualRange } from "../../core/usual-range.js";
 import type { CloudMeta } from "../cloud-types.js";
 
 const FEWEST_POINTS = 20;
-/** A degree is 100 km, so even flat land seems far taller than wide. A pole is about 30 times. */
+/**
+ * Coordinates are suspected to be degrees if the cloud is this many times as tall as it is wide. A
+ * degree is about 100 km, so even flat land exceeds it, while a real pole reaches about 30.
+ */
 const LEAST_SLENDERNESS = 100;
 
 function looksLikeDegrees(positions: Coordinates): boolean {

@@ -23,7 +23,10 @@ const KEYS = {
 };
 const [PROJECTED, GEOGRAPHIC, USER_DEFINED, CELLS_ARE_AREAS] = [1, 2, 32767, 1];
 
-/** A key is its number, the tag that holds its values or else 0, their count, and its value or their place. */
+/**
+ * A key's four numbers: its id, the tag that holds its values (or 0), their count, and the value
+ * itself or its offset in that tag.
+ */
 export type GeoKey = number[];
 
 export function directoryOf(keys: GeoKey[]): number[] {
@@ -55,7 +58,10 @@ export function factsInKeys(keys: readonly GeoKey[], texts: Uint8Array): CrsFact
   };
 }
 
-/** A system without a code goes in as text, in the way that GDAL and ArcGIS read. */
+/**
+ * Returns the tags for a CRS. One without an EPSG code is stored as text, in the form that GDAL and
+ * ArcGIS read.
+ */
 export function tagsFor(meta: CrsFacts): GeoTags {
   const { crs = "" } = meta;
   const { horizontal, vertical } = systemsIn(crs);

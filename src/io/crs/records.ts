@@ -65,7 +65,10 @@ export function geoTagsOf(meta: CrsFacts & Pick<CloudMeta, "las">): GeoTags {
   };
 }
 
-/** The records that the cloud was read with, unless `meta.crs` names another system than they do. */
+/**
+ * Returns the CRS records that the cloud was read with, or new ones if `meta.crs` names another
+ * system.
+ */
 export function crsRecordsOf(meta: Partial<CloudMeta>): LasRecord[] {
   const kept = meta.las?.records.filter(({ user }) => user === USER) ?? [];
   const { crs } = meta;

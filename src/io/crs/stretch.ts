@@ -6,11 +6,14 @@ import { metresIn } from "./units.js";
 /** The factor that brings z into the unit of x and y. It is 1 unless the CRS says otherwise. */
 export function verticalStretch({ unit = "m", verticalUnit = unit }: Partial<CloudMeta>): number {
   const stretch = metresIn(verticalUnit) / metresIn(unit);
-  // The two kinds of feet differ by too little to count.
+  // International feet and US survey feet differ so little that they count as one unit.
   return unit !== "degree" && Math.abs(stretch - 1) > 1e-3 ? stretch : 1;
 }
 
-/** Interleaved xyz with z times `stretch`. It is a copy unless that is 1. */
+/**
+ * Returns interleaved xyz with z multiplied by `stretch`. The result is a copy unless `stretch` is
+ * 1.
+ */
 export function stretched<C extends Coordinates>(positions: C, stretch: number): C {
   if (stretch === 1) return positions;
   const copy = positions.slice() as C;

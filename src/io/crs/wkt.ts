@@ -11,7 +11,7 @@ interface Node {
 }
 
 export interface System {
-  /** Its own part of the WKT. */
+  /** The part of the WKT that this node spans. */
   readonly text: string;
   readonly code: number | undefined;
   readonly unit: string | undefined;

@@ -94,10 +94,13 @@ async function readCompressed(
 
 const PACKED_COLOURS = ["rgb", "rgba"];
 
-/** Says that `rgb` only repeats red, green and blue, for the programs that look nowhere else. */
+/**
+ * This comment line says that `rgb` only repeats red, green and blue, for programs that read no
+ * other colour field.
+ */
 const REPEATED_COLOURS = "# rgb repeats red green blue";
 
-/** Older files keep the bytes of a packed colour in a float, where they may spell NaN. */
+/** Older files store the bytes of a packed colour in a float, where they may form a NaN. */
 function coloursAsIntegers({ attributes }: CloudData, count: number): void {
   for (const name of PACKED_COLOURS) {
     const colours = attributes[name];
@@ -150,7 +153,10 @@ export async function readCloud(
   return { ...withOriginAdded(cloud, lines), meta };
 }
 
-/** Every reader takes one float under these names for a packed colour, whose top byte is empty or opaque. */
+/**
+ * Every reader takes a single float with one of these names for a packed colour, whose top byte is
+ * 0 or 255. So other data must not be written under them.
+ */
 function refuseFalseColours({ attributes, count }: OutgoingCloud): void {
   for (const name of PACKED_COLOURS) {
     const values = attributes[name];

@@ -105,7 +105,10 @@ function hasLists(element: Element): boolean {
   return scalarsOf(element).length < element.properties.length;
 }
 
-/** Where a binary element ends. `visit` gets the offset and size of each value outside a list. */
+/**
+ * Returns the offset at which a binary element ends. `visit` gets the offset and size of each value
+ * outside a list.
+ */
 async function walkElement(
   source: ByteSource,
   start: number,

@@ -15,7 +15,7 @@ export type MeasureJob = CpuJob<Kernel, Uniform>;
 
 /** A box's keys stay in a core's own cache. */
 const BOX_POSITIONS = 2 ** 17;
-/** A slot has room for the most records that a box can give, which this limits. */
+/** The most records that a box may produce, all of which must fit its slot. */
 const BOX_RECORDS = 2 ** 19;
 
 export interface BoxStage {
@@ -24,10 +24,10 @@ export interface BoxStage {
   /** The kernel reads the cells next to its positions too. */
   readonly hasMargin: boolean;
   readonly share: number;
-  /** The most records, and the most listed pairs, that one position gives. */
+  /** The most records, and the most listed pairs, that the kernel produces for one position. */
   readonly records: number;
   readonly pairs: number;
-  /** Gets views of the slot, in order of box. */
+  /** Is called with views of each slot, in the order of the boxes. */
   readonly take: (records: Uint32Array, pairs: Uint32Array) => void;
 }
 

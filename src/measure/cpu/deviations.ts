@@ -4,7 +4,10 @@ import { placeOf } from "../../core/sorted.js";
 import type { CpuJob } from "../../cpu/job.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 
-/** Sums squares about the known means, since squares about 0 would cancel. */
+/**
+ * Sums the squared deviations from the known means, since raw sums of squares would lose precision
+ * by cancellation.
+ */
 export async function deviationsOnCpu(
   job: CpuJob,
   labels: HostGrid,

@@ -30,7 +30,10 @@ function storeBalls(job: MeasureJob, pairs: Uint32Array, count: number, layerCel
   job.set({ balls, layers });
 }
 
-/** `data` holds squared distances of 32 bits, of which `peak` is the highest, and gets the thickness. */
+/**
+ * `data` holds 32-bit squared distances, of which `peak` is the highest. They are replaced by the
+ * thickness.
+ */
 export async function paintThickness(
   job: MeasureJob,
   { shape, size, cells }: GridLayout,

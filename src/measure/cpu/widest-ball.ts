@@ -1,4 +1,5 @@
-// Painting costs the volume of all balls, so where they are wide each pixel searches for its own.
+// Finds each pixel's widest covering ball by a tree search. This is faster for wide balls, since
+// painting them costs their total volume.
 import { cellsIn } from "../../core/boxes.js";
 import type { Triple } from "../../core/grid.js";
 import { LEAF_CELLS, TASK_PIXELS } from "../kernels/layout.js";
@@ -57,7 +58,7 @@ async function storeSites(
   });
 }
 
-/** `data` holds the squared distances, and gets the thickness. */
+/** `data` holds the squared distances, which are replaced by the thickness. */
 export async function searchBalls(
   job: MeasureJob,
   balls: Balls,

@@ -7,7 +7,10 @@ import type { Constants, Shader } from "../../gpu/shader.js";
 import { cellsAround } from "../tally.js";
 import type { DeviceKeys } from "./keys.js";
 
-/** The rows that one lane walks down. The sums of a run of them cost one update of a table. */
+/**
+ * The number of rows that one invocation walks down. Consecutive equal keys cost only one update of
+ * the table.
+ */
 const LANE_ROWS = 16;
 
 export function halvesOf({ start, size }: Box): Box[] {

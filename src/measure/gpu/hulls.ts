@@ -9,7 +9,10 @@ import { boxesOf, openBox } from "./boxes.js";
 import { checkFits, type DeviceKeys } from "./keys.js";
 
 const CORNER_BYTES_PER_LINE = 16;
-/** Labels in far-flung pieces have many lines each. They take turns, in this much memory at most. */
+/**
+ * A label whose pieces lie far apart has many lines. So labels are processed in batches that use at
+ * most this much memory.
+ */
 const BATCH_BYTES = 2 ** 27;
 
 /** `keys` has the key of each row of the table. Gives `HULL_WORDS` a row. */

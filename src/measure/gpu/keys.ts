@@ -13,7 +13,7 @@ export interface DeviceKeys {
   readonly keying: Keying;
 }
 
-/** Refuses a list that passes cannot see whole. */
+/** Throws if a list does not fit one binding, since the passes must see all of it. */
 export function checkFits(job: GpuJob, bytes: number, what: string): void {
   if (bytes <= job.context.bindingBytes) return;
   throw tooLarge(`${what} do not fit one binding of this GPU: use the CPU engine`);

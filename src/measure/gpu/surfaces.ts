@@ -18,7 +18,7 @@ import { checkFits, type DeviceKeys } from "./keys.js";
 
 type Surface = Segments & StoredPoints;
 
-/** The list first has room for one cell in this many. */
+/** The list's initial capacity is one point for this many cells. */
 const CELLS_PER_POINT = 8;
 
 async function listCells(

@@ -80,7 +80,7 @@ export async function tallyOnGpu<Whole = Uint32Array>(
   const fixed = { weights, counting: { adjacency: kind === "contacts" ? counting.adjacency : 0 } };
   const mostSlots = powerOfTwoBelow(job.context.bindingBytes / SLOT_BYTES);
 
-  /** Nothing, if the box has more pairs than the largest table holds. */
+  /** Resolves to undefined if the box has more pairs than the largest table holds. */
   async function count(box: Box): Promise<Sorted | undefined> {
     const dispatch = openBox(job, box, first, second);
     const wanted = Math.max(

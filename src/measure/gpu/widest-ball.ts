@@ -1,4 +1,5 @@
-// Painting costs the cross-sections of all balls, so where they are wide each pixel searches for its own.
+// Finds each pixel's widest covering ball by a tree search. This is faster for wide balls, since
+// painting them costs their total cross-section.
 import { type Slice, subslice } from "../../gpu/buffers.js";
 import { LARGEST_WORD } from "../../gpu/flags.js";
 import type { DeviceGrid } from "../../gpu/grids.js";

@@ -143,7 +143,10 @@ export function openBox(slot: usize, scratch: usize): Box {
   return box;
 }
 
-/** The address of a record for this pair. A pair that was forgotten gets another; the host adds them. */
+/**
+ * Returns the address of a record for this pair. A pair that has left the cache gets a second
+ * record, and the host adds the two.
+ */
 // @inline
 export function recordOf(box: Box, scratch: usize, a: u32, b: u32): usize {
   const recent = scratch + 2 * boxBytes;

@@ -1,4 +1,4 @@
-// The countings of `tally.ts` that look at windows, over the positions of one box.
+// The kinds of counting in `tally.ts` that look at windows, applied to the positions of one box.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { addTotal, Box, isBlank, openBox, recordOf, rowAt, rowPitch, slicePitch } from "./box";
 import { adjacency, boxBytes, firstBlank, isVolume, weights } from "./uniforms";
@@ -44,7 +44,7 @@ function countPairs(box: Box, scratch: usize, one: u32, other: u32): void {
   }
 }
 
-/** Two corners of a window that share no bit stand for each direction once. */
+/** Taking only pairs of corners that share no bit counts each direction once. */
 export function countContacts(_: u32, slot: usize, scratch: usize): void {
   if (isBlank(slot)) return;
   const box = openBox(slot, scratch);
@@ -106,7 +106,7 @@ function differsInSquare(at: usize, up: usize, keys: v128): v128 {
   return v128.or(own, above);
 }
 
-/** A window of one key adds nothing, and most are such. */
+/** A window whose keys are all equal adds nothing, which is the usual case. */
 export function countShapes(_: u32, slot: usize, scratch: usize): void {
   if (isBlank(slot)) return;
   const box = openBox(slot, scratch);

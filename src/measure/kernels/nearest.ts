@@ -107,7 +107,7 @@ function nearestSquares(
   return best;
 }
 
-/** One word of four queries, of which those beyond `last` stand for it. */
+/** Loads one word of four queries. Any query beyond `last` is replaced by `last`. */
 // @inline
 function wordOfFour(query: u32, last: u32, word: u32): v128 {
   return i32x4(

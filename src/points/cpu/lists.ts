@@ -10,7 +10,9 @@ import { countByPosition, countsByIndex, cutTasks, scratchBytesFor, spanRoom } f
 import { stageResult } from "./staging.js";
 import { indexReader, type PointJob, type Tree } from "./tree.js";
 
-/** Writes the sums of the counts, each held to `limit`, before each place. Returns the total. */
+/**
+ * Writes the exclusive prefix sums of the counts, each capped at `limit`, and returns the total.
+ */
 function sumCounts(counts: Uint32Array, limit: number, sums: Uint32Array): number {
   let total = (sums[0] = 0);
   for (let at = 0; at < counts.length; at++) sums[at + 1] = total += Math.min(counts[at], limit);

@@ -2,7 +2,7 @@ import { Action } from "../kernels/action.js";
 import { searchRows } from "./search.js";
 import type { PointJob, Tree } from "./tree.js";
 
-/** Hands over each finite query's mean distance to its k nearest points, in order of position. */
+/** Reports each finite query's mean distance to its k nearest points, in tree order. */
 export function forEachMeanDistance(
   job: PointJob,
   queries: Tree,

@@ -44,7 +44,7 @@ import { selectTree, countByPosition, countsByIndex, findNearest } from "./searc
 import { SingleSearches } from "./single.js";
 import { buildTree, cloudOf, type PointJob, type Tree } from "./tree.js";
 
-/** Below this many points, one thread has finished before others could help. */
+/** With fewer points than this, one thread finishes before the workers could start to help. */
 export const LARGE_CLOUD_POINTS = 16_384;
 
 /** Frees a tree after the calls that may still use it. */
@@ -54,7 +54,7 @@ function release({ heap }: Space, { points, nodes }: Tree): void {
 
 const dropped = new FinalizationRegistry<[Space, Tree]>((held) => release(...held));
 
-/** An array of `out` is used again where it has the right size, which the caller cannot foresee. */
+/** Reuses an array of `out` if it has the right size, which the caller cannot foresee. */
 function arraysFrom(out: object | undefined, input?: TypedArray): ArrayFor {
   return (part, dtype, length) => {
     const used = (out as Record<string, TypedArray> | undefined)?.[part];
@@ -73,8 +73,9 @@ export class CpuOctree implements Octree {
   readonly #tree: Tree;
   readonly #single: SingleSearches;
   /**
-   * The collector cannot see WebAssembly memory, and would not hurry to free a dropped tree. This
-   * buffer tells it the size. It is never touched, so it takes up no real memory.
+   * The garbage collector cannot see WebAssembly memory, and would be slow to free a dropped tree.
+   * This buffer of the same size adds memory pressure. It is never written, so it uses no physical
+   * memory.
    */
   #weight: ArrayBuffer | undefined;
 

@@ -1,16 +1,16 @@
-// Moves rows from tree order to their queries' places in a result. Nearly every row misses the
-// cache: reading the ends of a batch of rows first lets those misses overlap, where writing would
+// Moves rows from tree order to their queries' places in a result. Nearly every row is a cache
+// miss. Reading the ends of a batch of rows first lets those misses overlap, whereas writes would
 // wait for each in turn.
 
-/** Rows whose cache lines and pages stay at hand from the reading to the writing. */
+/** The number of rows whose cache lines and pages stay cached between the read and the write. */
 const BATCH = 128;
 /** Rows longer than this are copied faster by a call than by a loop. */
 const LONG_ROW = 96;
 
-/** Takes what is read, or the compiler would drop the reading. */
+/** The values that are read are stored here, so that the compiler cannot remove the reads. */
 const sink = new Int32Array(1);
 
-/** Floats move as their bits, so that all these copies see one type of array. */
+/** Floats are copied as their bits, so that V8 sees only one array type in these loops. */
 export function bitsOf({ buffer, byteOffset, length }: Float32Array): Int32Array {
   return new Int32Array(buffer, byteOffset, length);
 }

@@ -49,11 +49,11 @@ export function cutTasks(
 
 export interface RowSearch {
   readonly action: Action;
-  /** Without it the search is by radius. */
+  /** Without `k`, the search is by radius. */
   readonly k?: number;
   readonly share: number;
   readonly rowBytes?: number;
-  /** For a staged result, which needs no slots. */
+  /** This is set for a staged result, which needs no slots. */
   readonly distancesOffset?: number;
   /** Gets a slot's rows, the indices of their queries, and the address of their distances. */
   readonly take?: (slot: number, indices: Int32Array, distances: number) => void;
@@ -87,13 +87,13 @@ export function forEachSkipped(job: PointJob, tree: Tree, visit: (index: number)
   for (let position = tree.finite; position < tree.size; position++) visit(indexAt(position));
 }
 
-/** Room for the start and the end of each row of a task. */
+/** Allocates an array for the start and the end of each row of a task. */
 export function spanRoom({ finite }: Tree): Uint32Array {
   return new Uint32Array(2 * Math.min(finite, TASK_QUERIES));
 }
 
 export function nearestUniforms(plan: NearestPlan): Record<"k" | "radius" | "slack", number> {
-  // The slack is a little under its square, so that rounding cannot break the promise.
+  // The slack is slightly below (1 + epsilon)², so that rounding cannot exceed the promised error.
   const slack = Math.min(Math.max((1 + plan.epsilon) ** 2 * (1 - 1e-6), 1), Number.MAX_VALUE);
   return { k: plan.k, radius: plan.maxDistance, slack };
 }
@@ -133,7 +133,10 @@ export async function findNearest(
   });
 }
 
-/** Counts by position, into a new block. Counts from `enough` up may be too low, but not below it. */
+/**
+ * Counts each query's neighbours into a new block, in tree order. A count may stop early once it
+ * reaches `enough`.
+ */
 export async function countByPosition(
   job: PointJob,
   queries: Tree,

@@ -1,4 +1,4 @@
-// One query at a time, answered at once on the calling thread.
+// Searches for a single query, synchronously on the calling thread.
 import type { Space } from "../../cpu/space.js";
 import type { Kernel, Uniform } from "../kernels.generated.js";
 import { POINT_BYTES, SINGLE_ITEM_BYTES, SINGLE_LIST } from "../kernels/layout.js";
@@ -7,7 +7,9 @@ import type { NearestPlan, WithinOfPlan } from "../plan.js";
 import { nearestUniforms, scratchBytesFor } from "./search.js";
 import type { Tree } from "./tree.js";
 
-/** A longer list is searched for twice. */
+/**
+ * The initial capacity of a result list. A search that finds more is repeated with a larger one.
+ */
 const USUAL_ROOM = 4096;
 
 /** Making a view costs as much as a small search, so one of each type covers the whole memory. */
@@ -35,7 +37,7 @@ export class SingleSearches {
   private open(bytes: number, numbers: readonly number[]): number {
     const { heap, forSyncCalls } = this.space;
     const scratch = heap.allocate(bytes);
-    // A view of memory that has since moved is empty.
+    // A view becomes empty when the memory that it covers has moved.
     if (!this.views || this.views.int32.byteLength < scratch + bytes) {
       const { buffer } = heap.memory;
       this.views = {
@@ -68,7 +70,7 @@ export class SingleSearches {
     };
   }
 
-  /** Gives the place in `views` of a list that `search` writes, and its length. */
+  /** Runs `search`, and returns the offset in `views` and the length of the list that it wrote. */
   private list(query: number[], search: (room: number, scratch: number) => number): number[] {
     for (let room = USUAL_ROOM; ;) {
       const scratch = this.open(SINGLE_LIST + SINGLE_ITEM_BYTES * (room + 1), query);

@@ -1,6 +1,6 @@
-// Kernels cannot write to a result, and scattering rows there from the calling thread takes a fifth of a
-// search's time, however many threads search. So, where memory allows, the workers put their rows
-// in order in a copy, which is then read in one sweep.
+// Kernels cannot write to a result array, and scattering rows into it on the calling thread takes a
+// fifth of a single-threaded search's time, however many threads search. So if memory allows, the
+// workers write their rows in order to a staging copy, which is then read sequentially.
 import { aligned } from "../../cpu/heap.js";
 import type { PointJob } from "./tree.js";
 

@@ -1,4 +1,5 @@
-// Builds a tree in WebAssembly memory. Queries get one too, so that near ones are searched together.
+// Builds a tree in WebAssembly memory. Queries are also put in a tree, so that nearby ones are
+// searched together.
 import type { HostCloud } from "../../core/cloud.js";
 import { allocate, bytesOf } from "../../core/dtype.js";
 import type { Heap } from "../../cpu/heap.js";
@@ -17,7 +18,7 @@ import {
 export type PointJob = CpuJob<Kernel, Uniform>;
 
 export interface Tree extends Pick<HostCloud, "dtype" | "size" | "dimensions"> {
-  /** The finite points, which have the first positions. */
+  /** The number of finite points, which come first in the tree's order. */
   readonly finite: number;
   /** The addresses of the records in `kernels/records.ts`. */
   readonly points: number;
@@ -25,7 +26,10 @@ export interface Tree extends Pick<HostCloud, "dtype" | "size" | "dimensions"> {
   readonly bytes: number;
 }
 
-/** Usual clouds need a node for every 10 points; one that needs more is built again with room. */
+/**
+ * Typical clouds need a node for every 10 points. A cloud that needs more than this allows is built
+ * again with more space.
+ */
 const POINTS_PER_NODE = 7;
 /** A subtree of this many points fits a core's own cache. */
 const GRAIN_POINTS = 16_384;
@@ -54,7 +58,7 @@ async function grow(job: PointJob, nodes: number, share: number): Promise<void> 
   await growAll(small, share);
 }
 
-/** The tree's memory is the job's, until the job keeps it. */
+/** The tree's memory is freed with the job, unless the caller passes it to `job.keep`. */
 export async function buildTree(job: PointJob, cloud: HostCloud, share: number): Promise<Tree> {
   const { dtype, size, stride, dimensions, positions } = cloud;
   const chunks = Math.ceil(size / CHUNK_POINTS);
@@ -88,7 +92,7 @@ export function indexReader(heap: Heap, { points, size }: Tree): (position: numb
   return (position) => words[(POINT_BYTES / 4) * position + POINT_INDEX];
 }
 
-/** The points as they were given. */
+/** Returns the tree's points in their original order. */
 export function cloudOf(heap: Heap, tree: Tree): HostCloud {
   const { dtype, size, dimensions } = tree;
   const positions = allocate(dtype, size * dimensions);

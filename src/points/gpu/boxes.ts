@@ -13,10 +13,13 @@ import { cutRows, type Rows } from "./queries.js";
 import { type Tree, treeArguments } from "./tree.js";
 import { cutLists } from "./within.js";
 
-/** A `QueryBox` in float64 numbers; its second and third thirds start at 4 and 8. */
+/** The size of a `QueryBox` in float64 numbers. Its three parts start at 0, 4 and 8. */
 const BOX_NUMBERS = 12;
 const FARTHEST = 2 ** 61;
-/** Boxes are cut into shares of the tree until there are this many, of at least `SHORTEST_SHARE`. */
+/**
+ * Each box's search is split over ranges of the tree, each at least `SHORTEST_SHARE` long, until
+ * there are this many invocations.
+ */
 const BUSY_LANES = 2 ** 16;
 const SHORTEST_SHARE = 64;
 

@@ -1,4 +1,4 @@
-// Points on their way to the GPU.
+// Checks clouds and uploads them to the GPU.
 import { checkCloud, type CloudLayout, type HostCloud, type Points } from "../../core/cloud.js";
 import { allocate, bytesOf } from "../../core/dtype.js";
 import { showBytes, tooLarge } from "../../core/errors.js";
@@ -12,7 +12,7 @@ import { isOnGpu, type InputMemory } from "../../gpu/results.js";
 /** Checked points, on the host or on the GPU. */
 export interface CloudInput extends CloudLayout {
   readonly source: InputMemory;
-  /** Only of a buffer: a host array starts with the first x. */
+  /** Only a GPU buffer has an offset, since a host array starts at the first x. */
   readonly positionOffset?: number;
 }
 
@@ -39,7 +39,10 @@ export function checkCloudInput(
   return { ...layout, source: positions };
 }
 
-/** How many of a cloud's points fit one binding, as given and with `bytesEach`. */
+/**
+ * Returns how many points fit one binding, both in their given layout and at `bytesEach` bytes
+ * each.
+ */
 export function mostPoints(context: GpuContext, cloud: CloudLayout, bytesEach: number): number {
   const widest = Math.max(cloud.stride * bytesOf(cloud.dtype), bytesEach);
   return Math.floor((context.bindingBytes - BINDING_ALIGNMENT) / widest);

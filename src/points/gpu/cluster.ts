@@ -8,7 +8,7 @@ import type { ClusterPlan } from "../plan.js";
 import { countNeighbors, forEachQuery, type Search } from "./search.js";
 import { type Tree, treeArguments } from "./tree.js";
 
-/** The number of core points before each position, and before the end. */
+/** Returns the exclusive prefix sums of the core points in tree order, followed by their total. */
 async function rankCores(job: GpuJob, search: Search, minPoints: number): Promise<Slice> {
   const { size } = search.tree;
   const counts = job.scratch(4 * size + 4);

@@ -19,8 +19,8 @@ export interface Survey extends Bits {
 }
 
 /**
- * A rough place is (point - origin) / 2^exponent in float32. A `full` frame also stores the float64
- * points.
+ * A point's approximate position is (point - origin) / 2^exponent in float32. A `full` frame also
+ * stores the float64 points.
  */
 export interface Frame {
   readonly origin: readonly number[];
@@ -58,7 +58,7 @@ export async function surveyCloud(job: GpuJob, cloud: DeviceCloud): Promise<Surv
   };
 }
 
-/** Whether the rough places of a surveyed cloud would lose nothing. */
+/** Whether float32 positions would represent a surveyed cloud exactly. */
 export function isLossless({ isSingle, top, bottom }: Survey, { exponent, full }: Frame): boolean {
   const isInRange = top - exponent <= ROUGH_BITS.top && bottom - exponent >= ROUGH_BITS.bottom;
   return isSingle && isInRange && !full;
@@ -72,7 +72,10 @@ function inRange(exponent: number): number {
   return Math.min(Math.max(Math.round(exponent), -LARGEST_EXPONENT), LARGEST_EXPONENT);
 }
 
-/** Medians, so that neither an outlier nor a no-data value costs the other points their digits. */
+/**
+ * Chooses the frame from medians, so that neither an outlier nor a no-data value costs the other
+ * points their precision.
+ */
 export function frameFor(surveyed: Survey): Frame {
   const { top, bottom, sample } = surveyed;
   const exponent = inRange((top + bottom - ROUGH_BITS.top - ROUGH_BITS.bottom) / 2);

@@ -7,7 +7,7 @@ import { batchesOf, type QueryInput, recordsOf, type Rows } from "./queries.js";
 import { countNeighbors, findNeighbors, type Search } from "./search.js";
 import type { Tree } from "./tree.js";
 
-/** The bytes that a row may need whatever its length: a squared radius. */
+/** Besides its neighbours, each row may need this many bytes for a squared radius. */
 export const ROW_BYTES = 8;
 
 export async function searchOf(

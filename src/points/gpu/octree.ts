@@ -44,7 +44,7 @@ export class DeviceOctree {
     this.skipped = tree.size - tree.finite;
     this.dimensions = tree.dimensions;
     this.#context = context;
-    // The tree keeps no hold on the points that it was made of.
+    // The tree keeps no reference to the points that it was built from.
     this.#tree = { ...tree, source: isOnGpu(tree.source) ? tree.points.buffer : new Uint8Array() };
     this.#lease = new Lease(context, [tree.points.buffer, tree.nodes.buffer]);
   }

@@ -21,16 +21,18 @@ import { TUNING } from "./tuning.js";
 export interface Search {
   readonly tree: Tree;
   readonly queries: Records;
-  /** The records to search from; all by default. */
+  /** The range of records to use as queries. The default is all of them. */
   readonly slots?: Rows;
   /** The index of the query whose results come first. Without it, results are in order of slot. */
   readonly firstIndex?: number;
-  /** One radius, or a squared float64 for each row. */
+  /** One radius for all queries, or a buffer with each row's squared radius as a float64. */
   readonly radius: number | Slice;
   readonly excludeSelf?: boolean;
 }
 
-/** Where neighbours go: `k` a row, or in lists of about that length. */
+/**
+ * The buffers that receive the neighbours, either `k` in each row or in lists of about that length.
+ */
 export interface Neighborhoods {
   readonly k: number;
   readonly indices: Slice;
@@ -44,14 +46,20 @@ export interface Neighborhoods {
 interface Pass {
   readonly args: Arguments;
   readonly constants?: Constants;
-  /** A query's work beyond the walk, in neighbours found. Without it, a query may test every point. */
+  /**
+   * The number of neighbours that a query finds, as a measure of its cost. Without it, a query may
+   * test every point.
+   */
   readonly k?: number;
   readonly queriesPerGroup?: number;
 }
 
 /** A walk costs about as much as finding this many neighbours. */
 const WALK_COST = 8;
-/** Among this many queries some are nearly always unsure, so their pass compiles beside the first. */
+/**
+ * With this many queries, float32 nearly always leaves some undecided, so the exact pass is
+ * compiled along with the first.
+ */
 const MANY_QUERIES = 2 ** 16;
 
 function slotsOf({ slots, queries }: Search): Rows {
@@ -66,7 +74,9 @@ function variantFor({ tree, queries }: Search, constants?: Constants): Constants
   return { ...constants, FULL: tree.full, FULL_QUERIES: queries.full, LANES: TUNING.lanes };
 }
 
-/** Optional arrays are always bound, to the points if need be, which saves compiling variants. */
+/**
+ * An optional array that is absent is bound to the points, which avoids compiling further variants.
+ */
 export async function forEachQuery(
   job: GpuJob,
   shader: Shader,
@@ -103,7 +113,7 @@ export async function forEachQuery(
   });
 }
 
-/** A count of `enough` or more may stand for any such count. */
+/** Counts each query's neighbours. A count may stop early once it reaches `enough`. */
 export function countNeighbors(
   job: GpuJob,
   search: Search,
@@ -114,11 +124,11 @@ export function countNeighbors(
   return forEachQuery(job, countWithin, search, { args: { counts, counting } });
 }
 
-/** What `rows.wgsl` reads, and the arrays that it is about. */
+/** Returns the uniforms of `rows.wgsl`, and the arrays that they describe. */
 export function rowArguments({ tree }: Search, to: Neighborhoods): Arguments {
   const { indices, distances, lists, epsilon = 0, shift = 0 } = to;
   const { offsets = tree.points, firstOffset = 0, firstPair = 0 } = lists ?? {};
-  // A little less than the promise allows, which leaves room for the rounding of distances.
+  // This is slightly less than epsilon allows, which leaves a margin for the rounding of distances.
   const shrink = Math.min(Math.max((1 + epsilon) ** -2 * (1 + 2 ** -16), 2 ** -24), 1);
   const rows = { k: lists ? 0 : to.k, firstOffset, firstPair, shift, shrink };
   return { indices, distances, offsets, rows };
@@ -141,7 +151,8 @@ async function findLongRows(
   const pass = { args: { ...args, candidates, room: { words } }, k: words };
   const selection = { ...pass, constants: { HELD }, queriesPerGroup: 1 };
   for (const { first, count } of cutRows(all.count, most)) {
-    // A pass leaves its last part unsent, and those of many must not add up to one long submission.
+    // A pass leaves its last part unsubmitted. Without this wait, many such parts would add up to
+    // one long submission.
     if (first > 0) await job.settle();
     const slots = { first: all.first + first, count };
     await forEachQuery(job, gatherNearest, search, pass, slots);

@@ -5,12 +5,18 @@ import { forEachBatch } from "./neighbors.js";
 import { cutRows } from "./queries.js";
 import { findNeighbors, type Search } from "./search.js";
 
-/** Rows of neighbours take this much a point at most, or `LEAST_ROW_BYTES` in all. */
+/**
+ * The rows of neighbours use at most this many bytes for each point, or `LEAST_ROW_BYTES` in all if
+ * that is more.
+ */
 const ROW_BYTES_PER_POINT = 24;
 
 const LEAST_ROW_BYTES = 2 ** 24;
 
-/** Finds the k nearest of each of a tree's points, for a stretch of its order at a time. */
+/**
+ * Finds the k nearest neighbours of each of a tree's points, for one range of the tree's order at a
+ * time.
+ */
 export function forEachStretch(
   job: GpuJob,
   whole: Search,

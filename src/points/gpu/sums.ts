@@ -1,4 +1,4 @@
-// Sums distances on the GPU, so that they never cross the bus.
+// Sums distances on the GPU, so that they need not be downloaded.
 import type { Slice } from "../../gpu/buffers.js";
 import { type GpuJob, GROUP_SIZE } from "../../gpu/job.js";
 import { sumDistances } from "../shaders.generated.js";

@@ -13,7 +13,9 @@ import { recordBytes, type Records, sortRecords } from "./records.js";
 import { TUNING } from "./tuning.js";
 
 export interface Tree extends Records, Pick<CloudLayout, "dtype" | "dimensions"> {
-  /** Decides where the results of searches from its own points go. */
+  /**
+   * The input's memory, which decides where the results of searches from the tree's own points go.
+   */
   readonly source: InputMemory;
   readonly finite: number;
   readonly frame: Frame;

@@ -1,26 +1,40 @@
 export const TUNING = {
-  /** The most points in a leaf, unless they are in one place. A leaf's candidates fit one mask. */
+  /**
+   * The most points in a leaf, unless they coincide. A leaf's candidates then fit one 32-bit mask.
+   */
   leafPoints: 32,
   /** Queries per workgroup. They share nothing, and small groups free their registers sooner. */
   lanes: 64,
-  /** The list lengths that are compiled. A longer list would leave the registers. */
+  /** The list lengths for which variants are compiled. A longer list would not fit in registers. */
   listLengths: [1, 4, 8, 16, 32, 64],
   /** From this length on, a list keeps its positions in workgroup memory. The longest fills 16 KiB. */
   leastTagged: 8,
-  /** A longer row has room for this many candidates a neighbour. With less, more queries walk twice. */
+  /**
+   * A longer row has space for this many candidates for each neighbour. With less, more queries
+   * walk the tree twice.
+   */
   candidateRoom: 2,
   /** The numbers of candidates that a workgroup's sort is compiled for. The last fills 16 KiB. */
   heldLengths: [512, 2048],
-  /** Candidates take this much a point at most, or the second in all. */
+  /**
+   * Candidates use at most this many bytes for each point, or the next number in all if that is
+   * more.
+   */
   candidateBytes: 48,
   leastCandidateBytes: 2 ** 26,
-  /** Where some list is longer than this, a workgroup sorts each: one invocation would hold up the rest. */
+  /**
+   * If any list is longer than this, each is sorted by a whole workgroup, because one slow
+   * invocation would delay the rest.
+   */
   longestHeap: 128,
   /** Coordinates of this many bits or fewer are a lattice, on which equal distances are common. */
   latticeBits: 20,
   /** A pass's first submission finds this many neighbours, or at worst tests this many points. */
   firstNeighbors: 2 ** 26,
   firstTests: 2 ** 32,
-  /** Each submission takes queries from this many stretches of the cloud, so it meets its dense parts too. */
+  /**
+   * Each submission takes its queries from this many ranges of the cloud, so that its time also
+   * reflects the dense parts.
+   */
   bands: 128,
 };

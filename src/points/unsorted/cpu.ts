@@ -11,7 +11,7 @@ import { CHUNK_POINTS } from "./kernels/layout.js";
 
 export type UnsortedJob = CpuJob<Kernel, Uniform>;
 
-/** Below this many points, one thread has finished before others could help. */
+/** With fewer points than this, one thread finishes before the workers could start to help. */
 const LARGE_POINTS = 200_000;
 
 export function runUnsorted<Result>(
@@ -81,7 +81,7 @@ export function setLattice(job: UnsortedJob, { corner, scaleAcross, scaleUp }: L
   job.set({ cornerX: corner[0], cornerY: corner[1], cornerZ: corner[2], scaleAcross, scaleUp });
 }
 
-/** A block in which every byte has one value. */
+/** Allocates a block and sets each of its bytes to `byte`. */
 export function filled(job: UnsortedJob, bytes: number, byte: number): number {
   const address = job.allocate(bytes);
   job.heap.view("int32", address, Math.ceil(bytes / 4)).fill(byte * 0x01010101);

@@ -14,7 +14,9 @@ import type { Bounds, Lattice } from "../lattice.js";
 import { type Sample, sampleOf } from "../sample.js";
 import { boundPoints, flagFinite, takeSample } from "../shaders.generated.js";
 
-/** The points of an invocation. A workgroup's sums of 48-bit terms then fit 64 bits. */
+/**
+ * The number of points for each invocation. A workgroup's sums of 48-bit terms then fit 64 bits.
+ */
 const ITEMS_EACH = 16;
 
 /** Runs a pass that includes `partials.wgsl`, and reads each workgroup's `count` partials. */

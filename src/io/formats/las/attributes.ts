@@ -33,7 +33,7 @@ function bitsInUse(values: Uint8Array): number {
   return all;
 }
 
-/** The stored form of `values` in a dimension, if that loses nothing. */
+/** Returns `values` as a dimension would store them, if that is lossless. */
 function storeExactly(
   values: TypedArray,
   { dtype, width, bits, scaling, noData }: Omit<Dimension, "offset">,
@@ -122,7 +122,7 @@ export function fillDimensions(
     const data = name && storeExactly(left.get(name)!, dimension, cloud.count);
     if (data) left.delete(name);
     if (data) return [{ ...dimension, data }];
-    // Return 0 of 0 is not valid, so a point that has no returns becomes the first of one.
+    // "Return 0 of 0" is not valid LAS, so a point without returns is written as return 1 of 1.
     const isReturn = /^(return_number|number_of_returns)$/.test(dimension.name);
     return isReturn ? [{ ...dimension, data: allocate("uint8", cloud.count).fill(1) }] : [];
   });

@@ -104,7 +104,10 @@ export function endOf(dimensions: readonly Dimension[]): number {
   return offset + width * bytesOf(dtype);
 }
 
-/** By their code, less one. Ten and twenty further on are the pairs and triples of each. */
+/**
+ * The types of extra dimensions, indexed by their code minus 1. Adding 10 or 20 to a code gives a
+ * pair or a triple of its type.
+ */
 const EXTRA_TYPES: DType[] = [
   "uint8",
   "int8",
@@ -130,7 +133,7 @@ const DESCRIPTOR = {
 
 const [HAS_NO_DATA, HAS_SCALE, HAS_OFFSET] = [1, 8, 16];
 
-/** The descriptor holds it in the widest type of the dimension's own kind. */
+/** The descriptor stores the no-data value in the widest type of the dimension's kind. */
 function noDataIn(descriptor: Uint8Array, dtype: DType): number[] {
   const view = viewOf(descriptor);
   return [40, 48, 56].map((at) => {
@@ -162,7 +165,10 @@ export function parseDescriptors(body: Uint8Array): Omit<Dimension, "offset">[] 
   });
 }
 
-/** For up to three values a point, or for more if they are bytes. */
+/**
+ * Writes the descriptor of an extra dimension, which has up to three values for each point, or more
+ * if they are bytes.
+ */
 export function writeDescriptor(name: string, dtype: DType, width: number): Uint8Array {
   const type = width > 3 ? 0 : 1 + EXTRA_TYPES.indexOf(dtype) + 10 * (width - 1);
   const descriptor = new Uint8Array(DESCRIPTOR_BYTES);

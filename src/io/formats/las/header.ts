@@ -31,7 +31,7 @@ export const HEADER = {
   timeOffset: [391, "uint16"],
 } as const;
 
-/** By minor version. */
+/** The size of the header in each minor version. */
 export const HEADER_SIZES = [227, 227, 227, 235, 375, 393];
 
 function isRecord(record: LasRecord, user: string, id: number): boolean {
@@ -43,14 +43,17 @@ export function isExtraBytes(record: LasRecord): boolean {
 }
 
 export const LAZ_RECORD = { user: "laszip encoded", id: 22204 };
-/** Added to the point format. */
+/** A LAZ file sets this bit in its point format. */
 export const COMPRESSED = 0x80;
 
 export function describesCompression({ user }: LasRecord): boolean {
   return user === LAZ_RECORD.user;
 }
 
-/** Records about the order of the points or their waveforms do not carry over, and may be large. */
+/**
+ * Whether a record is kept for writing. Those about the points' order or their waveforms would be
+ * wrong in a new file, and may be large.
+ */
 function carriesOver({ user, id }: Pick<LasRecord, "user" | "id">): boolean {
   const isIndex = user === "copc" || (user === "LAStools" && id === 30);
   return !isIndex && !(user === "LASF_Spec" && id === 65535);

@@ -27,7 +27,7 @@ export function boundsOf({ positions, count, meta }: OutgoingCloud): number[][] 
   return bounds;
 }
 
-/** LAS has no way to store a point that is nowhere. */
+/** Drops the points with a non-finite coordinate, which LAS cannot store. */
 export function finitePointsOf(cloud: OutgoingCloud): OutgoingCloud {
   const { positions, count } = cloud;
   const rows = rowsWhere(count, (row) =>
@@ -49,7 +49,10 @@ const LARGEST_INTEGER = 2 ** 31 - 1;
 /** A chosen scale may round coordinates to a thousandth of their unit, or a millionth of their usual range. */
 const [FINE_SCALE, FINE_SHARE] = [1e-3, 1e-6];
 
-/** One far point would else cost all the others their digits. */
+/**
+ * Throws if the scale is too coarse, since one distant point would otherwise cost all others their
+ * precision.
+ */
 function refuseCoarse({ positions }: OutgoingCloud, scale: number, bounds: number[][]): void {
   const ranges = [0, 1, 2].map((axis) => usualRange(positions, axis) ?? [0, 0]);
   if (scale <= Math.max(FINE_SCALE, ...ranges.map(([low, high]) => FINE_SHARE * (high - low))))

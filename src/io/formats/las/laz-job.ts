@@ -49,7 +49,7 @@ interface Chunks {
   readonly count: number;
   readonly mostPoints: number;
   readonly mostBytes: number;
-  /** For a writer's layers. */
+  /** The extra space that a writer needs for its layers. */
   readonly roomBytes: number;
   fill(chunk: number, slot: ChunkSlot): void;
   drain(chunk: number, slot: ChunkSlot): void;

@@ -11,20 +11,20 @@ import { chunkPointsOf, refuseWaveforms, VARYING_CHUNKS } from "./laz-record.js"
 /** The compressed points are held in one array. */
 const MAX_LAZ_BYTES = 1_900_000_000;
 
-/** Even points that are all the same take more than this. */
+/** No valid file has more points for each compressed byte, even if all its points are equal. */
 const MOST_POINTS_A_BYTE = 500;
 
-/** The place of the table of chunks comes before the first of them. */
+/** The size of the chunk table's offset, which comes before the first chunk. */
 const PLACE_BYTES = 8;
 
 interface Chunk {
   readonly points: number;
-  /** From the first chunk's start. */
+  /** The offset from the start of the first chunk. */
   readonly start: number;
   readonly bytes: number;
 }
 
-/** A writer that could not go back has put the place of the table of chunks at the very end. */
+/** A writer that could not seek has stored the chunk table's offset at the very end of the file. */
 async function findChunkTable(source: ByteSource, header: Header): Promise<number> {
   const offsetAt = async (at: number): Promise<number> =>
     Number(viewOf(await readRange(source, at, PLACE_BYTES)).getBigInt64(0, true));
@@ -56,8 +56,8 @@ async function readChunkTable(source: ByteSource, header: Header): Promise<Chunk
 }
 
 /**
- * Checks the file before any memory is taken for its points. The function that it gives hands
- * `take` the records of each chunk in turn.
+ * Checks the file before any memory is allocated for its points. Returns a function that calls
+ * `take` with the records of each chunk in turn.
  */
 export async function openLaz(
   source: ByteSource,

@@ -19,9 +19,9 @@ const FIELDS = {
 const ITEMS_OFFSET = 34;
 
 const COMPRESSORS = { unchunked: 1, chunked: 2, layered: 3 };
-/** As other writers have it. Smaller chunks compress less well. */
+/** The chunk size that other writers use. Smaller chunks compress less well. */
 export const CHUNK_POINTS = 50_000;
-/** The chunks' sizes stand in their table. */
+/** This chunk size means that the chunk table lists the size of each chunk. */
 export const VARYING_CHUNKS = 0xffffffff;
 
 /** The parts of a record, each as its type, its bytes and the version of its compression. */
@@ -58,7 +58,10 @@ export function lazRecordFor(layout: RecordLayout): LasRecord {
   return { ...LAZ_RECORD, description: "vicinal", body };
 }
 
-/** The points in a chunk. Refuses a compression other than the one that every writer uses today. */
+/**
+ * Returns the number of points in a chunk. Throws for any compression but the one that current
+ * writers use.
+ */
 export function chunkPointsOf(header: Header): number {
   const body = header.records.find(describesCompression)?.body;
   if (!body || body.length < ITEMS_OFFSET + 6)

@@ -79,7 +79,10 @@ function valuesOf(stored: TypedArray, dimension: Dimension): TypedArray {
   return values;
 }
 
-/** Checks the file, and gives a function that hands `take` the point records, a block at a time. */
+/**
+ * Checks the file, and returns a function that calls `take` with the point records, a block at a
+ * time.
+ */
 async function openBlocks(
   source: ByteSource,
   header: Header,

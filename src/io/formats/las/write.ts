@@ -90,7 +90,8 @@ export async function* writeCloud(
   const [short, long] = [records.filter((record) => !isLong(record)), records.filter(isLong)];
   const shortParts = short.flatMap((record) => writeRecord(record, { isExtended: false }));
 
-  // Versions 1.0 and 1.1 lie as 1.2 does, which more programs open. PDAL sees extra bytes only in 1.4.
+  // Versions 1.0 and 1.1 have the layout of 1.2, which more programs open. PDAL sees extra bytes
+  // only in 1.4.
   const isNewest =
     pointFormat > 5 || long.length > 0 || (isCompressed && records.some(isExtraBytes));
   const needed = isNewest ? 4 : pointFormat > 3 ? 3 : 2;
