@@ -33,11 +33,11 @@ export function spareRoom(machine: Machine, taskBytes: number): number {
   return workers * (taskRoom(machine, workers) - taskBytes);
 }
 
-export function checkRoom(what: string, bytes: number, room: number, wayOut: string): void {
+export function checkRoom(what: string, bytes: number, room: number, remedy: string): void {
   if (bytes <= room) return;
   throw tooLarge(
     (name) =>
       `${what} needs ${showBytes(bytes)}, and the memory budget leaves ${showBytes(room)} for it: ` +
-      `raise ${name("memory")}${wayOut && `, or ${wayOut}`}`,
+      `raise ${name("memory")}${remedy && `, or ${remedy}`}`,
   );
 }

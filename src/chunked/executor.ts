@@ -59,7 +59,7 @@ export class TaskExecutor {
     try {
       await stage.run(task.index, {
         engine: this.engine,
-        reserve: async (what, bytes, wayOut) => checkRoom(what, bytes, room, wayOut),
+        reserve: async (what, bytes, remedy) => checkRoom(what, bytes, room, remedy),
       });
     } catch (error) {
       // The next attempt starts from a new device, and from what the files hold by then.

@@ -8,7 +8,7 @@ export interface TaskContext {
   /**
    * Declares the most memory that the task will use, and rejects if the budget does not allow it.
    */
-  reserve(what: string, bytes: number, wayOut: string): Promise<void>;
+  reserve(what: string, bytes: number, remedy: string): Promise<void>;
 }
 
 export interface Stage {

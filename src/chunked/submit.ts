@@ -120,9 +120,9 @@ async function runStages(
   const spare = spareRoom(settings, bytes);
   const context: TaskContext = {
     engine: () => Promise.reject(new Error("the submitter has no engine")),
-    async reserve(what, needed, wayOut) {
+    async reserve(what, needed, remedy) {
       signal?.throwIfAborted();
-      checkRoom(what, needed, taskRoom(settings, 1), wayOut);
+      checkRoom(what, needed, taskRoom(settings, 1), remedy);
       if (needed > spare) await runner.rest();
     },
   };

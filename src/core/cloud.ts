@@ -65,7 +65,7 @@ export function checkPositionOffset(given: unknown, { stride, dimensions }: Clou
 const FOREIGN_KEYS = { itemSize: "stride", dimension: "dimensions", dims: "dimensions" } as const;
 
 /** A cloud may carry any other key, but not one that describes another layout than is read. */
-function refuseSlips(cloud: Cloud, usualDimensions: number, name: string): void {
+function checkForeignKeys(cloud: Cloud, usualDimensions: number, name: string): void {
   const given: Record<string, unknown> = { ...cloud };
   const { dimensions = usualDimensions, stride = dimensions } = cloud;
   const layout = { dimensions, stride };
@@ -87,7 +87,7 @@ export function checkCloud(points: Points, name = "points", dimensions: 2 | 3 = 
     throw mistaken(name, "a Float32Array, a Float64Array or { positions }", cloud.positions);
   }
   const { positions } = cloud;
-  if (isCloud) refuseSlips(points, dimensions, name);
+  if (isCloud) checkForeignKeys(points, dimensions, name);
   const layout = checkCloudLayout(cloud, dtype, positions.length, name);
   const first = checkPositionOffset(cloud.positionOffset, layout);
   return { ...layout, positions: first > 0 ? positions.subarray(first) : positions };

@@ -4,7 +4,7 @@ import { BINDING_ALIGNMENT, BufferPool } from "./buffers.js";
 import { describeDevice, deviceLost } from "./device.js";
 import { Encoder } from "./encoder.js";
 import { HostMemory } from "./host-memory.js";
-import { Pipelines } from "./pipelines.js";
+import { CompiledPasses } from "./compiled-passes.js";
 import { Staging } from "./staging.js";
 import type { PassTimer } from "./timer.js";
 
@@ -19,7 +19,7 @@ export class GpuContext {
   readonly info: GpuInfo;
   readonly bindingBytes: number;
   readonly pool: BufferPool;
-  readonly pipelines: Pipelines;
+  readonly compiledPasses: CompiledPasses;
   readonly encoder: Encoder;
   readonly staging: Staging;
   timer: PassTimer | undefined;
@@ -39,7 +39,7 @@ export class GpuContext {
     this.bindingBytes = limit - (limit % BINDING_ALIGNMENT);
     this.encoder = new Encoder(device);
     this.pool = new BufferPool(device, maxBufferSize, () => this.encoder.dropBindGroups());
-    this.pipelines = new Pipelines(device);
+    this.compiledPasses = new CompiledPasses(device);
     this.staging = new Staging(device);
     GpuContext.watchLoss(device, new WeakRef(this));
   }

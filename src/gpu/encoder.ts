@@ -1,5 +1,5 @@
 import { BINDING_ALIGNMENT, type Slice, USAGE } from "./buffers.js";
-import type { Pipeline } from "./pipelines.js";
+import type { CompiledPass } from "./compiled-passes.js";
 import type { PassTimer } from "./timer.js";
 import type { Binding } from "./shader.js";
 
@@ -9,7 +9,7 @@ export type Uniforms = Readonly<Record<string, number | boolean | readonly (numb
 export type Arguments = Readonly<Record<string, Slice | Uniforms | undefined>>;
 
 interface Dispatch {
-  readonly pipeline: Pipeline;
+  readonly compiledPass: CompiledPass;
   readonly groups: number;
   readonly args: Arguments;
   /** One more argument. It is kept apart so that `args` need not be copied to add it. */
@@ -73,11 +73,11 @@ export class Encoder {
       let pass: GPUComputePassEncoder | undefined;
       for (; next < commands.length && !this.isFull(); next++) {
         const command = commands[next];
-        if (timer || !("pipeline" in command)) pass = void pass?.end();
-        if ("pipeline" in command) {
-          const { pipeline, groups } = command;
-          pass ??= encoder.beginComputePass(timer?.describePass(pipeline.name));
-          pass.setPipeline(pipeline.compiled!);
+        if (timer || !("compiledPass" in command)) pass = void pass?.end();
+        if ("compiledPass" in command) {
+          const { compiledPass, groups } = command;
+          pass ??= encoder.beginComputePass(timer?.describePass(compiledPass.name));
+          pass.setPipeline(compiledPass.pipeline!);
           pass.setBindGroup(0, this.bindGroup(command));
           if (groups <= MOST_GROUPS) pass.dispatchWorkgroups(groups);
           else pass.dispatchWorkgroups(FOLDED_ROW, Math.ceil(groups / FOLDED_ROW));
@@ -135,11 +135,11 @@ export class Encoder {
     return { buffer: this.uniforms, offset: 4 * base, size: BINDING_ALIGNMENT };
   }
 
-  private bindGroup({ pipeline, args, items }: Dispatch): GPUBindGroup {
-    let key = `${pipeline.id}`;
-    const slices = pipeline.bindings.map((binding) => {
+  private bindGroup({ compiledPass, args, items }: Dispatch): GPUBindGroup {
+    let key = `${compiledPass.id}`;
+    const slices = compiledPass.bindings.map((binding) => {
       const given = (binding.name === "items" && items) || args[binding.name];
-      if (!given) throw new Error(`${pipeline.name} was not given ${binding.name}`);
+      if (!given) throw new Error(`${compiledPass.name} was not given ${binding.name}`);
       const slice =
         binding.type === "uniform"
           ? this.packUniforms(binding, given as Uniforms)
@@ -152,7 +152,7 @@ export class Encoder {
     if (!group) {
       if (this.bindGroups.size >= MOST_BIND_GROUPS) this.dropBindGroups();
       const entries = slices.map((resource, binding) => ({ binding, resource }));
-      group = this.device.createBindGroup({ layout: pipeline.layout, entries });
+      group = this.device.createBindGroup({ layout: compiledPass.layout, entries });
       this.bindGroups.set(key, group);
     }
     return group;

@@ -92,14 +92,23 @@ export class GpuJob {
 
   dispatch(shader: Shader, groups: number, args: Arguments, constants: Constants = {}): void {
     if (groups === 0) return;
-    this.commands.push({ pipeline: this.context.pipelines.get(shader, constants), groups, args });
+    this.commands.push({
+      compiledPass: this.context.compiledPasses.get(shader, constants),
+      groups,
+      args,
+    });
   }
 
   /** Runs a pass with one invocation per item; the pass reads the count as `items.count`. */
   forEach(shader: Shader, count: number, args: Arguments, constants: Constants = {}): void {
     if (count === 0) return;
-    const pipeline = this.context.pipelines.get(shader, constants);
-    this.commands.push({ pipeline, groups: Math.ceil(count / GROUP_SIZE), args, items: { count } });
+    const compiledPass = this.context.compiledPasses.get(shader, constants);
+    this.commands.push({
+      compiledPass,
+      groups: Math.ceil(count / GROUP_SIZE),
+      args,
+      items: { count },
+    });
   }
 
   clear(slice: Slice): void {
@@ -166,7 +175,8 @@ export class GpuJob {
    * Submits a first pass early if it covers many cells, so that it runs while the rest is recorded.
    */
   startIfLong(cells: number): void {
-    const isReady = (step: Command): boolean => !("pipeline" in step) || !!step.pipeline.compiled;
+    const isReady = (step: Command): boolean =>
+      !("compiledPass" in step) || !!step.compiledPass.pipeline;
     if (cells >= HEAD_START_CELLS && this.commands.every(isReady)) this.submit();
   }
 
@@ -241,10 +251,10 @@ export class GpuJob {
 
   private async compile(): Promise<void> {
     for (const command of this.commands) {
-      if (!("pipeline" in command) || command.pipeline.compiled) continue;
-      await command.pipeline.ready;
+      if (!("compiledPass" in command) || command.compiledPass.pipeline) continue;
+      await command.compiledPass.ready;
       this.checkAlive();
-      if (command.pipeline.failure) throw command.pipeline.failure;
+      if (command.compiledPass.failure) throw command.compiledPass.failure;
     }
   }
 

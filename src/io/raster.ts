@@ -28,10 +28,10 @@ export async function rasterOf<Raster>(
   const size = cloud.positions.length / 3;
   const names = Object.keys(attributes).filter((name) => attributes[name].length === size);
   if (!names.includes(of)) {
-    const wayOut = of === "height" ? ": vicinal ground adds it" : "";
+    const remedy = of === "height" ? ": vicinal ground adds it" : "";
     throw invalidOption(
       "of",
-      `names ${show(of)}, but the cloud has ${["z", ...names].join(", ")}${wayOut}`,
+      `names ${show(of)}, but the cloud has ${["z", ...names].join(", ")}${remedy}`,
     );
   }
   const values = attributes[of];

@@ -19,8 +19,8 @@ export function truePath(path: string): string {
 
 /** Whether `path` is `folder` or lies inside it, after resolving symbolic links. */
 export function liesIn(folder: string, path: string): boolean {
-  const way = relative(truePath(folder), truePath(path));
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+  const within = relative(truePath(folder), truePath(path));
+  return within.split(sep)[0] !== ".." && !isAbsolute(within);
 }
 
 export function confineTo(root: string): Gate {

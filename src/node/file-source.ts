@@ -11,12 +11,12 @@ export function checkPath(path: unknown): string {
   // Only the scheme is shown, since the rest may hold a password.
   const scheme = (isText || path instanceof URL) && /^[a-z][a-z\d]+:\/\//i.exec(String(path))?.[0];
   if (scheme) {
-    const wayOut = scheme === "file://" ? "give its path" : "download the data first";
-    throw invalid(`a path must be a file's name, but is an address, ${scheme}…: ${wayOut}`);
+    const remedy = scheme === "file://" ? "give its path" : "download the data first";
+    throw invalid(`a path must be a file's name, but is an address, ${scheme}…: ${remedy}`);
   }
   if (isText) return path;
-  const wayOut = path instanceof Object ? ": for bytes, use vicinal/io" : "";
-  throw invalid(`a path must be a file's name, but is ${show(path)}${wayOut}`);
+  const remedy = path instanceof Object ? ": for bytes, use vicinal/io" : "";
+  throw invalid(`a path must be a file's name, but is ${show(path)}${remedy}`);
 }
 
 /** Takes a `file:` URL too, as Node's own calls do. */
@@ -39,8 +39,8 @@ export function refuseOn(action: "read" | "write", path: string): (cause: unknow
     if (!/^(E[A-Z0-9]+|UNKNOWN)$/.test(code ?? "")) throw cause;
     // Such a message reads "ENOENT: no such file or directory, open 'path'".
     const reason = /^\w+: ([^,]+)/.exec(text)?.[1] ?? code;
-    const wayOut = action === "read" ? "check the path" : "check its folder, or choose another";
-    const message = `cannot ${action} ${path} (${reason}): ${wayOut}`;
+    const remedy = action === "read" ? "check the path" : "check its folder, or choose another";
+    const message = `cannot ${action} ${path} (${reason}): ${remedy}`;
     throw new VicinalError("invalid-input", message, { cause });
   };
 }

@@ -55,11 +55,11 @@ export interface ClusterPlan {
 }
 
 /** Refuses a result of 2³² pairs or more, before it is allocated. */
-export function checkPairs(pairs: number, bytesPerPair: number, wayOut: string): void {
+export function checkPairs(pairs: number, bytesPerPair: number, remedy: string): void {
   if (pairs >= 2 ** 32) {
     throw tooLarge(
       `the result would have ${pairs} pairs (${showBytes(pairs * bytesPerPair)}), ` +
-        `and memory holds under 2³²: ${wayOut}`,
+        `and memory holds under 2³²: ${remedy}`,
     );
   }
 }

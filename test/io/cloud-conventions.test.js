@@ -88,7 +88,7 @@ describe("names", () => {
     };
     const cloud = await csv(await encodeTable(regionColumns(await regions(grid), grid)));
     assert.deepEqual([...cloud.positions], [2, 3, 5]);
-    assert.match(cloud.meta.notes.join(), /"centroid_x_physical".*not in cells/);
+    assert.match(cloud.meta.notes.join(), /"centroid_x_physical".*not in pixels/);
   });
 });
 

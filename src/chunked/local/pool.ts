@@ -4,7 +4,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import type { TaskExecutorSettings } from "../executor.js";
-import type { Order, Reply } from "./process.js";
+import type { TaskRequest, Reply } from "./process.js";
 
 const SCRIPT = fileURLToPath(new URL("process.js", import.meta.url));
 
@@ -28,7 +28,7 @@ export class ProcessPool {
   }
 
   /** Resolves to the error if the task fails. The caller limits how many run at a time. */
-  perform(order: Order): Promise<SerializedError | undefined> {
+  perform(request: TaskRequest): Promise<SerializedError | undefined> {
     const child = this.idle.pop() ?? this.start();
     return new Promise((resolve) => {
       const settle = (failure: SerializedError | undefined): void => {
@@ -47,7 +47,7 @@ export class ProcessPool {
         );
       const onError = ({ message }: Error): void =>
         settle(serializeError(`its process is lost (${message})`));
-      child.on("message", onReply).on("exit", onExit).on("error", onError).send(order);
+      child.on("message", onReply).on("exit", onExit).on("error", onError).send(request);
     });
   }
 

@@ -3,7 +3,7 @@ import { type SerializedError, serializeError } from "../../core/serialized-erro
 import { TaskExecutor } from "../executor.js";
 import type { Task } from "../pipeline.js";
 
-export interface Order {
+export interface TaskRequest {
   readonly task: Task;
   readonly room: number;
 }
@@ -14,7 +14,7 @@ export interface Reply {
 
 const executor = new TaskExecutor(JSON.parse(process.argv[2]));
 
-process.on("message", async ({ task, room }: Order) => {
+process.on("message", async ({ task, room }: TaskRequest) => {
   const reply: Reply = await executor.perform(task, room).then(
     () => ({}),
     (error) => ({ failure: serializeError(error) }),

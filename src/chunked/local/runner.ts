@@ -9,14 +9,14 @@ import { ProcessPool } from "./pool.js";
 
 export function localRunner(machine: Machine, { taskBytes, isSmall }: Pipeline): Runner {
   const { backend, signal } = machine;
-  const staysHere = isSmall && machine.workers === undefined;
-  const workers = staysHere ? 1 : workersFor(machine, taskBytes);
+  const runsInProcess = isSmall && machine.workers === undefined;
+  const workers = runsInProcess ? 1 : workersFor(machine, taskBytes);
   const [pool, executor] = [new ProcessPool({ backend }), new TaskExecutor({ backend })];
   const stop = (): Promise<void> => pool.stop();
   signal?.addEventListener("abort", stop);
 
   async function attempt(task: Task, room: number): Promise<SerializedError | undefined> {
-    if (!staysHere) return pool.perform({ task, room });
+    if (!runsInProcess) return pool.perform({ task, room });
     await yieldToEventLoop();
     return executor.perform(task, room).then(() => undefined, serializeError);
   }
@@ -29,35 +29,39 @@ export function localRunner(machine: Machine, { taskBytes, isSmall }: Pipeline):
        * Resolves to true if the task finished, or to false if it must be deferred because it needs
        * more memory.
        */
-      const complete = async (task: Task, team: number): Promise<boolean> => {
+      const complete = async (task: Task, concurrency: number): Promise<boolean> => {
         for (let attempts = 1; ; attempts++) {
           signal?.throwIfAborted();
-          const error = await attempt(task, taskRoom(machine, team));
+          const error = await attempt(task, taskRoom(machine, concurrency));
           signal?.throwIfAborted();
           if (error === undefined) return true;
-          if (team > 1 && error.code === "too-large") return false;
+          if (concurrency > 1 && error.code === "too-large") return false;
           if (failure || attempts === ATTEMPTS || !isRetryable(error)) throw taskError(task, error);
         }
       };
       // Tasks whose data needs more than their share run afterwards, fewer at a time.
-      for (let team = workers; waiting.length > 0; team = Math.ceil(team / 2)) {
-        const putOff: number[] = [];
+      for (
+        let concurrency = workers;
+        waiting.length > 0;
+        concurrency = Math.ceil(concurrency / 2)
+      ) {
+        const deferred: number[] = [];
         const work = async (): Promise<void> => {
           try {
             while (waiting.length > 0 && !failure) {
               const index = waiting.pop()!;
-              if (await complete(taskAt(index), team)) onDone();
-              else putOff.push(index);
+              if (await complete(taskAt(index), concurrency)) onDone();
+              else deferred.push(index);
             }
           } catch (error) {
             failure ??= error;
             await stop();
           }
         };
-        await Promise.all(Array.from({ length: team }, work));
+        await Promise.all(Array.from({ length: concurrency }, work));
         if (failure) throw failure;
-        if (putOff.length > 0) await stop();
-        waiting = putOff;
+        if (deferred.length > 0) await stop();
+        waiting = deferred;
       }
     },
     rest: stop,

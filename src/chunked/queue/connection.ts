@@ -24,7 +24,7 @@ function loadLibraries(): Promise<[typeof BullMq, { Redis: typeof Redis }]> {
   });
 }
 
-function wayOutOf(reason: string): string {
+function remedyFor(reason: string): string {
   if (reason === CLUSTER) return "use a single server, which needs no disk and little memory";
   if (/NOAUTH|WRONGPASS/.test(reason))
     return "check the password, in the address or in VICINAL_QUEUE_PASSWORD";
@@ -61,5 +61,5 @@ export async function connect(address: Address): Promise<Connection> {
   if (reason === undefined) return { bullmq, client };
   client.disconnect();
   const told = withoutPassword(reason, address);
-  throw invalid(`cannot use the queue at ${shown} (${told}): ${wayOutOf(reason)}`);
+  throw invalid(`cannot use the queue at ${shown} (${told}): ${remedyFor(reason)}`);
 }

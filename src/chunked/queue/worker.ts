@@ -72,11 +72,13 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
    */
   async function perform(data: unknown): Promise<SerializedError | undefined> {
     const task = checkTask(data);
-    const team = (worker.concurrency = workersFor(machine, task.bytes));
-    const shared = lastLarge.then(() => pool.perform({ task, room: taskRoom(machine, team) }));
+    const concurrency = (worker.concurrency = workersFor(machine, task.bytes));
+    const shared = lastLarge.then(() =>
+      pool.perform({ task, room: taskRoom(machine, concurrency) }),
+    );
     running.add(shared);
     const failure = await shared.finally(() => running.delete(shared));
-    if (team === 1 || failure?.code !== "too-large") return failure;
+    if (concurrency === 1 || failure?.code !== "too-large") return failure;
     const alone = Promise.allSettled([lastLarge, ...running])
       .then(() => pool.stop())
       .then(() => pool.perform({ task, room: taskRoom(machine, 1) }));

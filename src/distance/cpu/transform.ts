@@ -69,7 +69,7 @@ export function checkSize({ shape, size, cells }: HostGrid): void {
   if (Math.max(...size) > MAX_AXIS || (depth > 1 && height * width > MAX_SLICE_CELLS)) {
     throw tooLarge(
       `a ${showShape(shape)} grid is beyond the distance transform on the CPU, which takes axes ` +
-        "up to 2²⁴ cells and, in a volume, slices up to 2²⁶: reshape it, or work in parts",
+        "up to 2²⁴ pixels and, in a volume, slices up to 2²⁶: reshape it, or work in parts",
     );
   }
 }

@@ -10,8 +10,8 @@ function parentOf(cell: u32): u32 {
 }
 
 /**
- * Walks from each cell to the first that has a value, and then again to hand it out, so that no way
- * is walked twice. Threads that meet on a way write the same value.
+ * Walks from each cell to the first that has a value, and then again to hand it out, so that no path
+ * is walked twice. Threads that meet on a path write the same value.
  */
 export function followLinks(slab: u32): void {
   for (let first = firstOf(slab), end = endOf(slab); first < end; first++) {

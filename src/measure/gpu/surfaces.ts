@@ -32,7 +32,7 @@ async function listCells(
   }
   const [count] = await job.readWords(args.listLength, 1);
   if (count <= room) return { listed: args.listed, count };
-  checkFits(job, POINT_BYTES * LEAF_CELLS * leavesFor(count), `${count} surface cells`);
+  checkFits(job, POINT_BYTES * LEAF_CELLS * leavesFor(count), `${count} surface pixels`);
   job.release(args.listed);
   return listCells(job, labels, count);
 }

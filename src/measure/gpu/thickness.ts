@@ -11,7 +11,7 @@ import { COVER_WORDS } from "../kernels/layout.js";
 import { PLAIN_KEYS } from "../keys.js";
 import {
   findPeak,
-  findShades,
+  findOccluders,
   finishThickness,
   listBalls,
   paintBalls,
@@ -31,7 +31,7 @@ function paint(
   job: GpuJob,
   { size, cells }: DeviceGrid,
   weights: readonly number[],
-  lists: Record<"balls" | "shades", Slice>,
+  lists: Record<"balls" | "occluders", Slice>,
   range: { firstBall: number; endBall: number },
   result: Paged,
 ): void {
@@ -79,8 +79,8 @@ async function paintAll(
       if (count > room) return void waiting.push(...halvesOf(box));
       const listed = { listed: args.listed, count, weights, peak, dispatch };
       if (await isSearchFaster(job, grid, listed)) return raiseBySearch(job, grid, listed, result);
-      const lists = { balls: args.listed, shades: job.scratch(8 * count) };
-      dispatch(findShades, { ...lists, shading: { count } });
+      const lists = { balls: args.listed, occluders: job.scratch(8 * count) };
+      dispatch(findOccluders, { ...lists, occlusion: { count } });
       await inPacedParts(job, count, FIRST_CELLS / cellsIn(widest), (firstBall, balls) =>
         paint(job, grid, weights, lists, { firstBall, endBall: firstBall + balls }, result),
       );

@@ -1,4 +1,4 @@
-// Raises the cells of each ball to its square, within one page of the grid, but for those in its shade.
+// Raises the cells of each ball to its square, within one page of the grid, except those in its occluder.
 // One workgroup per ball: each lane takes columns along z, so that neighbouring lanes write neighbouring cells.
 #include "../../gpu/shaders/shared/dispatch.wgsl"
 
@@ -12,7 +12,7 @@ struct Painting {
 }
 var<uniform> painting: Painting;
 var<storage> balls: array<vec2u>;
-var<storage> shades: array<vec2u>;
+var<storage> occluders: array<vec2u>;
 var<storage, read_write> painted: array<atomic<u32>>;
 
 struct Ball {
@@ -62,15 +62,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   if dot(high, stride) < painting.page.x || dot(low, stride) >= painting.page.y {
     return;
   }
-  let near = shades[number].x;
-  let shade = ballAt(ball.centre + vec3u(near / 9u, near / 3u % 3u, near % 3u) - 1u, shades[number].y);
+  let near = occluders[number].x;
+  let occluder = ballAt(ball.centre + vec3u(near / 9u, near / 3u % 3u, near % 3u) - 1u, occluders[number].y);
   let width = high[2] - low[2] + 1u;
   let turn = vec2u(LANES / width, LANES % width);
   for (var column = low.yz + vec2u(lane / width, lane % width); column.x <= high[1];) {
     let own = spanOf(ball, column);
-    let shaded = clamp(spanOf(shade, column), own.xx, own.yy);
-    for (var kept = own.x; kept < own.y - (shaded.y - shaded.x); kept++) {
-      let z = select(kept, kept + shaded.y - shaded.x, kept >= shaded.x);
+    let occluded = clamp(spanOf(occluder, column), own.xx, own.yy);
+    for (var kept = own.x; kept < own.y - (occluded.y - occluded.x); kept++) {
+      let z = select(kept, kept + occluded.y - occluded.x, kept >= occluded.x);
       let cell = dot(vec3u(z, column), stride) - painting.page.x;
       if cell < painting.page.y - painting.page.x {
         atomicMax(&painted[cell], ball.square);

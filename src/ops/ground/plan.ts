@@ -98,8 +98,8 @@ export function layOut(bounds: Bounds, plan: GroundPlan, mostCells = MOST_CELLS)
       (name) =>
         `the points span ${spans}, which at ${name("cellSize")} ${cellSize} is more than ` +
         (fits
-          ? `${MOST_STEPS / STEPS_UP} cells upward`
-          : `${Math.min(mostCells, MOST_CELLS)} cells`) +
+          ? `${MOST_STEPS / STEPS_UP} times that size upward`
+          : `${Math.min(mostCells, MOST_CELLS)} pixels`) +
         ": take stray points away, cut the survey up, or give a larger size",
     );
   }

@@ -124,7 +124,7 @@ export function layOut(
   if (!(cells <= most)) {
     throw tooLarge(
       (name) =>
-        `${name("cellSize")} ${cellSize} gives ${shape.join(" × ")} cells, and the limit is ${most}: ` +
+        `${name("cellSize")} ${cellSize} gives ${shape.join(" × ")} pixels, and the limit is ${most}: ` +
         "take stray points away, or give a larger size",
     );
   }

@@ -27,8 +27,8 @@ import { within } from "./within.js";
 
 type AnyQueries = Queries | GpuCloud;
 
-function notAtOnce(wayOut: string): Error {
-  return invalid(`a GPU cannot answer at once: ${wayOut} the tree on the CPU`);
+function notAtOnce(remedy: string): Error {
+  return invalid(`a GPU cannot answer at once: ${remedy} the tree on the CPU`);
 }
 
 export class DeviceOctree {

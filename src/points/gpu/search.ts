@@ -170,7 +170,7 @@ export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoo
   job.clear({ ...unsure, size: 4 });
   const ahead =
     slotsOf(search).count >= MANY_QUERIES
-      ? job.context.pipelines.get(settleNearest, variantFor(search))
+      ? job.context.compiledPasses.get(settleNearest, variantFor(search))
       : undefined;
   if (PLACES === undefined) {
     await findLongRows(job, search, k, args);

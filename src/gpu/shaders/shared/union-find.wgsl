@@ -29,7 +29,7 @@ struct Union {
 // Climbs from the higher of two nodes until they meet, so two nodes of one set never read its root.
 // Direct3D reads an atomic by writing it, and all lanes would queue at the root of a large set.
 fn unite(first: u32, second: u32) -> Union {
-  // Each is a node, and the one before it on its way.
+  // Each is a node, and the one before it on its path.
   var low = vec2u(min(first, second));
   var high = vec2u(max(first, second));
   while low.x != high.x {

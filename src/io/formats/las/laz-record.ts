@@ -39,9 +39,9 @@ function itemsOf({ pointFormat, stride }: RecordLayout): number[] {
   return items.flatMap((item) => item || []);
 }
 
-export function refuseWaveforms(pointFormat: number, wayOut: string): void {
+export function refuseWaveforms(pointFormat: number, remedy: string): void {
   if (hasWaveform(pointFormat)) {
-    throw unsupported(`LAZ with waveforms (point format ${pointFormat}) is not ${wayOut}`);
+    throw unsupported(`LAZ with waveforms (point format ${pointFormat}) is not ${remedy}`);
   }
 }
 

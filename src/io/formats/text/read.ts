@@ -208,7 +208,7 @@ export async function readCloud(
     hasTotal && "the last row holds totals, and is no point",
     !options.coordinates &&
       taken[0].endsWith("_physical") &&
-      `${taken.map(show).join(", ")} were taken for the coordinates, so lengths are in the table's unit, not in cells`,
+      `${taken.map(show).join(", ")} were taken for the coordinates, so lengths are in the table's unit, not in pixels`,
     coordinates[2] === -1 && "there is no z column, so z is 0",
   );
   return {

@@ -50,7 +50,7 @@ function cellsOf(values: Cells, delimiter: string): (row: number) => string {
     if (value === undefined || value === null) return "";
     if (typeof value === "object") {
       throw invalid(
-        `a cell must be a number or text, but is ${show(value)}: give each part a column`,
+        `a table's value must be a number or text, but is ${show(value)}: give each part a column`,
       );
     }
     if (typeof value !== "string") return Object.is(value, -0) ? "-0" : String(value);
@@ -84,9 +84,9 @@ function checkColumns(table: TableColumns, names: readonly string[]): Cells[] {
   return names.map((name) => {
     const values = table[name];
     if (!(Array.isArray(values) || dtypeOf(values)) || values.length !== table[names[0]].length) {
-      const wayOut = "covariance" in table ? ": pass regionColumns(table, grid)" : "";
+      const remedy = "covariance" in table ? ": pass regionColumns(table, grid)" : "";
       throw invalid(
-        `column ${show(name)} must be a list as long as the first, but is ${show(values)}${wayOut}`,
+        `column ${show(name)} must be a list as long as the first, but is ${show(values)}${remedy}`,
       );
     }
     return values;

@@ -2,7 +2,7 @@
 import { high, low } from "../../../cpu/kernels/access";
 import { CHUNK_POINTS } from "./layout";
 import { isFinitePoint, lower, pointsIn, stepsAcross, stepsUp, xyAt, zAt } from "./points";
-import { cellOf, heightAt } from "./surfaces";
+import { cellOf, heightAt } from "./terrain";
 import {
   height,
   other,

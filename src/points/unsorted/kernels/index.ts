@@ -11,7 +11,7 @@ export {
   relax,
   spread,
   takeExtremes,
-} from "./surfaces";
+} from "./terrain";
 export { binPoints, finishCells, sumPoints } from "./raster";
 export { flagInliers, scoreTrials, sumInliers } from "./plane";
 export { averageVoxels, hashVoxels, matchVoxels, numberVoxels } from "./voxels";

@@ -1,4 +1,4 @@
-// Lists the surface cells that `surfaces.ts` of the family describes.
+// Lists the surface cells that `measure/surfaces.ts` describes.
 import { u32At } from "../../cpu/kernels/access";
 import { isBlank, listPair, openBox, rowAt, rowPitch, slicePitch } from "./box";
 import { firstBlank, height, width } from "./uniforms";

@@ -4,14 +4,15 @@ import { type Binding, type Constants, expand, type Shader, specialise } from ".
 
 const COMPUTE_STAGE = 4;
 
-export interface Pipeline {
+/** One variant of a pass, with the WebGPU pipeline that it is compiled into. */
+export interface CompiledPass {
   readonly id: number;
   readonly name: string;
   readonly bindings: readonly Binding[];
   readonly layout: GPUBindGroupLayout;
-  /** Settles when `compiled` or `failure` is set. */
+  /** Settles when `pipeline` or `failure` is set. */
   readonly ready: Promise<void>;
-  compiled?: GPUComputePipeline;
+  pipeline?: GPUComputePipeline;
   failure?: Error;
 }
 
@@ -19,7 +20,7 @@ interface Variants {
   readonly code: string;
   /** The constants that the shader mentions. Any others make no new variant. */
   readonly names: readonly string[];
-  readonly pipelines: Map<string, Pipeline>;
+  readonly compiledPasses: Map<string, CompiledPass>;
 }
 
 async function failureOf(module: GPUShaderModule, cause: Error): Promise<VicinalError> {
@@ -36,35 +37,35 @@ async function failureOf(module: GPUShaderModule, cause: Error): Promise<Vicinal
  * Compiles each variant of a pass when it is first needed. The variants of one call compile in
  * parallel.
  */
-export class Pipelines {
+export class CompiledPasses {
   private readonly variants = new Map<Shader, Variants>();
   private count = 0;
 
   constructor(private readonly device: GPUDevice) {}
 
-  get(shader: Shader, constants: Constants): Pipeline {
+  get(shader: Shader, constants: Constants): CompiledPass {
     let variants = this.variants.get(shader);
     if (!variants) {
       const code = expand(shader);
       const names = [...new Set(code.match(/\b[A-Z][A-Z_0-9]+\b/g))].filter(
         (name) => !code.includes(`const ${name} `),
       );
-      this.variants.set(shader, (variants = { code, names, pipelines: new Map() }));
+      this.variants.set(shader, (variants = { code, names, compiledPasses: new Map() }));
     }
     let key = "";
     for (const name of variants.names) key += `${constants[name]},`;
-    let pipeline = variants.pipelines.get(key);
-    if (!pipeline) {
+    let compiledPass = variants.compiledPasses.get(key);
+    if (!compiledPass) {
       const used = Object.entries(constants).filter(([name]) => variants.names.includes(name));
-      variants.pipelines.set(
+      variants.compiledPasses.set(
         key,
-        (pipeline = this.compile(shader.name, variants.code, Object.fromEntries(used))),
+        (compiledPass = this.compile(shader.name, variants.code, Object.fromEntries(used))),
       );
     }
-    return pipeline;
+    return compiledPass;
   }
 
-  private compile(name: string, expanded: string, constants: Constants): Pipeline {
+  private compile(name: string, expanded: string, constants: Constants): CompiledPass {
     const { device } = this;
     const { code, bindings } = specialise(expanded, constants);
     const layout = device.createBindGroupLayout({
@@ -84,18 +85,20 @@ export class Pipelines {
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
       compute: { module },
     });
-    const pipeline: Pipeline = {
+    const compiledPass: CompiledPass = {
       id: this.count++,
       name,
       bindings,
       layout,
       ready: Promise.all([compiling, fault])
-        .then(([compiled, error]) => {
+        .then(([pipeline, error]) => {
           if (error?.code === "invalid-input") throw error;
-          pipeline.compiled = compiled;
+          compiledPass.pipeline = pipeline;
         })
-        .catch(async (error: Error) => void (pipeline.failure = await failureOf(module, error))),
+        .catch(
+          async (error: Error) => void (compiledPass.failure = await failureOf(module, error)),
+        ),
     };
-    return pipeline;
+    return compiledPass;
   }
 }
