@@ -42,14 +42,25 @@ export function isVicinalError(error: unknown): error is VicinalError {
   return error instanceof Error && error.name === "VicinalError";
 }
 
-/** The `name` of an error's `cause` when WebGPU rejected the work that it was given. */
+/** A chain of causes could form a loop, so it is followed only this far. */
+const MOST_CAUSES = 16;
+
+/** Returns the innermost error in the chain of `cause`, or undefined if there is no cause. */
+export function rootCauseOf(error: Error): Error | undefined {
+  let root = error;
+  for (let depth = 0; depth < MOST_CAUSES && root.cause instanceof Error; depth++)
+    root = root.cause;
+  return root === error ? undefined : root;
+}
+
+/** The `name` of an error's root cause when WebGPU rejected the work that it was given. */
 export const GPU_VALIDATION = "GPUValidationError";
 
 /** Whether the engine failed, and not the input, so that the same call may succeed on the CPU. */
 export function isEngineFailure(error: unknown): boolean {
   if (!isVicinalError(error)) return false;
-  const { code, cause } = error;
-  if (cause instanceof Error && cause.name === GPU_VALIDATION) return true;
+  if (rootCauseOf(error)?.name === GPU_VALIDATION) return true;
+  const { code } = error;
   return code === "device-lost" || code === "no-gpu" || code === "too-large";
 }
 

@@ -1,11 +1,17 @@
 // Errors as plain data, for sending to another thread, process or machine. Structured cloning and
 // JSON would keep only the message.
-import { isVicinalError, type OptionNamer, VicinalError, type VicinalErrorCode } from "./errors.js";
+import {
+  isVicinalError,
+  type OptionNamer,
+  rootCauseOf,
+  VicinalError,
+  type VicinalErrorCode,
+} from "./errors.js";
 
 export interface SerializedError {
   readonly name: string;
   readonly message: string;
-  /** The name and message of the error's cause. */
+  /** The name and message of the error's root cause. */
   readonly cause?: SerializedError;
   /** This field and the next three are set only for a `VicinalError`. */
   readonly code?: VicinalErrorCode;
@@ -28,11 +34,12 @@ function splitAtOptions(error: VicinalError): string[] {
 /** Accepts anything that can be thrown. The result survives both `postMessage` and JSON. */
 export function serializeError(error: unknown): SerializedError {
   if (!(error instanceof Error)) return { name: "Error", message: String(error) };
-  const { name, message, cause } = error;
+  const { name, message } = error;
+  const cause = rootCauseOf(error);
   const common = {
     name,
     message,
-    ...(cause instanceof Error && { cause: { name: cause.name, message: cause.message } }),
+    ...(cause && { cause: { name: cause.name, message: cause.message } }),
   };
   if (!isVicinalError(error)) return common;
   const { code, option, choices } = error;

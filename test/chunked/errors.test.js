@@ -44,7 +44,9 @@ test("other errors keep their name and message, and a system's code is not taken
 test("work that WebGPU rejected is still an engine's failure on another thread", () => {
   const cause = Object.assign(new Error("destroyed"), { name: GPU_VALIDATION });
   const rejected = new VicinalError("invalid-input", "any text", { cause });
-  assert.equal(isEngineFailure(deserializeError(throughJson(rejected))), true);
+  const wrapped = new VicinalError("invalid-input", "step 2: any text", { cause: rejected });
+  assert.equal(isEngineFailure(wrapped), true);
+  assert.equal(isEngineFailure(deserializeError(throughJson(wrapped))), true);
   assert.equal(isEngineFailure(BAD_SIZES), false);
 });
 
