@@ -105,7 +105,7 @@ export async function compileKernels() {
   }
   await cached(
     "src/cpu/worker.generated.ts",
-    ["src/cpu/worker.ts", "src/cpu/board.ts", "src/core/ballast.ts"],
+    ["src/cpu/worker.ts", "src/cpu/control-block.ts", "src/core/gc-weight.ts"],
     () => scriptSource("workerScript", "src/cpu/worker.ts"),
   );
   const chores = ["src/core", "src/io", "src/io/codecs", "src/io/crew", "src/io/formats/tiff"];

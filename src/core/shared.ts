@@ -1,8 +1,8 @@
 // Arrays that several threads can read and write at once.
 import { allocate, ARRAY_TYPES, type ArrayOf, bytesOf, type DType, tooLargeFor } from "./dtype.js";
-import { ballastFor } from "./ballast.js";
+import { gcWeightFor } from "./gc-weight.js";
 
-const ballast = new WeakMap<SharedArrayBuffer, ArrayBuffer>();
+const gcWeights = new WeakMap<SharedArrayBuffer, ArrayBuffer>();
 
 export function isShared({ buffer }: ArrayBufferView): boolean {
   return typeof SharedArrayBuffer === "function" && buffer instanceof SharedArrayBuffer;
@@ -13,7 +13,7 @@ export function allocateShared<D extends DType>(dtype: D, length: number): Array
   if (typeof SharedArrayBuffer !== "function") return allocate(dtype, length);
   try {
     const buffer = new SharedArrayBuffer(length * bytesOf(dtype));
-    ballast.set(buffer, ballastFor(buffer));
+    gcWeights.set(buffer, gcWeightFor(buffer));
     return new ARRAY_TYPES[dtype](buffer as never) as ArrayOf<D>;
   } catch {
     throw tooLargeFor(dtype, length);

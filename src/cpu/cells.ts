@@ -11,7 +11,7 @@ import { type HostGrid, isContiguous } from "../core/grid.js";
 import type { MaskRule, Value } from "../core/mask.js";
 import type { CpuJob } from "./job.js";
 import { SLAB_CELLS } from "./kernels/layout.js";
-import type { Stage } from "./stage.js";
+import type { Dispatch } from "./dispatch.js";
 
 /** With fewer cells than this, one thread finishes before the workers could start to help. */
 export const LARGE_GRID_CELLS = 2 ** 19;
@@ -44,7 +44,7 @@ export function elementOf({ size, stride, offset }: HostGrid, cell: number): num
   return offset + slice * stride[0] + (row % size[1]) * stride[1] + (cell % size[2]) * stride[2];
 }
 
-/** Copies the cells from `first` up to `end`, in C order, for a stage's `fill`. */
+/** Copies the cells from `first` up to `end`, in C order, for a dispatch's `fill`. */
 export function writeCells(
   job: CpuJob,
   to: number,
@@ -100,7 +100,7 @@ export function setCells(job: CpuJob<string, CellUniform>, { dtype, cells }: Hos
 export function slabsOf(
   job: CpuJob,
   grid: HostGrid,
-): Required<Pick<Stage<string>, "tasks" | "slotBytes" | "fill">> {
+): Required<Pick<Dispatch<string>, "tasks" | "slotBytes" | "fill">> {
   return {
     tasks: slabCount(grid),
     slotBytes: SLAB_CELLS * bytesOf(grid.dtype),
@@ -111,6 +111,6 @@ export function slabsOf(
 /**
  * Returns the `results` of a dispatch whose tasks leave a slab's results at the start of the slot.
  */
-export function slabsInto(grid: HostGrid, data: TypedArray): Stage<string>["results"] {
+export function slabsInto(grid: HostGrid, data: TypedArray): Dispatch<string>["results"] {
   return (slab, slot) => [[slot, data.subarray(...slabRange(grid, slab))]];
 }

@@ -1,6 +1,6 @@
 import { ARRAY_TYPES, type ArrayOf, type DType } from "../core/dtype.js";
 import { showBytes, tooLarge } from "../core/errors.js";
-import { PAGE_BYTES } from "./board.js";
+import { PAGE_BYTES } from "./control-block.js";
 
 const MAX_PAGES = 65536;
 

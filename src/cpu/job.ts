@@ -2,11 +2,11 @@ import { threads } from "#threads";
 import { asBytes, type TypedArray } from "../core/dtype.js";
 import type { CallOptions } from "../core/options.js";
 import { isShared } from "../core/shared.js";
-import type { KernelFunction } from "./board.js";
+import type { KernelFunction } from "./control-block.js";
 import type { Heap } from "./heap.js";
 import type { Pool } from "./pool.js";
 import type { Space, Uniforms } from "./space.js";
-import { type Stage, StageRun } from "./stage.js";
+import { type Dispatch, Dispatcher } from "./dispatch.js";
 
 /** How long the calling thread works before it lets the event loop run. */
 const TURN_MILLISECONDS = 20;
@@ -15,7 +15,7 @@ let turnEnds = 0;
 const BYTES_PER_COPY = 2 ** 20;
 const ITEMS_PER_SLICE = 2 ** 16;
 
-/** One call's use of a space: its memory, its stages, its progress and its signal. */
+/** One call's use of a space: its memory, its dispatches, its progress and its signal. */
 export class CpuJob<Kernel extends string = string, Uniform extends string = string> {
   readonly heap: Heap;
   readonly kernels: Record<Kernel, KernelFunction>;
@@ -24,7 +24,7 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
   private readonly blocks = new Set<number>();
   private readonly usedBefore: number;
   private progress = 0;
-  private running?: Pick<StageRun<string>, "leave">;
+  private running?: Pick<Dispatcher<string>, "leave">;
 
   constructor(
     readonly space: Space<Kernel, Uniform>,
@@ -132,17 +132,17 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
     }
   }
 
-  async run(stage: Stage<Kernel>): Promise<void> {
-    if (stage.tasks === 0) return;
-    const span = (1 - this.progress) * (stage.share ?? 0);
-    const run = (this.running = new StageRun(stage, this.space, this.pool, this.threads));
+  async run(dispatch: Dispatch<Kernel>): Promise<void> {
+    if (dispatch.tasks === 0) return;
+    const span = (1 - this.progress) * (dispatch.share ?? 0);
+    const run = (this.running = new Dispatcher(dispatch, this.space, this.pool, this.threads));
     const [slots, scratch] = [this.allocate(run.slotsBytes), this.allocate(run.scratchBytes)];
     run.start(slots, scratch);
     try {
-      while (run.drained < stage.tasks) {
+      while (run.drained < dispatch.tasks) {
         run.advance();
         if (performance.now() >= turnEnds) {
-          await this.yieldToEventLoop(this.progress + (span * run.drained) / stage.tasks);
+          await this.yieldToEventLoop(this.progress + (span * run.drained) / dispatch.tasks);
         }
       }
     } finally {

@@ -1,18 +1,20 @@
 import { threads } from "#threads";
-import { type Board, BOARD_BYTES, boardOn, Word } from "./board.js";
+import { type ControlBlock, CONTROL_BLOCK_BYTES, controlBlockOn, Word } from "./control-block.js";
 import { canShareMemory } from "./heap.js";
 import type { Space } from "./space.js";
 import type { Thread } from "./threads.js";
 import { workerScript } from "./worker.generated.js";
-import type { News } from "./worker.js";
+import type { WorkerUpdate } from "./worker.js";
 
 /**
  * The worker threads, which start when first needed. No call waits for a worker to start: each
  * joins the current dispatch once it is ready.
  */
 export class Pool {
-  readonly board: Board = boardOn(
-    canShareMemory() ? new SharedArrayBuffer(BOARD_BYTES) : new ArrayBuffer(BOARD_BYTES),
+  readonly control: ControlBlock = controlBlockOn(
+    canShareMemory()
+      ? new SharedArrayBuffer(CONTROL_BLOCK_BYTES)
+      : new ArrayBuffer(CONTROL_BLOCK_BYTES),
   );
   /** The shared buffers that the workers can see, until the call ends. */
   readonly buffers: ArrayBufferLike[] = [];
@@ -20,9 +22,9 @@ export class Pool {
   private readonly spaces: Space[] = [];
   private mayStart = true;
 
-  /** Lets this many workers take the next stage's tasks, which run in `space`. */
-  invite(workers: number, space: Space): void {
-    const { words } = this.board;
+  /** Lets this many workers take the next dispatch's tasks, which run in `space`. */
+  admitWorkers(workers: number, space: Space): void {
+    const { words } = this.control;
     if (!this.spaces.includes(space)) {
       this.spaces.push(space);
       this.announce([space]);
@@ -49,8 +51,8 @@ export class Pool {
   }
 
   private announce(spaces: Space[]): void {
-    const { words } = this.board;
-    Atomics.add(words, Word.News, 1);
+    const { words } = this.control;
+    Atomics.add(words, Word.Updates, 1);
     this.workers.forEach((_, worker) => this.send(worker, spaces));
     // Sleeping workers are woken to read the update, or they would keep the old buffers alive.
     Atomics.notify(words, Word.Workers);
@@ -58,7 +60,7 @@ export class Pool {
   }
 
   close(): void {
-    const { words } = this.board;
+    const { words } = this.control;
     Atomics.store(words, Word.Workers, -1);
     for (const worker of this.workers) worker.terminate();
     Atomics.notify(words, Word.Workers);
@@ -77,14 +79,14 @@ export class Pool {
   }
 
   private send(worker: number, spaces: Space[]): void {
-    const { words } = this.board;
-    const news: News = {
-      number: words[Word.News],
-      board: words.buffer,
+    const { words } = this.control;
+    const update: WorkerUpdate = {
+      number: words[Word.Updates],
+      control: words.buffer,
       worker,
       spaces: spaces.map(({ module, heap }) => ({ module, memory: heap.memory })),
       buffers: this.buffers,
     };
-    this.workers[worker].postMessage(news);
+    this.workers[worker].postMessage(update);
   }
 }

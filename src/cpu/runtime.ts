@@ -14,9 +14,9 @@ const MAX_THREADS = 256;
 
 let lastInQueue: Promise<unknown> = Promise.resolve();
 let pool: Pool | undefined;
-let cancelRest: (() => void) | undefined;
+let cancelRelease: (() => void) | undefined;
 
-function rest(): void {
+function releaseIdle(): void {
   pool?.close();
   pool = undefined;
   dropEmptySpaces();
@@ -25,11 +25,12 @@ function rest(): void {
 /** Runs `action` when all earlier calls have ended. */
 export function inTurn<T>(action: () => T | Promise<T>): Promise<T> {
   const result = lastInQueue.then(() => {
-    cancelRest?.();
+    cancelRelease?.();
     return action();
   });
-  const restLater = (): void => void (cancelRest = threads.later(rest, IDLE_MILLISECONDS));
-  lastInQueue = result.then(restLater, restLater);
+  const releaseLater = (): void =>
+    void (cancelRelease = threads.later(releaseIdle, IDLE_MILLISECONDS));
+  lastInQueue = result.then(releaseLater, releaseLater);
   return result;
 }
 
@@ -146,7 +147,7 @@ export class Cpu implements CpuCaller {
   }
 
   dispose(): void {
-    if (!this.isDisposed) void inTurn(rest);
+    if (!this.isDisposed) void inTurn(releaseIdle);
     this.isDisposed = true;
   }
 }

@@ -1,5 +1,5 @@
 import { threads } from "#threads";
-import { type KernelFunction, type Program, programOf } from "./board.js";
+import { type KernelFunction, type Program, programOf } from "./control-block.js";
 import { Heap } from "./heap.js";
 
 /** A compiled kernel module, as the build embeds it. */

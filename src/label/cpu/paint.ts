@@ -6,7 +6,7 @@ import { asCells, slabCount, slabRange, slabsInto, writeCells } from "../../cpu/
 import { fillGrid } from "../../cpu/grid-calls.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
-import type { Stage } from "../../cpu/stage.js";
+import type { Dispatch } from "../../cpu/dispatch.js";
 import { type Choice, chooseBySize } from "../choices.js";
 import { type Kernel, kernels } from "../kernels.generated.js";
 import type { ErasePlan, LabelPlan, Labels } from "../plan.js";
@@ -17,14 +17,14 @@ export function paintSlabs(
   job: LabelJob,
   grid: HostGrid,
   result: TypedArray,
-  stage: Omit<Stage<Kernel>, "tasks">,
+  dispatch: Omit<Dispatch<Kernel>, "tasks">,
 ): Promise<void> {
   return job.run({
     tasks: slabCount(grid),
     share: 1,
     slotBytes: SLAB_CELLS * result.BYTES_PER_ELEMENT,
     results: slabsInto(grid, result),
-    ...stage,
+    ...dispatch,
   });
 }
 

@@ -2,7 +2,7 @@ import { intoColumns } from "../../core/columns.js";
 import { checkGrid, type Grid } from "../../core/grid.js";
 import { LARGE_GRID_CELLS } from "../../cpu/cells.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
-import { surfaceSquaresOnCpu } from "../../measure/cpu/surfaces.js";
+import { surfaceSquaresOnCpu } from "../../measure/cpu/surface-distances.js";
 import { tallyOnCpu } from "../../measure/cpu/tally.js";
 import { kernels } from "../../measure/kernels.generated.js";
 import { pairColumnsOf } from "../../measure/tally.js";

@@ -2,7 +2,7 @@ import { intoColumns } from "../../core/columns.js";
 import { checkGridInput, toDevice } from "../../gpu/grids.js";
 import type { AnyGrid } from "../../gpu/handles.js";
 import type { GpuCaller } from "../../gpu/runtime.js";
-import { surfaceSquaresOnGpu } from "../../measure/gpu/surfaces.js";
+import { surfaceSquaresOnGpu } from "../../measure/gpu/surface-distances.js";
 import { tallyOnGpu } from "../../measure/gpu/tally.js";
 import { pairColumnsOf } from "../../measure/tally.js";
 import { keysOf } from "../measure/gpu-keys.js";

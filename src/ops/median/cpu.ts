@@ -6,7 +6,7 @@ import { fillGrid } from "../../cpu/grid-calls.js";
 import type { CpuJob } from "../../cpu/job.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
-import type { Delivery } from "../../cpu/stage.js";
+import type { Delivery } from "../../cpu/dispatch.js";
 import { type Kernel, kernels, type Uniform } from "./kernels.generated.js";
 import { CHUNK_BYTES, NETWORK_ROWS } from "./kernels/layout.js";
 import { medianNetwork } from "./network.js";

@@ -92,10 +92,10 @@ export async function findInBoxes(
 ): Promise<IndexLists> {
   const count = corners.length / 6;
   const [boxes, counts] = [job.allocate(corners.byteLength), job.allocate(4 * count)];
-  const stage = { kernel: "searchBoxes", scratchBytes: GROUP_BYTES } as const;
+  const dispatch = { kernel: "searchBoxes", scratchBytes: GROUP_BYTES } as const;
   job.write(boxes, corners);
   job.set({ boxes, counts, action: Action.Count });
-  await job.run({ ...stage, tasks: cutTasks(job, count).length - 1, share: 0.3 });
+  await job.run({ ...dispatch, tasks: cutTasks(job, count).length - 1, share: 0.3 });
   const offsets = arrayFor("offsets", "uint32", count + 1);
   const pairs = sumCounts(job.heap.view("uint32", counts, count), Infinity, offsets);
   checkPairs(pairs, 4, "ask for fewer boxes at a time");
@@ -103,7 +103,7 @@ export async function findInBoxes(
   const cuts = cutTasks(job, count, offsets);
   job.set({ action: Action.List });
   await job.run({
-    ...stage,
+    ...dispatch,
     tasks: cuts.length - 1,
     share: 1,
     slotBytes: 4 * largestStep(offsets, cuts),

@@ -4,7 +4,7 @@ import { asBytes, type TypedArray } from "../core/dtype.js";
 import { isShared } from "../core/shared.js";
 import {
   claim,
-  type Desk,
+  type ThreadContext,
   MAX_MOVES,
   MAX_SLOTS,
   Move,
@@ -12,7 +12,7 @@ import {
   perform,
   SLOT_NUMBERS,
   Word,
-} from "./board.js";
+} from "./control-block.js";
 import { aligned } from "./heap.js";
 import type { Pool } from "./pool.js";
 import type { Space } from "./space.js";
@@ -22,7 +22,7 @@ import type { Space } from "./space.js";
  * slots. Workers cannot see plain arrays, so the calling thread copies those, in order of task, while
  * the workers compute. Shared arrays are copied by the thread that runs the task.
  */
-export interface Stage<Kernel extends string> {
+export interface Dispatch<Kernel extends string> {
   /** Without a kernel, the tasks only copy their data. */
   readonly kernel?: Kernel;
   readonly tasks: number;
@@ -52,21 +52,21 @@ export type Delivery = [address: number, target: TypedArray, narrowTo?: number];
 const LEAST_SHARED_BYTES = 2 ** 20;
 
 /** Slots and scratch memory stay within this size. If tasks are large, fewer threads run. */
-const STAGE_BYTES = 2 ** 30;
+const DISPATCH_BYTES = 2 ** 30;
 
 const SLOTS_PER_THREAD = 2;
 
 const SPINS_BEFORE_PAUSE = 5000;
 
-export class StageRun<Kernel extends string> {
+export class Dispatcher<Kernel extends string> {
   /** The number of tasks whose results have been collected. */
   drained = 0;
   /** The total size of all slots, and that of all threads' scratch memory. */
   readonly slotsBytes: number;
   readonly scratchBytes: number;
-  private readonly team: number;
+  private readonly threadCount: number;
   private readonly slots: number;
-  private readonly desk: Desk;
+  private readonly context: ThreadContext;
   /** For each slot, the results that the calling thread copies. */
   private readonly deliveries: Delivery[][] = [];
   /**
@@ -78,42 +78,42 @@ export class StageRun<Kernel extends string> {
   private firstTicket = 0;
 
   constructor(
-    private readonly stage: Stage<Kernel>,
+    private readonly dispatch: Dispatch<Kernel>,
     private readonly space: Space<Kernel>,
     private readonly pool: Pool,
     mostThreads: number,
   ) {
-    const [slot, scratch] = [aligned(stage.slotBytes ?? 0), aligned(stage.scratchBytes ?? 0)];
-    const affordable = Math.floor(STAGE_BYTES / (SLOTS_PER_THREAD * slot + scratch));
-    this.team =
-      stage.serial || stage.tasks === 1 ? 1 : Math.max(Math.min(mostThreads, affordable), 1);
-    const ring = slot > 0 ? SLOTS_PER_THREAD * this.team : MAX_SLOTS;
-    this.slots = this.team === 1 ? 1 : Math.min(ring, stage.tasks, MAX_SLOTS);
+    const [slot, scratch] = [aligned(dispatch.slotBytes ?? 0), aligned(dispatch.scratchBytes ?? 0)];
+    const affordable = Math.floor(DISPATCH_BYTES / (SLOTS_PER_THREAD * slot + scratch));
+    this.threadCount =
+      dispatch.serial || dispatch.tasks === 1 ? 1 : Math.max(Math.min(mostThreads, affordable), 1);
+    const ring = slot > 0 ? SLOTS_PER_THREAD * this.threadCount : MAX_SLOTS;
+    this.slots = this.threadCount === 1 ? 1 : Math.min(ring, dispatch.tasks, MAX_SLOTS);
     this.slotsBytes = this.slots * slot;
-    this.scratchBytes = this.team * scratch;
+    this.scratchBytes = this.threadCount * scratch;
     const [{ program }, { memory }] = [space.forJobs, space.heap];
-    this.desk = { thread: 0, program, memory, buffers: pool.buffers, copy: threads.copy };
+    this.context = { thread: 0, program, memory, buffers: pool.buffers, copy: threads.copy };
   }
 
   /** Describes the dispatch in the control block, and lets the workers join. */
   start(slotBase: number, scratchBase: number): void {
-    const { words, uniforms } = this.pool.board;
+    const { words, uniforms } = this.pool.control;
     const { program, kernels } = this.space.forJobs;
     this.firstTicket = words[Word.Published];
-    words[Word.Kernel] = this.stage.kernel
-      ? program.kernels.indexOf(kernels[this.stage.kernel])
+    words[Word.Kernel] = this.dispatch.kernel
+      ? program.kernels.indexOf(kernels[this.dispatch.kernel])
       : -1;
     words[Word.FirstTicket] = this.firstTicket;
     words[Word.Slots] = this.slots;
     words[Word.SlotBase] = slotBase;
     words[Word.SlotBytes] = this.slotsBytes / this.slots;
     words[Word.ScratchBase] = scratchBase;
-    words[Word.ScratchBytes] = this.scratchBytes / this.team;
+    words[Word.ScratchBytes] = this.scratchBytes / this.threadCount;
     words[Word.Failed] = words[Word.Finished] = 0;
     words.fill(0, Word.SlotDone, Word.SlotDone + this.slots);
-    if (this.team === 1) return;
+    if (this.threadCount === 1) return;
     program.uniforms.forEach(({ value }, index) => (uniforms[index] = value));
-    this.pool.invite(this.team - 1, this.space);
+    this.pool.admitWorkers(this.threadCount - 1, this.space);
   }
 
   /**
@@ -122,7 +122,8 @@ export class StageRun<Kernel extends string> {
    */
   leave(address: number, array: TypedArray, direction: "in" | "out", narrowTo = 0): boolean {
     const { buffer, byteOffset, byteLength } = array;
-    const isWorthIt = this.team > 1 && buffer.byteLength >= LEAST_SHARED_BYTES && byteLength > 0;
+    const isWorthIt =
+      this.threadCount > 1 && buffer.byteLength >= LEAST_SHARED_BYTES && byteLength > 0;
     if (!isWorthIt || this.moves === MAX_MOVES || !isShared(array)) return false;
     const at = (this.filled % this.slots) * SLOT_NUMBERS + Move.Numbers * this.moves++;
     const numbers = [
@@ -134,18 +135,18 @@ export class StageRun<Kernel extends string> {
       narrowTo,
       0,
     ];
-    this.pool.board.moves.set(numbers, at);
+    this.pool.control.moves.set(numbers, at);
     return true;
   }
 
   private fill(task: number): void {
     const [slot, place] = [this.slotOf(task), task % this.slots];
-    this.moves = this.pool.board.moves[place * SLOT_NUMBERS] = 0;
-    const results = this.stage.results?.(task, slot) ?? [];
+    this.moves = this.pool.control.moves[place * SLOT_NUMBERS] = 0;
+    const results = this.dispatch.results?.(task, slot) ?? [];
     this.deliveries[place] = results.filter(
       ([from, target, narrowTo]) => !this.leave(from, target, "out", narrowTo),
     );
-    this.stage.fill?.(task, slot);
+    this.dispatch.fill?.(task, slot);
     this.moves = MAX_MOVES;
   }
 
@@ -155,49 +156,49 @@ export class StageRun<Kernel extends string> {
       if (narrowTo) narrow(asBytes(target), narrowTo, source.buffer, address);
       else threads.copy(asBytes(target), source);
     }
-    this.stage.drain?.(task, this.slotOf(task));
+    this.dispatch.drain?.(task, this.slotOf(task));
   }
 
   /** Does the first thing that it can: fills a slot, drains one, runs a task, or waits a little. */
   advance(): void {
-    const { stage, slots, drained } = this;
-    const { words } = this.pool.board;
+    const { dispatch, slots, drained } = this;
+    const { words } = this.pool.control;
     const finished = Atomics.load(words, Word.Finished);
-    if (this.filled < Math.min(stage.tasks, drained + slots)) {
+    if (this.filled < Math.min(dispatch.tasks, drained + slots)) {
       this.fill(this.filled);
       const ticket = this.firstTicket + this.filled++;
-      if (this.team > 1) this.publish(ticket + 1);
-      else perform(this.pool.board, this.desk, ticket);
+      if (this.threadCount > 1) this.publish(ticket + 1);
+      else perform(this.pool.control, this.context, ticket);
     } else if (Atomics.load(words, Word.SlotDone + (drained % slots)) > drained) {
-      if (words[Word.Failed]) throw new Error(`the kernel ${stage.kernel} failed in a worker`);
+      if (words[Word.Failed]) throw new Error(`the kernel ${dispatch.kernel} failed in a worker`);
       this.drain(drained);
       this.drained++;
-    } else if (!this.help()) {
+    } else if (!this.runUnclaimed()) {
       this.awaitChange(finished);
     }
   }
 
   private slotOf(task: number): number {
-    const { words } = this.pool.board;
+    const { words } = this.pool.control;
     return (words[Word.SlotBase] + (task % this.slots) * words[Word.SlotBytes]) >>> 0;
   }
 
   private publish(tickets: number): void {
-    Atomics.store(this.pool.board.words, Word.Published, tickets);
-    Atomics.notify(this.pool.board.words, Word.Published, 1);
+    Atomics.store(this.pool.control.words, Word.Published, tickets);
+    Atomics.notify(this.pool.control.words, Word.Published, 1);
   }
 
   /** Runs a task that no worker has taken, if there is one. */
-  private help(): boolean {
-    const { words } = this.pool.board;
+  private runUnclaimed(): boolean {
+    const { words } = this.pool.control;
     const ticket = Atomics.load(words, Word.Claimed);
     if (ticket === words[Word.Published]) return false;
-    if (claim(words, ticket)) perform(this.pool.board, this.desk, ticket);
+    if (claim(words, ticket)) perform(this.pool.control, this.context, ticket);
     return true;
   }
 
   private awaitChange(finished: number): void {
-    const { words } = this.pool.board;
+    const { words } = this.pool.control;
     for (let spins = 0; spins < SPINS_BEFORE_PAUSE; spins++) {
       if (Atomics.load(words, Word.Finished) !== finished) return;
     }
@@ -206,8 +207,8 @@ export class StageRun<Kernel extends string> {
 
   /** Withdraws the tasks that nobody has claimed and waits for the rest, which still use memory. */
   stop(): void {
-    if (this.team === 1) return;
-    const { words } = this.pool.board;
+    if (this.threadCount === 1) return;
+    const { words } = this.pool.control;
     const claimed =
       (Atomics.exchange(words, Word.Claimed, words[Word.Published]) - this.firstTicket) | 0;
     for (let finished; (finished = Atomics.load(words, Word.Finished)) < claimed;) {

@@ -6,6 +6,6 @@ const MOST_BYTES = 2 ** 27;
  * results that nobody holds. A plain buffer that lives as long is counted in its place. Its pages are
  * never touched, and so take no memory.
  */
-export function ballastFor({ byteLength }: ArrayBufferLike): ArrayBuffer {
+export function gcWeightFor({ byteLength }: ArrayBufferLike): ArrayBuffer {
   return new ArrayBuffer(Math.min(byteLength, MOST_BYTES));
 }

@@ -5,7 +5,7 @@
 // tasks are done, so the words that describe it do not change while any thread owns one of its
 // tasks.
 
-/** Indices into `Board.words`. Those that threads write often have a cache line each. */
+/** Indices into `ControlBlock.words`. Those that threads write often have a cache line each. */
 export const enum Word {
   Published = 0,
   Claimed = 16,
@@ -13,7 +13,7 @@ export const enum Word {
   /** Workers with this number or a higher one take no tasks. A negative value tells all to exit. */
   Workers = 48,
   /** The number of `WorkerUpdate` messages that each worker has been sent. */
-  News,
+  Updates,
   Failed,
   Space,
   Pages,
@@ -51,10 +51,10 @@ export const enum Move {
 }
 
 export const SLOT_NUMBERS = Move.Numbers * MAX_MOVES + 1;
-export const BOARD_BYTES = MOVES_OFFSET + 8 * SLOT_NUMBERS * MAX_SLOTS;
+export const CONTROL_BLOCK_BYTES = MOVES_OFFSET + 8 * SLOT_NUMBERS * MAX_SLOTS;
 export const PAGE_BYTES = 65536;
 
-export interface Board {
+export interface ControlBlock {
   readonly words: Int32Array;
   /** The values of the space's uniforms, in order of export. */
   readonly uniforms: Float64Array;
@@ -63,7 +63,7 @@ export interface Board {
 }
 
 /** Everything that one thread needs to run tasks. */
-export interface Desk {
+export interface ThreadContext {
   /** The calling thread is number 0. */
   readonly thread: number;
   readonly program: Program;
@@ -82,7 +82,7 @@ export interface Program {
   readonly uniforms: WebAssembly.Global[];
 }
 
-export function boardOn(buffer: ArrayBufferLike): Board {
+export function controlBlockOn(buffer: ArrayBufferLike): ControlBlock {
   return {
     words: new Int32Array(buffer, 0, WORDS),
     uniforms: new Float64Array(buffer, 4 * WORDS, MAX_UNIFORMS),
@@ -115,37 +115,37 @@ export function narrow(
   to.set(new Uint32Array(memory, address, to.length));
 }
 
-function move({ moves }: Board, desk: Desk, slot: number, isOut: number): void {
+function move({ moves }: ControlBlock, context: ThreadContext, slot: number, isOut: number): void {
   for (let at = slot * SLOT_NUMBERS; moves[at + Move.Bytes] > 0; at += Move.Numbers) {
     if (moves[at + Move.IsOut] !== isOut) continue;
     const bytes = moves[at + Move.Bytes];
-    const inner = new Uint8Array(desk.memory.buffer, moves[at + Move.Address], bytes);
+    const inner = new Uint8Array(context.memory.buffer, moves[at + Move.Address], bytes);
     const outer = new Uint8Array(
-      desk.buffers[moves[at + Move.Buffer]],
+      context.buffers[moves[at + Move.Buffer]],
       moves[at + Move.Offset],
       bytes,
     );
     const narrowTo = moves[at + Move.NarrowTo];
     if (narrowTo) narrow(outer, narrowTo, inner.buffer, inner.byteOffset);
-    else if (isOut) desk.copy(outer, inner);
-    else desk.copy(inner, outer);
+    else if (isOut) context.copy(outer, inner);
+    else context.copy(inner, outer);
   }
 }
 
 /** Runs a claimed task as `kernel(task, slot, scratch)`, between the copies for its slot. */
-export function perform(board: Board, desk: Desk, ticket: number): void {
-  const { words } = board;
-  const { program, thread } = desk;
+export function perform(control: ControlBlock, context: ThreadContext, ticket: number): void {
+  const { words } = control;
+  const { program, thread } = context;
   const task = (ticket - words[Word.FirstTicket]) | 0;
   const slot = task % words[Word.Slots];
   try {
-    move(board, desk, slot, 0);
+    move(control, context, slot, 0);
     program.kernels[words[Word.Kernel]]?.(
       task,
       words[Word.SlotBase] + slot * words[Word.SlotBytes],
       words[Word.ScratchBase] + thread * words[Word.ScratchBytes],
     );
-    move(board, desk, slot, 1);
+    move(control, context, slot, 1);
   } catch (error) {
     Atomics.store(words, Word.Failed, 1);
     if (thread === 0) throw error;
