@@ -8,8 +8,8 @@ import { ANYWHERE, confineTo } from "../node/confinement.js";
 import { refuseOn } from "../node/file-source.js";
 import { checkRoom } from "./budget.js";
 import type { Backend } from "./options.js";
-import type { Pipeline, Task } from "./pipeline.js";
-import { pipelineOf } from "./pipelines.js";
+import type { Schedule, Task } from "./schedule.js";
+import { scheduleOf } from "./schedules.js";
 import { Scratch } from "./scratch.js";
 import { parseState, STATE_FILE, VERSION } from "./state.js";
 
@@ -21,7 +21,7 @@ export interface TaskExecutorSettings {
 
 interface OpenRun {
   readonly scratch: Scratch;
-  readonly pipeline: Pipeline;
+  readonly schedule: Schedule;
 }
 
 export class TaskExecutor {
@@ -45,13 +45,13 @@ export class TaskExecutor {
     if (state.run !== run || state.version !== VERSION)
       throw invalid(`${folder} now holds another run: submit it again`);
     const scratch = new Scratch(folder, run, gate);
-    return (this.current = { scratch, pipeline: await pipelineOf(state, scratch) });
+    return (this.current = { scratch, schedule: await scheduleOf(state, scratch) });
   }
 
   /** `room` is the memory that the task may use. */
   async perform(task: Task, room: number): Promise<void> {
-    const { scratch, pipeline } = await this.open(task);
-    const stage = pipeline.stages.find(({ name, gathers }) => name === task.stage && !gathers);
+    const { scratch, schedule } = await this.open(task);
+    const stage = schedule.stages.find(({ name, gathers }) => name === task.stage && !gathers);
     if (!stage || task.index >= stage.tasks) {
       throw invalid(`the run in ${task.folder} has no task ${task.index} of ${show(task.stage)}`);
     }

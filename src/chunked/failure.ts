@@ -1,7 +1,7 @@
 // What a runner does with the error of a failed task.
 import { isVicinalError, VicinalError } from "../core/errors.js";
 import { deserializeError, type SerializedError } from "../core/serialized-error.js";
-import type { Task } from "./pipeline.js";
+import type { Task } from "./schedule.js";
 
 /** A file system or a process may recover, but an error about the data or its size would recur. */
 export function isRetryable({ code }: SerializedError): boolean {

@@ -7,7 +7,7 @@
 import { dropsSomeSizes, type SizeRange } from "../core/options.js";
 import { distinct, placeOf, visitInOrder } from "../core/sorted.js";
 import { UnionFind } from "../core/union-find.js";
-import { type Stage, type TaskContext, yieldToEventLoop } from "./pipeline.js";
+import { type Stage, type TaskContext, yieldToEventLoop } from "./schedule.js";
 import type { RecordStore, Scratch } from "./scratch.js";
 
 /** A piece's id is `part * MAX_PIECES + piece`. With these limits a float64 holds it exactly. */

@@ -16,8 +16,8 @@ import { claimFolder } from "./claim.js";
 import { removeStaleStores } from "./filter-stores.js";
 import { localRunner } from "./local/runner.js";
 import type { Settings } from "./options.js";
-import type { Pipeline, Runner, TaskContext } from "./pipeline.js";
-import { pipelineOf } from "./pipelines.js";
+import type { Schedule, Runner, TaskContext } from "./schedule.js";
+import { scheduleOf } from "./schedules.js";
 import { Scratch } from "./scratch.js";
 import {
   type Call,
@@ -111,11 +111,11 @@ async function stateIn(
 async function runStages(
   state: State,
   scratch: Scratch,
-  pipeline: Pipeline,
+  schedule: Schedule,
   runner: Runner,
   settings: Settings,
 ): Promise<unknown> {
-  const { stages, taskBytes: bytes } = pipeline;
+  const { stages, taskBytes: bytes } = schedule;
   const { signal, onProgress, notify } = settings;
   const spare = spareRoom(settings, bytes);
   const context: TaskContext = {
@@ -156,7 +156,7 @@ async function runStages(
     stage.frees?.forEach((kind) => scratch.discard(kind));
   }
   signal?.throwIfAborted();
-  return pipeline.finish(context);
+  return schedule.finish(context);
 }
 
 function publish(scratch: Scratch, output: string, inputs: readonly string[]): void {
@@ -193,9 +193,9 @@ export async function submit<Result>(submission: Submission, settings: Settings)
     }
     fs.mkdirSync(scratch.home, { recursive: true });
     [folder, dirname(folder)].forEach(flushFolder);
-    const pipeline = await pipelineOf(state, scratch);
-    runner ??= localRunner(settings, pipeline);
-    const result = await runStages(state, scratch, pipeline, runner, settings);
+    const schedule = await scheduleOf(state, scratch);
+    runner ??= localRunner(settings, schedule);
+    const result = await runStages(state, scratch, schedule, runner, settings);
     if (fingerprintOf(inputs) !== state.fingerprint) {
       throw invalid(`the input changed during the run: delete ${folder} and start again`);
     }

@@ -8,7 +8,7 @@ import { checkRoom, taskRoom } from "../budget.js";
 import { checkRun, pick, type RunOptions } from "../options.js";
 import { type Submission, submit } from "../submit.js";
 import type { ChunkedClusters } from "../types.js";
-import type { ClusterRequest } from "./pipeline.js";
+import type { ClusterRequest } from "./schedule.js";
 import { listTiles, measureTiles } from "./tiles.js";
 
 export interface ChunkedClusterOptions extends Omit<ClusterOptions, "out">, RunOptions {

@@ -4,7 +4,7 @@ import type { Cloud } from "../../core/cloud.js";
 import { distinct, placeOf } from "../../core/sorted.js";
 import { clusterColumns } from "../../io/result-columns.js";
 import type { ClusterPlan } from "../../points/plan.js";
-import { type TaskContext, yieldToEventLoop } from "../pipeline.js";
+import { type TaskContext, yieldToEventLoop } from "../schedule.js";
 import type { RecordStore, Scratch } from "../scratch.js";
 import type { ClusterTable } from "../types.js";
 

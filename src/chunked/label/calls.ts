@@ -6,7 +6,7 @@ import { labelTypeFor } from "../numbering.js";
 import { checkRun, pick } from "../options.js";
 import { type Submission, submit } from "../submit.js";
 import type { GridFacts, GridRunOptions, ZarrSource } from "../types.js";
-import type { LabelOutcome, LabelRequest } from "./pipeline.js";
+import type { LabelOutcome, LabelRequest } from "./schedule.js";
 import { planBlocks } from "./plan.js";
 
 export interface ChunkedLabelOptions extends Omit<LabelOptions, "out">, GridRunOptions {}

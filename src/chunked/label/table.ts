@@ -4,7 +4,7 @@ import type { GridLayout } from "../../core/grid.js";
 import { allocateTable, type IntensityColumns, type RegionTable } from "../../core/table.js";
 import { emptyTable, finishTable, mergeRow, type Rows } from "../../label/cpu/table.js";
 import type { Numbering } from "../numbering.js";
-import { type TaskContext, yieldToEventLoop } from "../pipeline.js";
+import { type TaskContext, yieldToEventLoop } from "../schedule.js";
 import type { RecordStore } from "../scratch.js";
 
 /**

@@ -1,7 +1,7 @@
 // The script of a worker process, which exits when its channel to the parent closes.
 import { type SerializedError, serializeError } from "../../core/serialized-error.js";
 import { TaskExecutor } from "../executor.js";
-import type { Task } from "../pipeline.js";
+import type { Task } from "../schedule.js";
 
 export interface TaskRequest {
   readonly task: Task;

@@ -4,10 +4,10 @@ import { taskRoom, workersFor } from "../budget.js";
 import { isRetryable, taskError } from "../failure.js";
 import type { Machine } from "../options.js";
 import { TaskExecutor } from "../executor.js";
-import { ATTEMPTS, yieldToEventLoop, type Pipeline, type Runner, type Task } from "../pipeline.js";
+import { ATTEMPTS, yieldToEventLoop, type Schedule, type Runner, type Task } from "../schedule.js";
 import { ProcessPool } from "./pool.js";
 
-export function localRunner(machine: Machine, { taskBytes, isSmall }: Pipeline): Runner {
+export function localRunner(machine: Machine, { taskBytes, isSmall }: Schedule): Runner {
   const { backend, signal } = machine;
   const runsInProcess = isSmall && machine.workers === undefined;
   const workers = runsInProcess ? 1 : workersFor(machine, taskBytes);

@@ -10,7 +10,7 @@ import { planBlocks } from "../label/plan.js";
 import { checkRun, pick } from "../options.js";
 import { type Submission, submit } from "../submit.js";
 import type { GridRunOptions, ZarrSource } from "../types.js";
-import type { MeasureOutcome, MeasureRequest } from "./pipeline.js";
+import type { MeasureOutcome, MeasureRequest } from "./schedule.js";
 
 /** These calls write no grid. */
 export type ChunkedOverlapsOptions = Omit<GridRunOptions, "output" | "compression">;

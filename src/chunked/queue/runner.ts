@@ -7,7 +7,7 @@ import { VicinalError } from "../../core/errors.js";
 import type { SerializedError } from "../../core/serialized-error.js";
 import { taskError } from "../failure.js";
 import type { Machine } from "../options.js";
-import { ATTEMPTS, type Runner, type Task } from "../pipeline.js";
+import { ATTEMPTS, type Runner, type Task } from "../schedule.js";
 import type { Address } from "./address.js";
 import { connect } from "./connection.js";
 import { failureOf } from "./failed-reason.js";

@@ -10,7 +10,7 @@ import { taskRoom, workersFor } from "../budget.js";
 import { isRetryable } from "../failure.js";
 import { ProcessPool } from "../local/pool.js";
 import { checkMachine, MACHINE_OPTIONS, type MachineOptions } from "../options.js";
-import { ATTEMPTS, type Task } from "../pipeline.js";
+import { ATTEMPTS, type Task } from "../schedule.js";
 import { RUN_NAME } from "../state.js";
 import { parseAddress, withoutPassword } from "./address.js";
 import { connect } from "./connection.js";

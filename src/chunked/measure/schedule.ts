@@ -19,7 +19,7 @@ import {
 } from "../grid-request.js";
 import { labellingBytes } from "../label/plan.js";
 import { type PieceRows, readRows, ROW_BYTES, toPieceRows } from "../label/table.js";
-import { type Pipeline, type TaskContext, yieldToEventLoop } from "../pipeline.js";
+import { type Schedule, type TaskContext, yieldToEventLoop } from "../schedule.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import { ownCells, signedViews, withLayersBefore } from "./overlap.js";
@@ -78,10 +78,10 @@ async function sumsOfView(engine: Engine, view: Grid, options: Options): Promise
   return { a: label, b: label, first: shapes!.surface, second: shapes!.euler };
 }
 
-export async function measurePipeline(
+export async function measureSchedule(
   { call, request, layout: { block } }: State<MeasureRequest, BlockLayout>,
   scratch: Scratch,
-): Promise<Pipeline<MeasureOutcome>> {
+): Promise<Schedule<MeasureOutcome>> {
   const { options, spacing, other } = request;
   const sources = other ? [request, other] : [request];
   const arrays = await Promise.all(sources.map((source) => openZarrInput(source, scratch)));

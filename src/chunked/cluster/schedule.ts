@@ -12,7 +12,7 @@ import { TILE_LIST, TILE_LIST_VERSION } from "../../node/whole-folder.js";
 import { type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";
 import { where } from "../../points/where.js";
 import { Contacts, Numbering, renumber } from "../numbering.js";
-import type { Pipeline, Stage, TaskContext } from "../pipeline.js";
+import type { Schedule, Stage, TaskContext } from "../schedule.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import type { ChunkedClusters } from "../types.js";
@@ -35,10 +35,10 @@ const SMALL_SURVEY_POINTS = 100_000;
 /** The number of neighbours that are listed in one batch. */
 const PAIRS_PER_BATCH = 2 ** 20;
 
-export async function clusterPipeline(
+export async function clusterSchedule(
   { request, layout }: State<ClusterRequest, TileLayout>,
   scratch: Scratch,
-): Promise<Pipeline<ChunkedClusters>> {
+): Promise<Schedule<ChunkedClusters>> {
   const { tiles, dimensions, tileFormat: format = "las" } = request;
   const plan = planCluster(request.options);
   const { radius, minPoints } = plan;

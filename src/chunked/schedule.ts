@@ -24,7 +24,7 @@ export interface Stage {
   run(index: number, context: TaskContext): Promise<void>;
 }
 
-export interface Pipeline<Result = unknown> {
+export interface Schedule<Result = unknown> {
   readonly stages: readonly Stage[];
   /** The memory that one task is expected to need. */
   readonly taskBytes: number;
@@ -41,7 +41,7 @@ export interface Task {
   readonly run: string;
   readonly stage: string;
   readonly index: number;
-  /** The pipeline's `taskBytes`, from which a machine learns how many it can run at a time. */
+  /** The schedule's `taskBytes`, from which a machine learns how many it can run at a time. */
   readonly bytes: number;
 }
 

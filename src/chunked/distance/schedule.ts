@@ -28,7 +28,7 @@ import {
   resultWriter,
   SMALL_GRID_CELLS,
 } from "../grid-request.js";
-import type { Pipeline, Stage } from "../pipeline.js";
+import type { Schedule, Stage } from "../schedule.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import type { Extremes } from "../types.js";
@@ -37,10 +37,10 @@ import { sweep } from "./sweep.js";
 
 export type DistanceRequest = GridRequest<DistanceOptions<never>>;
 
-export async function distancePipeline(
+export async function distanceSchedule(
   { call, request, layout: { block } }: State<DistanceRequest, BlockLayout>,
   scratch: Scratch,
-): Promise<Pipeline<Extremes>> {
+): Promise<Schedule<Extremes>> {
   const array = await openZarrInput(request, scratch);
   const whole = layoutOf(array, request.spacing);
   const plan = planPencils(call, whole, request.options);

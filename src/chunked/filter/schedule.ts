@@ -7,16 +7,16 @@ import {
   resultWriter,
   SMALL_GRID_CELLS,
 } from "../grid-request.js";
-import type { Pipeline, TaskContext } from "../pipeline.js";
+import type { Schedule, TaskContext } from "../schedule.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import { filteringBytes, type FilterRequest, withHalo } from "./plan.js";
 import { type Filter, type FilterCall, FILTERS } from "./table.js";
 
-export async function filterPipeline(
+export async function filterSchedule(
   { call, request, layout: { block } }: State<FilterRequest, BlockLayout>,
   scratch: Scratch,
-): Promise<Pipeline<void>> {
+): Promise<Schedule<void>> {
   const filter: Filter = FILTERS[call as FilterCall];
   const { options, spacing } = request;
   const array = await openZarrInput(request, scratch);

@@ -18,7 +18,7 @@ import {
   type ZarrInput,
 } from "../grid-request.js";
 import { labelTypeFor, Numbering, renumber } from "../numbering.js";
-import type { Pipeline, TaskContext } from "../pipeline.js";
+import type { Schedule, TaskContext } from "../schedule.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import { Labeller } from "./labeller.js";
@@ -44,10 +44,10 @@ function blockReader(array: ZarrArray, cells: number): (box: Box) => Promise<Gri
   });
 }
 
-export async function labelPipeline(
+export async function labelSchedule(
   { call, request, layout: { block } }: State<LabelRequest, BlockLayout>,
   scratch: Scratch,
-): Promise<Pipeline<LabelOutcome>> {
+): Promise<Schedule<LabelOutcome>> {
   const sources = request.intensity ? [request, request.intensity] : [request];
   const arrays = await Promise.all(sources.map((source) => openZarrInput(source, scratch)));
   const whole = layoutOf(arrays[0], request.spacing);

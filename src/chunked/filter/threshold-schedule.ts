@@ -12,7 +12,7 @@ import { kernels } from "../../filter/kernels.generated.js";
 import { checkMethod } from "../../ops/find-threshold/plan.js";
 import { mostHistograms, searchThreshold } from "../../ops/find-threshold/search.js";
 import { type BlockLayout, layoutOf, openZarrInput, SMALL_GRID_CELLS } from "../grid-request.js";
-import type { Pipeline, Stage } from "../pipeline.js";
+import type { Schedule, Stage } from "../schedule.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
 import { filteringBytes, type FilterRequest } from "./plan.js";
@@ -23,10 +23,10 @@ const HISTOGRAMS = ["histograms", "fine-histograms"];
 const packed = ({ min, max, coversAll }: Extremes): Float64Array =>
   Float64Array.of(Number(min), Number(max), Number(coversAll));
 
-export async function thresholdPipeline(
+export async function thresholdSchedule(
   { request, layout: { block } }: State<FilterRequest, BlockLayout>,
   scratch: Scratch,
-): Promise<Pipeline<number>> {
+): Promise<Schedule<number>> {
   const array = await openZarrInput(request, scratch);
   const whole = layoutOf(array, request.spacing);
   const method = checkMethod(request.options);
