@@ -108,27 +108,27 @@ export async function compileKernels() {
     ["src/cpu/worker.ts", "src/cpu/control-block.ts", "src/core/gc-weight.ts"],
     () => scriptSource("workerScript", "src/cpu/worker.ts"),
   );
-  const chores = ["src/core", "src/io", "src/io/codecs", "src/io/crew", "src/io/formats/tiff"];
+  const taskFolders = ["src/core", "src/io", "src/io/codecs", "src/io/pool", "src/io/formats/tiff"];
   await cached(
-    "src/io/crew/script.generated.ts",
-    chores.flatMap(filesIn).filter((path) => /(?<!generated)\.ts$/.test(path)),
+    "src/io/pool/script.generated.ts",
+    taskFolders.flatMap(filesIn).filter((path) => /(?<!generated)\.ts$/.test(path)),
     () =>
-      scriptSource("crewScript", "src/io/crew/script.node.ts", {
+      scriptSource("poolScript", "src/io/pool/script.node.ts", {
         platform: "node",
         plugins: [NODE_CODECS],
       }),
   );
   const decoders = [
-    ...chores,
+    ...taskFolders,
     "src/io/formats",
     "src/io/formats/dicom",
     "src/io/formats/png",
   ].flatMap(filesIn);
   await cached(
-    "src/io/crew/decoders.generated.ts",
+    "src/io/pool/decoders.generated.ts",
     ["package.json", ...decoders.filter((path) => /(?<!generated)\.ts$/.test(path))],
     () =>
-      scriptSource("decodersScript", "src/io/crew/decoders.ts", {
+      scriptSource("decodersScript", "src/io/pool/decoders.ts", {
         platform: "node",
         mainFields: ["module", "main"],
         format: "iife",

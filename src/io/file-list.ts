@@ -1,6 +1,6 @@
 // What several files make together: a DICOM series, the set of one OME image, or a stack of slices.
 import { invalid } from "../core/errors.js";
-import type { Crew } from "./crew/crew.js";
+import type { CodecPool } from "./pool/pool.js";
 import { blameFile } from "./faults.js";
 import { formatOf, formatToRead, holdsDicom, refuseByName } from "./formats.js";
 import { readFrameFile } from "./frame-files.js";
@@ -70,15 +70,15 @@ async function findDicom(files: readonly ListedFile[]): Promise<ListedFile[]> {
   return found;
 }
 
-/** Nothing unless the slice is a picture that the crew can read. Pictures have no geometry to check. */
+/** Nothing unless the slice is a picture that the pool can read. Pictures have no geometry to check. */
 async function decodeOn(
-  crew: Crew,
+  pool: CodecPool,
   source: ByteSource,
   options: ReadGridOptions,
 ): Promise<GridFile | undefined> {
   const format = (await formatToRead(source, "grid", options.format).catch(() => undefined))?.name;
   if (!format || !isPicture(format)) return undefined;
-  return crew.decode!("picture", { format, file: await readRange(source), options });
+  return pool.decode!("picture", { format, file: await readRange(source), options });
 }
 
 export interface ListedGrid {
@@ -128,10 +128,10 @@ export async function gridFromList(
   // The files are the z axis of a stack, so that letter is not theirs.
   const axes = options.axes === "zyx" && slices.length > 1 ? undefined : options.axes;
   const ofSlice = { ...options, axes, shared: false, onProgress: undefined, onHeader: undefined };
-  const read = (z: number, crew?: Crew): Promise<GridFile> =>
+  const read = (z: number, pool?: CodecPool): Promise<GridFile> =>
     slices[z].lend(
       async (source) =>
-        (crew?.decode && (await decodeOn(crew, source, ofSlice))) ??
+        (pool?.decode && (await decodeOn(pool, source, ofSlice))) ??
         gridFromSource(source, ofSlice),
     );
   const first = await read(0);

@@ -1,18 +1,18 @@
 // A volume from one file a slice.
-import { hire } from "#crew";
+import { acquirePool } from "#codec-pool";
 import { allocate, dtypeOf } from "../core/dtype.js";
 import { invalid, tooLarge } from "../core/errors.js";
 import { MAX_CELLS, showShape } from "../core/grid.js";
 import { allocateShared } from "../core/shared.js";
-import { type Crew, DECODING_EFFORT, inOrder } from "./crew/crew.js";
-import type { PictureFormat } from "./crew/decoders.js";
+import { type CodecPool, DECODING_EFFORT, inOrder } from "./pool/pool.js";
+import type { PictureFormat } from "./pool/decoders.js";
 import { missingSlices } from "./missing-slices.js";
 import { flatSpacingNote, noted } from "./notes.js";
 import { baseName } from "./source.js";
 import type { GridFile, ReadGridOptions } from "./types.js";
 import { convertValues, floatTypeFor } from "./values.js";
 
-/** One thread decodes a file of these formats, so a crew takes whole slices. */
+/** One thread decodes a file of these formats, so a pool takes whole slices. */
 export function isPicture(format: string): format is PictureFormat {
   return ["png", "jpeg", "bmp"].includes(format);
 }
@@ -44,7 +44,7 @@ function placesOf(names: readonly string[], options: ReadGridOptions): number[] 
 export async function stackSlices(
   names: readonly string[],
   first: GridFile,
-  read: (index: number, crew: Crew) => Promise<GridFile>,
+  read: (index: number, pool: CodecPool) => Promise<GridFile>,
   options: ReadGridOptions,
 ): Promise<GridFile> {
   const { shared, threads, onProgress, onHeader } = options;
@@ -87,17 +87,17 @@ export async function stackSlices(
     slice.meta.notes?.forEach((note) => notes.add(note));
     onProgress?.((z + 1) / names.length);
   };
-  // The readers of the slices find this crew, and share it.
-  const crew = hire(
+  // The readers of the slices find this pool, and share it.
+  const pool = acquirePool(
     (isPicture(first.meta.format) ? DECODING_EFFORT : 1) * data.byteLength,
     threads,
   );
-  const reads = names.map((_, z) => async () => (z === 0 ? first : read(z, crew)));
+  const reads = names.map((_, z) => async () => (z === 0 ? first : read(z, pool)));
   try {
     let z = 0;
-    for await (const slice of inOrder(reads, crew.width)) add(slice, z++);
+    for await (const slice of inOrder(reads, pool.concurrency)) add(slice, z++);
   } finally {
-    crew.dismiss();
+    pool.release();
   }
   const { format, unit, indexed, channels, frames, scale, intercept, raw } = first.meta;
   const kept = { indexed, channels, frames, scale, intercept, raw, noData };

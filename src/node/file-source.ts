@@ -2,7 +2,7 @@ import { open, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { invalid, show, VicinalError } from "../core/errors.js";
-import { doAll } from "../io/crew/crew.js";
+import { doAll } from "../io/pool/pool.js";
 import { cutShort } from "../io/faults.js";
 import type { ByteSource } from "../io/source.js";
 

@@ -1,5 +1,5 @@
 // ITK's MetaImage, with attached or detached data. Its world is LPS, as DICOM's.
-import { compress } from "#crew";
+import { compress } from "#codec-pool";
 import { bytesOf, type DType, dtypeOf } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
 import { showShape } from "../../core/grid.js";

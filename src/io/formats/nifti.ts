@@ -1,5 +1,5 @@
 // Single-file NIfTI-1 and -2. As in nibabel, an sform wins over a qform.
-import { compress } from "#crew";
+import { compress } from "#codec-pool";
 import { type DType, dtypeOf } from "../../core/dtype.js";
 import { showShape } from "../../core/grid.js";
 import { type Axis, axesMeta, keepsAxes, readCells, settleAxes } from "../axes.js";

@@ -1,5 +1,5 @@
 // NRRD with attached or detached data, raw, gzip or text.
-import { compress } from "#crew";
+import { compress } from "#codec-pool";
 import { bytesOf, type DType, dtypeOf } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
 import {

@@ -1,7 +1,7 @@
 // Decodes the frames that the planes of a volume consist of, and lays them into one array.
-import { hire } from "#crew";
+import { acquirePool } from "#codec-pool";
 import { allocate, type TypedArray } from "../../../core/dtype.js";
-import { DECODING_EFFORT, doAll } from "../../crew/crew.js";
+import { DECODING_EFFORT, doAll } from "../../pool/pool.js";
 import { withImageFile } from "./images.js";
 import { samplesInFrame } from "./layout.js";
 import { readFrames } from "./pixels.js";
@@ -27,11 +27,11 @@ export async function assemblePlanes(planes: Plane[], threads?: number): Promise
   const sliceAt = (z: number): TypedArray => data.subarray(z * size, (z + 1) * size);
   const byImage = new Map<DicomImage, number[]>();
   planes.forEach(({ image }, z) => byImage.get(image)?.push(z) ?? byImage.set(image, [z]));
-  const crew = hire(DECODING_EFFORT * data.byteLength, threads);
+  const pool = acquirePool(DECODING_EFFORT * data.byteLength, threads);
   const decodeHere = framesDecoder();
   const decode: FramesDecoder = async (order) =>
-    (await crew.decode?.("dicomFrame", order)) ?? decodeHere(order);
-  const framesAtOnce = Math.ceil(crew.width / byImage.size);
+    (await pool.decode?.("dicomFrame", order)) ?? decodeHere(order);
+  const framesAtOnce = Math.ceil(pool.concurrency / byImage.size);
 
   /** A frame that is a whole plane is decoded in its place, and copied from there if it repeats. */
   async function readImage({ file, header, layout }: DicomImage, places: number[]): Promise<void> {
@@ -60,6 +60,6 @@ export async function assemblePlanes(planes: Plane[], threads?: number): Promise
       () =>
         readImage(image, places),
   );
-  await doAll(reads, crew.width).finally(crew.dismiss);
+  await doAll(reads, pool.concurrency).finally(pool.release);
   return data;
 }

@@ -2,7 +2,7 @@
 import { asBytes, isFloat, type TypedArray } from "../../../core/dtype.js";
 import { swapBytes } from "../../bytes.js";
 import { DEFLATE_RATIO } from "../../compression.js";
-import { doAll } from "../../crew/crew.js";
+import { doAll } from "../../pool/pool.js";
 import { corrupt, cutShort } from "../../faults.js";
 import { type ByteSource, checkRange, readRange, sourceOf } from "../../source.js";
 import { convertToRgb } from "../../values.js";

@@ -2,7 +2,7 @@
 import { asBytes, bytesOf, isBigInt, type TypedArray } from "../../../core/dtype.js";
 import { isShared } from "../../../core/shared.js";
 import { swapBytes } from "../../bytes.js";
-import type { Crew } from "../../crew/crew.js";
+import type { CodecPool } from "../../pool/pool.js";
 import { BLOCK_BYTES, type ByteSource, readRange } from "../../source.js";
 import { type Blocks, rowBytesOf } from "./blocks.js";
 import { noDataOf, numberAt, type Page } from "./pages.js";
@@ -63,7 +63,7 @@ export function* pageReads(
   page: Page,
   blocks: Blocks,
   target: TypedArray,
-  crew: Crew,
+  pool: CodecPool,
 ): Generator<() => Promise<void>> {
   const noData = noDataOf(page);
   // GDAL leaves out the blocks that hold no data.
@@ -87,7 +87,7 @@ export function* pageReads(
     const bytes = await unpack!(isLowBitFirst ? packed.map(reverseBits) : packed, shape, page);
     place(toSamples(bytes, coding, block.rows), coding, block, target);
   };
-  const readByCrew = async (batch: Block[]): Promise<void> => {
+  const readInPool = async (batch: Block[]): Promise<void> => {
     const [first, last] = [batch[0], batch.at(-1)!];
     const packed = await readRange(
       source,
@@ -95,7 +95,7 @@ export function* pageReads(
       last.offset + last.byteCount - first.offset,
     );
     const shared = isShared(target) ? target : undefined;
-    const values = await crew.do("unpackBatch", { coding, blocks: batch, packed, page: shared });
+    const values = await pool.run("unpackBatch", { coding, blocks: batch, packed, page: shared });
     values.forEach((own, at) => place(own, coding, batch[at], target));
   };
 
@@ -109,7 +109,7 @@ export function* pageReads(
     } else if (isAsStored && batch.every(({ byteCount, rows }) => byteCount >= rows * rowBytes)) {
       for (const block of batch)
         yield () => readAsStored(block, block.start + block.rows * block.used);
-    } else if (PLAIN_CODECS[compression]) yield () => readByCrew(batch);
+    } else if (PLAIN_CODECS[compression]) yield () => readInPool(batch);
     else for (const block of batch) yield () => readByLibrary(block);
   }
 }

@@ -1,4 +1,4 @@
-import { hire } from "#crew";
+import { acquirePool } from "#codec-pool";
 import { allocate, bytesOf, type TypedArray } from "../../../core/dtype.js";
 import { invalid } from "../../../core/errors.js";
 import { allocateShared } from "../../../core/shared.js";
@@ -14,7 +14,7 @@ import {
   settleAxes,
   tellHeader,
 } from "../../axes.js";
-import { doAll } from "../../crew/crew.js";
+import { doAll } from "../../pool/pool.js";
 import { blameFile, corrupt } from "../../faults.js";
 import { usableSpacing } from "../../geometry.js";
 import { flatSpacingNote, noted } from "../../notes.js";
@@ -107,12 +107,12 @@ async function readPlanes(
       const { data } = (stack ??= { data: create(first.dtype, planes.length * size), first });
       const planeAt = (i: number): TypedArray =>
         data.subarray(places[i] * size, (places[i] + 1) * size);
-      const crew = hire(places.length * planeAt(0).byteLength, threads);
+      const pool = acquirePool(places.length * planeAt(0).byteLength, threads);
       function* reads(): Generator<() => Promise<void>> {
         for (const [i, page] of wanted.entries())
-          yield* pageReads(source, page!, blocks[i], planeAt(i), crew);
+          yield* pageReads(source, page!, blocks[i], planeAt(i), pool);
       }
-      await doAll(reads(), crew.width).finally(crew.dismiss);
+      await doAll(reads(), pool.concurrency).finally(pool.release);
       wanted.forEach(
         (page, i) => becomesRgb(page) && convertToRgb(planeAt(i) as Uint8Array, page.planar),
       );

@@ -1,9 +1,9 @@
 // An ImageJ stack: the pages in one piece, as ImageJ needs them, then their directories.
-import { hire } from "#crew";
+import { acquirePool } from "#codec-pool";
 import { asBytes, bytesOf, type DType, dtypeOf } from "../../../core/dtype.js";
 import { showShape, toTriple } from "../../../core/grid.js";
 import { byteViews, joinParts, utf8 } from "../../bytes.js";
-import { inOrder, sendable } from "../../crew/crew.js";
+import { inOrder, sendable } from "../../pool/pool.js";
 import { unsupported } from "../../faults.js";
 import { stepsOf } from "../../geometry.js";
 import { BLOCK_BYTES } from "../../source.js";
@@ -107,24 +107,24 @@ const [DIRECTORY_BYTES, STRIP_ENTRY_BYTES] = [256, 8];
 
 async function deflateStrips(grid: OutgoingGrid, stripRows: number): Promise<Uint8Array[]> {
   const [depth, height, width] = toTriple(grid.shape, 1);
-  const crew = hire(grid.data.byteLength, grid.threads);
+  const pool = acquirePool(grid.data.byteLength, grid.threads);
   const tasks = [];
   for (let z = 0; z < depth; z++) {
     for (let y = 0; y < height; y += stripRows) {
       const [first, end] = [y, Math.min(y + stripRows, height)].map(
         (row) => (z * height + row) * width,
       );
-      tasks.push(() => crew.do("deflate", sendable(asBytes(grid.data.subarray(first, end)))));
+      tasks.push(() => pool.run("deflate", sendable(asBytes(grid.data.subarray(first, end)))));
     }
   }
   const strips: Uint8Array[] = [];
   try {
-    for await (const strip of inOrder(tasks, 2 * crew.width)) {
+    for await (const strip of inOrder(tasks, 2 * pool.concurrency)) {
       const done = strips.push(strip);
       grid.onProgress?.(done / tasks.length);
     }
   } finally {
-    crew.dismiss();
+    pool.release();
   }
   return strips;
 }

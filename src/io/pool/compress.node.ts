@@ -1,8 +1,8 @@
 // Makes one gzip or zlib stream from blocks that are compressed in parallel. The bytes do not
 // depend on the number of threads.
 import { BLOCK_BYTES } from "../source.js";
-import { type Compress, inOrder, sendable } from "./crew.js";
-import { hire } from "./threads.node.js";
+import { type Compress, inOrder, sendable } from "./pool.js";
+import { acquirePool } from "./threads.node.js";
 
 /** The CRC's polynomial, and 1, with the lowest power in the highest bit. */
 const [POLYNOMIAL, ONE] = [0xedb88320, 0x80000000];
@@ -47,19 +47,19 @@ export const compress: Compress = async function* (parts, wrapping, { threads, o
   const isGzip = wrapping === "gzip";
   yield isGzip ? Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff) : Uint8Array.of(0x78, 0x9c);
 
-  const crew = hire(total, threads);
+  const pool = acquirePool(total, threads);
   let [checksum, done] = [isGzip ? 0 : 1, 0];
   try {
     const tasks = blocks.map(
-      (block) => () => crew.do("deflateBlock", { bytes: sendable(block), wrapping }),
+      (block) => () => pool.run("deflateBlock", { bytes: sendable(block), wrapping }),
     );
-    for await (const [packed, own] of inOrder(tasks, 2 * crew.width)) {
+    for await (const [packed, own] of inOrder(tasks, 2 * pool.concurrency)) {
       checksum = (isGzip ? joinCrcs : joinAdlers)(checksum, own, blocks[done++].length);
       onProgress?.(done / blocks.length);
       yield packed;
     }
   } finally {
-    crew.dismiss();
+    pool.release();
   }
   const trailer = new DataView(new ArrayBuffer(8));
   trailer.setUint32(0, checksum, isGzip);

@@ -1,16 +1,16 @@
 // The script of a codec pool's thread. The build turns it into a string.
 import { parentPort } from "node:worker_threads";
 import { type SerializedError, serializeError } from "../../core/serialized-error.js";
-import { chores } from "./chores.js";
+import { poolTasks } from "./tasks.js";
 
-export interface Order {
+export interface TaskRequest {
   name: string;
   input: unknown;
   /** The script of `decoders.ts`, the first time that the thread needs it. */
   decoders?: string;
 }
 
-export interface Answer {
+export interface TaskReply {
   result?: unknown;
   failure?: SerializedError;
 }
@@ -22,9 +22,9 @@ function buffersOf(result: unknown): ArrayBuffer[] {
   return [...new Set(views.map(({ buffer }) => buffer as ArrayBuffer))];
 }
 
-const known: Record<string, (input: never) => unknown> = { ...chores };
+const known: Record<string, (input: never) => unknown> = { ...poolTasks };
 
-async function answer({ name, input, decoders }: Order): Promise<void> {
+async function reply({ name, input, decoders }: TaskRequest): Promise<void> {
   try {
     if (decoders) {
       const load = new Function("require", `${decoders};return library.decoders`);
@@ -38,4 +38,4 @@ async function answer({ name, input, decoders }: Order): Promise<void> {
 }
 
 let last = Promise.resolve();
-parentPort!.on("message", (order: Order) => (last = last.then(() => answer(order))));
+parentPort!.on("message", (request: TaskRequest) => (last = last.then(() => reply(request))));

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { gunzipSync, inflateSync } from "node:zlib";
 import { Worker } from "node:worker_threads";
-import { hire } from "#crew";
+import { acquirePool } from "#codec-pool";
 import { decodeCloud, decodeGrid, encodeCloud, encodeGrid } from "vicinal/io";
 import { readGrid, writeGrid } from "vicinal/node";
 import { gridOf, hash } from "../../bench/workloads.js";
@@ -107,9 +107,9 @@ test("threads decode slices of PNG, and a bad one is refused by name", async (co
 
 test("threads decode JPEG and each compression of DICOM as the calling thread does", async (context) => {
   const results = countResults(context);
-  // Small files get threads only if a large one has hired them.
-  const crew = hire(2 ** 24, 2);
-  context.after(() => crew.dismiss());
+  // Small files get threads only if a large one has started them.
+  const pool = acquirePool(2 ** 24, 2);
+  context.after(() => pool.release());
   const pictures = Array(3).fill(fixtureBytes("grey.jpg"));
   assertSameCells(await decodeGrid(pictures), await decodeGrid(pictures, { threads: 1 }));
   assert.equal(results(), 2);
@@ -171,7 +171,11 @@ test("dtype stores whole numbers in fewer bytes, and refuses what it would chang
     [inSharedMemory(LABELS), "uint8", /dtype uint8 cannot hold the value 699: give uint16/],
     [row(Int8Array, 3, -1), "smallest", /cannot hold the value -1: leave it out/],
     [row(Float32Array, 1), "uint8", /is for whole numbers/],
-    [row(Uint8Array, 1), "int8", /must be one of "smallest", "uint8", "uint16", "uint32", but is "int8"/],
+    [
+      row(Uint8Array, 1),
+      "int8",
+      /must be one of "smallest", "uint8", "uint16", "uint32", but is "int8"/,
+    ],
   ]) {
     await assert.rejects(stored(grid, dtype), { option: "dtype", message });
   }

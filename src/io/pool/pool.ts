@@ -2,26 +2,26 @@
 import { isShared } from "../../core/shared.js";
 import type { Wrapping } from "../codecs/platform.js";
 import type { Pace } from "../types.js";
-import type { chores } from "./chores.js";
+import type { poolTasks } from "./tasks.js";
 import type { decoders } from "./decoders.js";
 
-export type Chores = typeof chores;
+export type PoolTasks = typeof poolTasks;
 type Decoders = typeof decoders;
 
 /** Decoding one byte of an image takes at least as long as inflating this many bytes. */
 export const DECODING_EFFORT = 4;
 
-export interface Crew {
+export interface CodecPool {
   /** How many tasks the caller should keep in flight. */
-  readonly width: number;
+  readonly concurrency: number;
   /**
    * Runs a task. Shared arrays are used in place, and any other array is copied with its whole
    * buffer.
    */
-  do<Name extends keyof Chores>(
+  run<Name extends keyof PoolTasks>(
     name: Name,
-    input: Parameters<Chores[Name]>[0],
-  ): Promise<Awaited<ReturnType<Chores[Name]>>>;
+    input: Parameters<PoolTasks[Name]>[0],
+  ): Promise<Awaited<ReturnType<PoolTasks[Name]>>>;
   /**
    * Only a pool with threads has this method. It resolves to undefined if decoding fails there, so
    * that the caller decodes the data itself, and reports any error as it does without threads.
@@ -30,14 +30,14 @@ export interface Crew {
     name: Name,
     input: Parameters<Decoders[Name]>[0],
   ): Promise<Awaited<ReturnType<Decoders[Name]>> | undefined>;
-  dismiss(): void;
+  release(): void;
 }
 
 /**
  * Returns a pool for that many bytes of work, which the caller must release. By default it may use
  * all cores.
  */
-export type Hire = (bytes: number, threads: number | undefined) => Crew;
+export type AcquirePool = (bytes: number, threads: number | undefined) => CodecPool;
 
 /** Compresses the parts into one gzip or zlib stream. */
 export type Compress = (
@@ -59,7 +59,7 @@ export function sendable(part: Uint8Array): Uint8Array {
  */
 export async function* inOrder<T>(
   tasks: Iterable<() => Promise<T>>,
-  width: number,
+  concurrency: number,
 ): AsyncGenerator<T> {
   const running: Promise<T>[] = [];
   try {
@@ -67,7 +67,7 @@ export async function* inOrder<T>(
       running.push(task());
       // A rejection is handled later, when the task's turn comes to be awaited.
       running.at(-1)!.catch(() => {});
-      if (running.length >= width) yield await running.shift()!;
+      if (running.length >= concurrency) yield await running.shift()!;
     }
     while (running.length > 0) yield await running.shift()!;
   } finally {
@@ -75,6 +75,9 @@ export async function* inOrder<T>(
   }
 }
 
-export async function doAll(tasks: Iterable<() => Promise<unknown>>, width: number): Promise<void> {
-  for await (const _ of inOrder(tasks, width)) void _;
+export async function doAll(
+  tasks: Iterable<() => Promise<unknown>>,
+  concurrency: number,
+): Promise<void> {
+  for await (const _ of inOrder(tasks, concurrency)) void _;
 }

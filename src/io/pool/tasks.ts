@@ -6,4 +6,4 @@ import { copyValues } from "./conversion.js";
 
 const { deflate, deflateBlock } = codecs;
 
-export const chores = { unpackBatch, rangeOf, copyValues, deflate, deflateBlock: deflateBlock! };
+export const poolTasks = { unpackBatch, rangeOf, copyValues, deflate, deflateBlock: deflateBlock! };

@@ -1,8 +1,8 @@
 import { through } from "../codecs/platform.browser.js";
-import { ALONE } from "./alone.js";
-import type { Compress, Hire } from "./crew.js";
+import { INLINE_POOL } from "./inline.js";
+import type { Compress, AcquirePool } from "./pool.js";
 
-export const hire: Hire = () => ALONE;
+export const acquirePool: AcquirePool = () => INLINE_POOL;
 
 export const compress: Compress = (parts, wrapping) =>
   through(parts, new CompressionStream(wrapping));

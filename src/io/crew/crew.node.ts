@@ -1,2 +1,0 @@
-export { compress } from "./compress.node.js";
-export { hire } from "./threads.node.js";

@@ -1,0 +1,2 @@
+export { compress } from "./compress.node.js";
+export { acquirePool } from "./threads.node.js";
