@@ -108,7 +108,15 @@ export async function compileKernels() {
     ["src/cpu/worker.ts", "src/cpu/control-block.ts", "src/core/gc-weight.ts"],
     () => scriptSource("workerScript", "src/cpu/worker.ts"),
   );
-  const taskFolders = ["src/core", "src/io", "src/io/codecs", "src/io/pool", "src/io/formats/tiff"];
+  const taskFolders = [
+    "src/core",
+    "src/io",
+    "src/io/binary",
+    "src/io/grid",
+    "src/io/codecs",
+    "src/io/pool",
+    "src/io/formats/tiff",
+  ];
   await cached(
     "src/io/pool/script.generated.ts",
     taskFolders.flatMap(filesIn).filter((path) => /(?<!generated)\.ts$/.test(path)),

@@ -5,7 +5,7 @@ import { bytesOf, type DType } from "../core/dtype.js";
 import { invalidOption, show } from "../core/errors.js";
 import { checkSpacing, type GridLayout, showShape, toTriple, type Triple } from "../core/grid.js";
 import { checkKeys, listOf } from "../core/options.js";
-import { checkGridOptions } from "../io/grid-file.js";
+import { checkGridOptions } from "../io/grid/grid-file.js";
 import { toPath } from "../node/file-source.js";
 import { type Selection, ZarrArray } from "../node/zarr/array.js";
 import type { Placement } from "../node/zarr/ome.js";

@@ -11,7 +11,7 @@ import * as fs from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { allocate, asBytes, bytesOf, type DType, dtypeOf, type TypedArray } from "../core/dtype.js";
-import { textOf, utf8 } from "../io/bytes.js";
+import { textOf, utf8 } from "../io/binary/bytes.js";
 import type { Parts } from "../io/types.js";
 import type { Gate } from "../node/confinement.js";
 import { flushDescriptor, flushFile, flushFolder, renamePatiently } from "../node/durable.js";

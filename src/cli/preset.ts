@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { VicinalError, type Wording } from "../core/errors.js";
-import { utf8 } from "../io/bytes.js";
+import { utf8 } from "../io/binary/bytes.js";
 import { writeWhole } from "../node/whole-file.js";
 import { checkPipeline } from "../pipeline/check.js";
 import { defaultFiles } from "../pipeline/files.node.js";

@@ -1,7 +1,7 @@
 // The formats: how each is recognised, and where its code is loaded from when it is first needed.
 import { invalid, show } from "../core/errors.js";
 import { unsupported } from "./faults.js";
-import { readUpTo, type ByteSource } from "./source.js";
+import { readUpTo, type ByteSource } from "./binary/source.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "./cloud-types.js";
 import type {
   FileFormat,

@@ -4,11 +4,11 @@ import { invalid } from "../core/errors.js";
 import type { Grid } from "../core/grid.js";
 import { checkKeys } from "../core/options.js";
 import type { Outlines } from "../core/outlines.js";
-import { joinParts } from "./bytes.js";
-import { checkCloudOptions, cloudFromSource, cloudToParts } from "./cloud-file.js";
-import { gridFromList } from "./file-list.js";
-import { checkGridOptions, gridFromSource, gridToParts } from "./grid-file.js";
-import { baseName, type ByteSource, type ListedFile, sourceOf } from "./source.js";
+import { joinParts } from "./binary/bytes.js";
+import { checkCloudOptions, cloudFromSource, cloudToParts } from "./cloud/cloud-file.js";
+import { gridFromList } from "./grid/file-list.js";
+import { checkGridOptions, gridFromSource, gridToParts } from "./grid/grid-file.js";
+import { baseName, type ByteSource, type ListedFile, sourceOf } from "./binary/source.js";
 import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "./cloud-types.js";
 import type {
   FileInput,
@@ -23,15 +23,15 @@ import type {
 export { refuseDegrees } from "./crs/degrees.js";
 export { withCrsOf } from "./crs/records.js";
 export { stretched, verticalStretch } from "./crs/stretch.js";
-export { excludedPoints, usablePositions } from "./excluded.js";
+export { excludedPoints, usablePositions } from "./survey/excluded.js";
 export { formatOf } from "./formats.js";
-export { groundClasses, groundOf, type GroundOfOptions } from "./ground.js";
-export { pointSpacing } from "./point-spacing.js";
-export { rasterOf } from "./raster.js";
-export { strayPoints } from "./stray-points.js";
+export { groundClasses, groundOf, type GroundOfOptions } from "./survey/ground.js";
+export { pointSpacing } from "./survey/point-spacing.js";
+export { rasterOf } from "./survey/raster.js";
+export { strayPoints } from "./survey/stray-points.js";
 export { clusterColumns, type ClusterColumnsOptions, regionColumns } from "./result-columns.js";
-export { type UprightBoxes, uprightBoxes } from "./upright-boxes.js";
-export { rasAffineOf } from "./world.js";
+export { type UprightBoxes, uprightBoxes } from "./survey/upright-boxes.js";
+export { rasAffineOf } from "./grid/world.js";
 export type { CloudFile, CloudMeta, ReadCloudOptions, WriteCloudOptions } from "./cloud-types.js";
 export type {
   Affine,

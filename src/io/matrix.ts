@@ -1,8 +1,8 @@
 // A matrix as text: four lines of four numbers, as CloudCompare, PDAL and NumPy read and write it.
 import { show, VicinalError } from "../core/errors.js";
 import { checkMatrix, type Matrix } from "../core/matrix.js";
-import { textOf, utf8 } from "./bytes.js";
-import { type ByteSource, readRange } from "./source.js";
+import { textOf, utf8 } from "./binary/bytes.js";
+import { type ByteSource, readRange } from "./binary/source.js";
 
 const LONGEST_FILE = 65_536;
 

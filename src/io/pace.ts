@@ -1,7 +1,7 @@
 // The options that say how a file is worked through, and not what it means.
 import { invalidOption, show } from "../core/errors.js";
 import { checkWhole } from "../core/options.js";
-import type { ByteSource } from "./source.js";
+import type { ByteSource } from "./binary/source.js";
 import type { Pace, Parts, ReadOptions } from "./types.js";
 
 export const PACE_OPTIONS = ["threads", "onProgress"];

@@ -4,10 +4,10 @@ import { invalid, show } from "../core/errors.js";
 import type { Clusters } from "../core/cloud.js";
 import { checkFlag, checkKeys } from "../core/options.js";
 import type { RegionTable, ShapeColumns } from "../core/table.js";
-import { sizesOf } from "./cluster-sizes.js";
-import { placementOf } from "./placement.js";
+import { sizesOf } from "./survey/cluster-sizes.js";
+import { placementOf } from "./grid/placement.js";
 import type { GridMeta, TableColumns } from "./types.js";
-import { uprightBoxes } from "./upright-boxes.js";
+import { uprightBoxes } from "./survey/upright-boxes.js";
 
 function column(count: number, valueAt: (row: number) => number): Float64Array {
   const values = new Float64Array(count);

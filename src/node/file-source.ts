@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { invalid, show, VicinalError } from "../core/errors.js";
 import { doAll } from "../io/pool/pool.js";
 import { cutShort } from "../io/faults.js";
-import type { ByteSource } from "../io/source.js";
+import type { ByteSource } from "../io/binary/source.js";
 
 export function checkPath(path: unknown): string {
   const isText = typeof path === "string" && path !== "" && !path.includes("\0");

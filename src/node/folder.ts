@@ -1,8 +1,8 @@
 // A folder of slices, of frames, or of DICOM files, which may lie in folders below it.
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { gridFromList } from "../io/file-list.js";
-import type { ListedFile } from "../io/source.js";
+import { gridFromList } from "../io/grid/file-list.js";
+import type { ListedFile } from "../io/binary/source.js";
 import type { GridFile, ReadGridOptions } from "../io/types.js";
 import { refuseOn, withFile } from "./file-source.js";
 import { holdsZarr } from "./zarr/detect.js";

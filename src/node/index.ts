@@ -7,7 +7,7 @@ import type { DType } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
 import { checkKeys } from "../core/options.js";
 import type { Outlines } from "../core/outlines.js";
-import { checkCloudOptions, cloudFromSource, cloudToParts } from "../io/cloud-file.js";
+import { checkCloudOptions, cloudFromSource, cloudToParts } from "../io/cloud/cloud-file.js";
 import { unsupported } from "../io/faults.js";
 import { formatOf } from "../io/formats.js";
 import {
@@ -16,7 +16,7 @@ import {
   gridToParts,
   gridToStore,
   WRITE_OPTIONS,
-} from "../io/grid-file.js";
+} from "../io/grid/grid-file.js";
 import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "../io/cloud-types.js";
 import type {
   GridFile,

@@ -1,6 +1,6 @@
 // Where a pipeline's files come from and go to: the file system, or functions that the caller gives.
 import { invalidOption } from "../core/errors.js";
-import { joinParts } from "../io/bytes.js";
+import { joinParts } from "../io/binary/bytes.js";
 import type { CloudFile, ReadCloudOptions } from "../io/cloud-types.js";
 import { formatOf } from "../io/formats.js";
 import {
@@ -12,7 +12,7 @@ import {
   encodeOutlines,
 } from "../io/index.js";
 import { matrixFromSource, matrixToParts } from "../io/matrix.js";
-import { baseName, sourceOf } from "../io/source.js";
+import { baseName, sourceOf } from "../io/binary/source.js";
 import type { FileInput, GridFile, ReadGridOptions } from "../io/types.js";
 import { misuse, PipelineError } from "./errors.js";
 import type { Output } from "./job-files.js";

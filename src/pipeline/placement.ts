@@ -3,7 +3,7 @@ import { cellsIn } from "../core/boxes.js";
 import { invalid, VicinalError } from "../core/errors.js";
 import { checkGrid, contiguousData, type Grid, showShape } from "../core/grid.js";
 import type { Affine } from "../io/types.js";
-import { rasAffineOf } from "../io/world.js";
+import { rasAffineOf } from "../io/grid/world.js";
 import { showSpacing } from "./grid-options.js";
 import type { StepRun } from "./step.js";
 import { rounded } from "./text.js";

@@ -3,10 +3,10 @@
 import { checkCloud } from "../../core/cloud.js";
 import { invalid } from "../../core/errors.js";
 import { ANY_SIZE } from "../../core/options.js";
-import { utf8 } from "../../io/bytes.js";
-import { cloudToParts } from "../../io/cloud-file.js";
+import { utf8 } from "../../io/binary/bytes.js";
+import { cloudToParts } from "../../io/cloud/cloud-file.js";
 import type { CloudFile } from "../../io/cloud-types.js";
-import { usablePositions } from "../../io/excluded.js";
+import { usablePositions } from "../../io/survey/excluded.js";
 import { readCloud } from "../../node/index.js";
 import { TILE_LIST, TILE_LIST_VERSION } from "../../node/whole-folder.js";
 import { type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";

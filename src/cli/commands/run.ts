@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { textOf } from "../../io/bytes.js";
-import { readRange } from "../../io/source.js";
+import { textOf } from "../../io/binary/bytes.js";
+import { readRange } from "../../io/binary/source.js";
 import { withFile } from "../../node/file-source.js";
 import { checkPipeline } from "../../pipeline/check.js";
 import { misuse, worded } from "../../pipeline/errors.js";

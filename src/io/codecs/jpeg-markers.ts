@@ -1,6 +1,6 @@
 // Parses the markers at the start of a JPEG or JPEG-LS stream, so that it can be checked before
 // decoding.
-import { viewOf } from "../bytes.js";
+import { viewOf } from "../binary/bytes.js";
 import { corrupt } from "../faults.js";
 
 export interface JpegFrame {

@@ -1,5 +1,5 @@
 import mozjpeg from "@jsquash/jpeg/codec/dec/mozjpeg_dec.js";
-import { fromBase64 } from "../bytes.js";
+import { fromBase64 } from "../binary/bytes.js";
 import { corrupt } from "../faults.js";
 import { WASM } from "./jpeg-wasm.generated.js";
 

@@ -1,5 +1,5 @@
 import { isShared } from "../../core/shared.js";
-import { joinParts } from "../bytes.js";
+import { joinParts } from "../binary/bytes.js";
 import type { Parts } from "../types.js";
 import { unpackDeflate } from "./deflate.js";
 import type { PlatformCodecs } from "./platform.js";

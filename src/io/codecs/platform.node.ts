@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream";
 import zlib from "node:zlib";
 import { corrupt } from "../faults.js";
-import { BLOCK_BYTES } from "../source.js";
+import { BLOCK_BYTES } from "../binary/source.js";
 import { unpackDeflate as unpackStart } from "./deflate.js";
 import type { PlatformCodecs } from "./platform.js";
 

@@ -1,7 +1,7 @@
 // A cloud's CRS as the records in which LAS keeps it: a WKT, or else GeoTIFF's three tags.
 import { asBytes } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
-import { textOf, utf8, viewOf } from "../bytes.js";
+import { textOf, utf8, viewOf } from "../binary/bytes.js";
 import type { CloudMeta } from "../cloud-types.js";
 import type { LasHeader, LasRecord } from "../kept-headers.js";
 import { type CrsFacts, directoryOf, DOUBLES_TAG, factsInKeys, type GeoKey } from "./geo-keys.js";

@@ -1,12 +1,12 @@
 // Windows bitmaps, in which micro-CT scanners save their slices.
 import { allocate } from "../../core/dtype.js";
-import { type Axis, axesMeta, pickCells, settleAxes, tellHeader } from "../axes.js";
-import { textOf, unpackBits } from "../bytes.js";
+import { type Axis, axesMeta, pickCells, settleAxes, tellHeader } from "../grid/axes.js";
+import { textOf, unpackBits } from "../binary/bytes.js";
 import { corrupt, unsupported } from "../faults.js";
 import { noted, resolutionNote } from "../notes.js";
-import { applyGreyPalette } from "../palette.js";
-import { type ByteSource, checkRange, readRange } from "../source.js";
-import { readStruct, type Values } from "../struct.js";
+import { applyGreyPalette } from "../grid/palette.js";
+import { type ByteSource, checkRange, readRange } from "../binary/source.js";
+import { readStruct, type Values } from "../binary/struct.js";
 import type { GridFile, ReadGridOptions } from "../types.js";
 
 const HEADER = {

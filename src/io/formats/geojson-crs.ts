@@ -1,7 +1,7 @@
 // The coordinate reference system of outlines. GeoJSON assumes WGS 84, but GDAL, and so most
 // programs, still honour the older member `crs`, whose name may be a code or a WKT.
 import { invalid } from "../../core/errors.js";
-import { GEO_KEYS, geoKeyOf } from "../placement.js";
+import { GEO_KEYS, geoKeyOf } from "../grid/placement.js";
 import type { GridMeta } from "../types.js";
 
 const [PROJECTED, GEOGRAPHIC, USER_DEFINED, WGS_84] = [1, 2, 32767, 4326];

@@ -1,12 +1,12 @@
 import { tooLarge } from "../../core/errors.js";
-import { type Axis, axesMeta, pickCells, settleAxes, tellHeader } from "../axes.js";
-import { textOf } from "../bytes.js";
+import { type Axis, axesMeta, pickCells, settleAxes, tellHeader } from "../grid/axes.js";
+import { textOf } from "../binary/bytes.js";
 import { findJpegFrame, jpegSegments, unusualJpeg } from "../codecs/jpeg-markers.js";
 import { unpackJpeg } from "../codecs/jpeg.js";
-import { exifOrientation } from "../exif.js";
+import { exifOrientation } from "../grid/exif.js";
 import { cutShort, unsupported } from "../faults.js";
 import { noted, orientationNote } from "../notes.js";
-import { type ByteSource, readRange } from "../source.js";
+import { type ByteSource, readRange } from "../binary/source.js";
 import type { GridFile, ReadGridOptions } from "../types.js";
 
 /** The decoder holds the picture twice as RGBA, in a memory of 2 GiB. */

@@ -1,10 +1,10 @@
 // Headerless float32 records: x, y, z and intensity, unless the columns are named.
 import { invalid } from "../../core/errors.js";
-import { readCloudRecords } from "../columns.js";
+import { readCloudRecords } from "../cloud/columns.js";
 import { corrupt, unsupported } from "../faults.js";
-import { layOut, packFields, writeRecords } from "../records.js";
-import { readUpTo, type ByteSource } from "../source.js";
-import { textOf } from "../bytes.js";
+import { layOut, packFields, writeRecords } from "../cloud/records.js";
+import { readUpTo, type ByteSource } from "../binary/source.js";
+import { textOf } from "../binary/bytes.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 import type { Parts } from "../types.js";
 

@@ -13,9 +13,9 @@ import {
   pickCells,
   readCells,
   settleAxes,
-} from "../axes.js";
-import { byteViews, joinParts, utf8 } from "../bytes.js";
-import { withInflated } from "../compression.js";
+} from "../grid/axes.js";
+import { byteViews, joinParts, utf8 } from "../binary/bytes.js";
+import { withInflated } from "../binary/compression.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
 import {
   affineFromColumns,
@@ -28,13 +28,13 @@ import {
   unitNamed,
   usableSpacing,
   withSteps,
-} from "../geometry.js";
-import { readHeaderLines, readWords } from "../lines.js";
+} from "../grid/geometry.js";
+import { readHeaderLines, readWords } from "../binary/lines.js";
 import { noted, RENAMED_NOTE } from "../notes.js";
-import { type ByteSource, withDataFile } from "../source.js";
+import { type ByteSource, withDataFile } from "../binary/source.js";
 import type { FileFormat, GridFile, OutgoingGrid, ReadGridOptions } from "../types.js";
-import { applyScale } from "../values.js";
-import { rasAffineOf } from "../world.js";
+import { applyScale } from "../binary/values.js";
+import { rasAffineOf } from "../grid/world.js";
 
 type Fields = Map<string, string>;
 

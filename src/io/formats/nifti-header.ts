@@ -1,6 +1,6 @@
 // The two NIfTI headers, and the quaternion form of an affine.
 import type { DType } from "../../core/dtype.js";
-import { affineFromColumns, columnOf, cross, dot, withSteps } from "../geometry.js";
+import { affineFromColumns, columnOf, cross, dot, withSteps } from "../grid/geometry.js";
 import type { NiftiForms } from "../kept-headers.js";
 import type { Affine } from "../types.js";
 

@@ -2,15 +2,22 @@
 import { compress } from "#codec-pool";
 import { type DType, dtypeOf } from "../../core/dtype.js";
 import { showShape } from "../../core/grid.js";
-import { type Axis, axesMeta, keepsAxes, readCells, settleAxes } from "../axes.js";
-import { byteViews, joinParts, paddedText, utf8, viewOf } from "../bytes.js";
-import { withGunzipped } from "../compression.js";
+import { type Axis, axesMeta, keepsAxes, readCells, settleAxes } from "../grid/axes.js";
+import { byteViews, joinParts, paddedText, utf8, viewOf } from "../binary/bytes.js";
+import { withGunzipped } from "../binary/compression.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
-import { edgesOf, leavesPlane, shearOf, stepsOf, unitRatio, usableSpacing } from "../geometry.js";
+import {
+  edgesOf,
+  leavesPlane,
+  shearOf,
+  stepsOf,
+  unitRatio,
+  usableSpacing,
+} from "../grid/geometry.js";
 import type { NiftiForms } from "../kept-headers.js";
 import { noted, RENAMED_NOTE } from "../notes.js";
-import { readRange, type ByteSource } from "../source.js";
-import { readStruct, setValues, type Values, writeStruct } from "../struct.js";
+import { readRange, type ByteSource } from "../binary/source.js";
+import { readStruct, setValues, type Values, writeStruct } from "../binary/struct.js";
 import type {
   Affine,
   FileFormat,
@@ -19,8 +26,8 @@ import type {
   Parts,
   ReadGridOptions,
 } from "../types.js";
-import { applyScale } from "../values.js";
-import { affineToWrite } from "../world.js";
+import { applyScale } from "../binary/values.js";
+import { affineToWrite } from "../grid/world.js";
 import {
   affineOfQform,
   DATATYPES,

@@ -10,8 +10,8 @@ import {
   readCells,
   readValues,
   settleAxes,
-} from "../axes.js";
-import { byteViews, textOf, utf8, viewOf, widenHalves } from "../bytes.js";
+} from "../grid/axes.js";
+import { byteViews, textOf, utf8, viewOf, widenHalves } from "../binary/bytes.js";
 import {
   checkPointCount,
   type CloudData,
@@ -22,10 +22,10 @@ import {
   readCloudRecords,
   widthOf,
   withNames,
-} from "../columns.js";
+} from "../cloud/columns.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
-import { layOut, packFields, writeRecords } from "../records.js";
-import { readRange, type ByteSource } from "../source.js";
+import { layOut, packFields, writeRecords } from "../cloud/records.js";
+import { readRange, type ByteSource } from "../binary/source.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 import type { GridFile, OutgoingGrid, Parts, ReadGridOptions } from "../types.js";
 

@@ -12,9 +12,9 @@ import {
   pickCells,
   readCells,
   settleAxes,
-} from "../axes.js";
-import { byteViews, utf8 } from "../bytes.js";
-import { inflatedSize, withInflated } from "../compression.js";
+} from "../grid/axes.js";
+import { byteViews, utf8 } from "../binary/bytes.js";
+import { inflatedSize, withInflated } from "../binary/compression.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
 import {
   affineFromColumns,
@@ -26,12 +26,12 @@ import {
   unitNamed,
   unitNormal,
   usableSpacing,
-} from "../geometry.js";
-import { readHeaderLines, readWords } from "../lines.js";
+} from "../grid/geometry.js";
+import { readHeaderLines, readWords } from "../binary/lines.js";
 import { flatSpacingNote, noted } from "../notes.js";
-import { readBlocks, type ByteSource, withDataFile } from "../source.js";
+import { readBlocks, type ByteSource, withDataFile } from "../binary/source.js";
 import type { Affine, GridFile, OutgoingGrid, ReadGridOptions } from "../types.js";
-import { rasAffineOf } from "../world.js";
+import { rasAffineOf } from "../grid/world.js";
 
 /** By name, in lower case and without spaces. */
 type Fields = Map<string, string>;

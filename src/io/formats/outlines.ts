@@ -2,9 +2,9 @@
 import { dtypeOf } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
 import type { Outlines } from "../../core/outlines.js";
-import { utf8 } from "../bytes.js";
+import { utf8 } from "../binary/bytes.js";
 import { unsupported } from "../faults.js";
-import { placementOf } from "../placement.js";
+import { placementOf } from "../grid/placement.js";
 import type { GridMeta, WriteOutlinesOptions } from "../types.js";
 import { crsMemberOf } from "./geojson-crs.js";
 

@@ -1,10 +1,10 @@
 // The Point Cloud Library's PCD: ascii, binary and binary_compressed.
 import { ARRAY_TYPES, bytesOf, type DType, dtypeOf } from "../../core/dtype.js";
 import { show } from "../../core/errors.js";
-import { readValues } from "../axes.js";
-import { utf8, viewOf } from "../bytes.js";
+import { readValues } from "../grid/axes.js";
+import { utf8, viewOf } from "../binary/bytes.js";
 import { unpackLzf } from "../codecs/lzf.js";
-import { packColours } from "../colours.js";
+import { packColours } from "../cloud/colours.js";
 import {
   checkPointCount,
   cloudHeader,
@@ -14,13 +14,13 @@ import {
   readCloudRecords,
   widthOf,
   withPlainNames,
-} from "../columns.js";
+} from "../cloud/columns.js";
 import { crsInLines, crsLines } from "../crs/comments.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
-import { readHeaderLines, readWordRows } from "../lines.js";
-import { originLines, withOriginAdded } from "../local-origin.js";
-import { type FieldType, layOut, packFields, writeRecords } from "../records.js";
-import { readRange, type ByteSource, sourceOf } from "../source.js";
+import { readHeaderLines, readWordRows } from "../binary/lines.js";
+import { originLines, withOriginAdded } from "../cloud/local-origin.js";
+import { type FieldType, layOut, packFields, writeRecords } from "../cloud/records.js";
+import { readRange, type ByteSource, sourceOf } from "../binary/source.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 
 type Header = Map<string, string[]>;

@@ -1,8 +1,8 @@
 // The vertices of a PLY file. Faces and other elements are only stepped over.
 import { bytesOf, type DType, dtypeOf, isBigInt, type TypedArray } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
-import { utf8, viewOf } from "../bytes.js";
-import { withByteColours } from "../colours.js";
+import { utf8, viewOf } from "../binary/bytes.js";
+import { withByteColours } from "../cloud/colours.js";
 import {
   checkPointCount,
   cloudHeader,
@@ -12,12 +12,12 @@ import {
   readCloudRecords,
   scalarAttributes,
   withPlainNames,
-} from "../columns.js";
+} from "../cloud/columns.js";
 import { crsInLines, crsLines } from "../crs/comments.js";
 import { checkCount, corrupt, cutShort, unsupported } from "../faults.js";
-import { readHeaderLines, readWordRows } from "../lines.js";
-import { originLines, withOriginAdded } from "../local-origin.js";
-import { layOut, packFields, writeRecords } from "../records.js";
+import { readHeaderLines, readWordRows } from "../binary/lines.js";
+import { originLines, withOriginAdded } from "../cloud/local-origin.js";
+import { layOut, packFields, writeRecords } from "../cloud/records.js";
 import {
   BLOCK_BYTES,
   checkRange,
@@ -25,8 +25,8 @@ import {
   readUpTo,
   type ByteSource,
   sourceOf,
-} from "../source.js";
-import { getValue } from "../struct.js";
+} from "../binary/source.js";
+import { getValue } from "../binary/struct.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 
 interface Property {

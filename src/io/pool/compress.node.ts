@@ -1,6 +1,6 @@
 // Makes one gzip or zlib stream from blocks that are compressed in parallel. The bytes do not
 // depend on the number of threads.
-import { BLOCK_BYTES } from "../source.js";
+import { BLOCK_BYTES } from "../binary/source.js";
 import { type Compress, inOrder, sendable } from "./pool.js";
 import { acquirePool } from "./threads.node.js";
 

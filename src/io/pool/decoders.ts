@@ -1,7 +1,7 @@
 // The tasks that need large libraries. The build turns them into a separate script, which a thread
 // receives with the first such task.
 import { type FrameOrder, framesDecoder } from "../formats/dicom/syntaxes.js";
-import { sourceOf } from "../source.js";
+import { sourceOf } from "../binary/source.js";
 import type { GridFile, ReadGridOptions } from "../types.js";
 
 const PICTURES = {

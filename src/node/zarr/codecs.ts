@@ -2,7 +2,7 @@
 import { gunzipSync, inflateSync } from "node:zlib";
 import * as zarr from "zarrita";
 import { ARRAY_TYPES, bytesOf, type DType } from "../../core/dtype.js";
-import { viewOf } from "../../io/bytes.js";
+import { viewOf } from "../../io/binary/bytes.js";
 import { corrupt, cutShort } from "../../io/faults.js";
 
 type Decode = (bytes: Uint8Array) => Uint8Array | Promise<Uint8Array>;

@@ -1,5 +1,5 @@
 // Mends the metadata that zarrita would misread, and refuses by name what it would pass over.
-import { textOf, utf8, viewOf } from "../../io/bytes.js";
+import { textOf, utf8, viewOf } from "../../io/binary/bytes.js";
 import { unsupported } from "../../io/faults.js";
 
 interface CodecEntry {

@@ -1,7 +1,7 @@
 // OME-Zarr's account of an image, versions 0.1 to 0.5: its levels, axes and geometry.
 import { show } from "../../core/errors.js";
-import type { AxisKind } from "../../io/axes.js";
-import { unitNamed } from "../../io/geometry.js";
+import type { AxisKind } from "../../io/grid/axes.js";
+import { unitNamed } from "../../io/grid/geometry.js";
 
 interface Transformation {
   type: string;

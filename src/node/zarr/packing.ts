@@ -1,7 +1,7 @@
 // The attributes with which xarray packs values into integers, and marks those that are missing.
 import { allocate, type DType, isFloat, type TypedArray } from "../../core/dtype.js";
-import { viewOf } from "../../io/bytes.js";
-import { floatTypeFor } from "../../io/values.js";
+import { viewOf } from "../../io/binary/bytes.js";
+import { floatTypeFor } from "../../io/binary/values.js";
 
 export interface Packing {
   readonly scale: number;

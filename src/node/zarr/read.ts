@@ -13,9 +13,9 @@ import {
   isShapedLikeColour,
   isSpatial,
   nameAxes,
-} from "../../io/axes.js";
+} from "../../io/grid/axes.js";
 import { blameFile, unsupported } from "../../io/faults.js";
-import { axisUnitRatio, unitNamed, usableSpacing } from "../../io/geometry.js";
+import { axisUnitRatio, unitNamed, usableSpacing } from "../../io/grid/geometry.js";
 import { noted } from "../../io/notes.js";
 import type { GridFile, GridMeta, ReadGridOptions } from "../../io/types.js";
 import { cellsIn, ORIGIN } from "../../core/boxes.js";

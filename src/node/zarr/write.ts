@@ -10,9 +10,9 @@ import {
   type TypedArray,
 } from "../../core/dtype.js";
 import { toTriple, type Triple } from "../../core/grid.js";
-import { utf8 } from "../../io/bytes.js";
+import { utf8 } from "../../io/binary/bytes.js";
 import type { OutgoingGrid } from "../../io/types.js";
-import { uprightOrigin } from "../../io/world.js";
+import { uprightOrigin } from "../../io/grid/world.js";
 import { Blocks, cellsIn, copyCells, growBlock, packedView, type View } from "../../core/boxes.js";
 import { writeDraft } from "../drafts.js";
 import { flushTree } from "../durable.js";

@@ -1,5 +1,5 @@
 // The step of pipelines.
-import { croppedMeta } from "../../io/cropped-meta.js";
+import { croppedMeta } from "../../io/grid/cropped-meta.js";
 import { reportGrid } from "../../pipeline/grid-options.js";
 import { defineStep } from "../../pipeline/step.js";
 import { edited, geometryOf, GRIDS } from "../../pipeline/values.js";

@@ -2,10 +2,10 @@
 // series is put in order before any of its pixels are touched.
 import { codecs } from "#codecs";
 import { ARRAY_TYPES, bytesOf } from "../../../core/dtype.js";
-import { swapBytes, textOf, viewOf } from "../../bytes.js";
-import { DEFLATE_RATIO } from "../../compression.js";
+import { swapBytes, textOf, viewOf } from "../../binary/bytes.js";
+import { DEFLATE_RATIO } from "../../binary/compression.js";
 import { corrupt } from "../../faults.js";
-import { type ByteSource, readRange, readUpTo } from "../../source.js";
+import { type ByteSource, readRange, readUpTo } from "../../binary/source.js";
 import {
   DOUBLE_PIXELS,
   FLOAT_PIXELS,

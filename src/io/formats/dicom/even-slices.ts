@@ -1,8 +1,8 @@
 // A grid's slices lie evenly, and those of a scan may not: a segmentation leaves out its empty
 // frames, a scanner may change its spacing on the way, and files get lost.
 import { invalid, tooLarge } from "../../../core/errors.js";
-import { dot } from "../../geometry.js";
-import { missingSlices } from "../../missing-slices.js";
+import { dot } from "../../grid/geometry.js";
+import { missingSlices } from "../../grid/missing-slices.js";
 import type { ReadGridOptions } from "../../types.js";
 import { MAX_FRAMES } from "./layout.js";
 import { isSegmentation, normalOf, type Plane } from "./planes.js";

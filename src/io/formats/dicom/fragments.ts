@@ -1,7 +1,7 @@
 // Compressed frames lie in fragments, one or several for each.
-import { joinParts, viewOf } from "../../bytes.js";
+import { joinParts, viewOf } from "../../binary/bytes.js";
 import { corrupt } from "../../faults.js";
-import { type ByteSource, checkRange, readRange } from "../../source.js";
+import { type ByteSource, checkRange, readRange } from "../../binary/source.js";
 import { ITEM, SEQUENCE_END } from "./tags.js";
 
 interface Fragment {

@@ -1,7 +1,7 @@
 // Reads the headers of DICOM files, and passes over those that hold no image.
 import { tooLarge } from "../../../core/errors.js";
 import { blameFile, corrupt, unsupported } from "../../faults.js";
-import { baseName, type ByteSource, type ListedFile } from "../../source.js";
+import { baseName, type ByteSource, type ListedFile } from "../../binary/source.js";
 import { type DicomHeader, readHeader } from "./elements.js";
 import { layoutOf, MAX_FRAMES } from "./layout.js";
 import { checkPixels } from "./pixels.js";

@@ -1,11 +1,11 @@
 // From the pixel data of a file to the stored values of its frames, with colours side by side as RGB.
 import { asBytes, isFloat, type TypedArray } from "../../../core/dtype.js";
-import { swapBytes } from "../../bytes.js";
-import { DEFLATE_RATIO } from "../../compression.js";
+import { swapBytes } from "../../binary/bytes.js";
+import { DEFLATE_RATIO } from "../../binary/compression.js";
 import { doAll } from "../../pool/pool.js";
 import { corrupt, cutShort } from "../../faults.js";
-import { type ByteSource, checkRange, readRange, sourceOf } from "../../source.js";
-import { convertToRgb } from "../../values.js";
+import { type ByteSource, checkRange, readRange, sourceOf } from "../../binary/source.js";
+import { convertToRgb } from "../../binary/values.js";
 import { DEFLATED, type DicomHeader, inflateDataSet } from "./elements.js";
 import { findFrames, readFrame } from "./fragments.js";
 import { type PixelLayout, samplesInFrame } from "./layout.js";

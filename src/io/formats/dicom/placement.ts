@@ -1,5 +1,5 @@
 // The spacing and the affine of a volume, from where its planes lie.
-import { affineFromColumns, flipLps, usableSpacing } from "../../geometry.js";
+import { affineFromColumns, flipLps, usableSpacing } from "../../grid/geometry.js";
 import { flatSpacingNote, noted } from "../../notes.js";
 import type { GridFile } from "../../types.js";
 import { normalOf, type Plane } from "./planes.js";

@@ -1,6 +1,6 @@
 // The frames of a file as planes in the patient's space, whether it is a classic or an enhanced one.
-import { cross, unitNormal } from "../../geometry.js";
-import type { ListedFile } from "../../source.js";
+import { cross, unitNormal } from "../../grid/geometry.js";
+import type { ListedFile } from "../../binary/source.js";
 import type { DataSet, DicomHeader } from "./elements.js";
 import type { PixelLayout } from "./layout.js";
 import { mappingOf, type ValueMapping } from "./value-mapping.js";

@@ -8,10 +8,10 @@ import {
   pickCells,
   settleAxes,
   tellHeader,
-} from "../../axes.js";
-import { framesOfOneVolume } from "../../frame-files.js";
+} from "../../grid/axes.js";
+import { framesOfOneVolume } from "../../grid/frame-files.js";
 import { INVERTED_NOTE, noted, RENAMED_NOTE } from "../../notes.js";
-import type { ByteSource, ListedFile } from "../../source.js";
+import type { ByteSource, ListedFile } from "../../binary/source.js";
 import type { GridFile, ReadGridOptions } from "../../types.js";
 import { assemblePlanes } from "./assemble.js";
 import { type EvenSlices, evenSlices } from "./even-slices.js";

@@ -1,7 +1,7 @@
 import { allocate, type DType, dtypeOf, isFloat, type TypedArray } from "../../../core/dtype.js";
 import { noDataNote, noted } from "../../notes.js";
 import type { GridMeta } from "../../types.js";
-import { floatTypeFor } from "../../values.js";
+import { floatTypeFor } from "../../binary/values.js";
 import { blankPadding, holdsPadding } from "./padding.js";
 import type { Plane } from "./planes.js";
 

@@ -1,7 +1,7 @@
 // Sorts planes into series, and those of one series into volumes, by what they say and never by name.
 import { invalid } from "../../../core/errors.js";
-import { checkSeries } from "../../axes.js";
-import { dot } from "../../geometry.js";
+import { checkSeries } from "../../grid/axes.js";
+import { dot } from "../../grid/geometry.js";
 import type { ReadGridOptions } from "../../types.js";
 import { isFilm, normalOf, type Plane } from "./planes.js";
 

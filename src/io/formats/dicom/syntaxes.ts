@@ -2,7 +2,7 @@
 // frame only if the stream's own header declares the size that the file does.
 import { codecs } from "#codecs";
 import { asBytes, bytesOf, type TypedArray } from "../../../core/dtype.js";
-import { fromBase64, joinParts, viewOf } from "../../bytes.js";
+import { fromBase64, joinParts, viewOf } from "../../binary/bytes.js";
 import {
   findJpegFrame,
   JPEG_LS,

@@ -1,6 +1,6 @@
 // Images whose frames are not their planes: a mosaic holds many slices in one frame, and a slide
 // spreads one plane over many frames.
-import { textOf, viewOf } from "../../bytes.js";
+import { textOf, viewOf } from "../../binary/bytes.js";
 import { corrupt, unsupported } from "../../faults.js";
 import type { DataSet } from "./elements.js";
 import { type DicomImage, finite, type Plane, planeOf } from "./planes.js";

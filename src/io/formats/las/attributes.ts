@@ -7,7 +7,7 @@ import {
   isFloat,
   type TypedArray,
 } from "../../../core/dtype.js";
-import { type Column, scalarColumns, widthOf, withNames } from "../../columns.js";
+import { type Column, scalarColumns, widthOf, withNames } from "../../cloud/columns.js";
 import { crsRecordsOf, hasOnlyGeoKeys } from "../../crs/records.js";
 import { unsupported } from "../../faults.js";
 import type { OutgoingCloud } from "../../cloud-types.js";

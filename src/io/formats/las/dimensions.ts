@@ -1,9 +1,9 @@
 // The fields of a LAS point after x, y and z, under laspy's names.
 import { bytesOf, type DType } from "../../../core/dtype.js";
-import { paddedText, utf8, viewOf } from "../../bytes.js";
+import { paddedText, utf8, viewOf } from "../../binary/bytes.js";
 import { corrupt, unsupported } from "../../faults.js";
-import type { FieldType } from "../../records.js";
-import { readStruct, writeStruct } from "../../struct.js";
+import type { FieldType } from "../../cloud/records.js";
+import { readStruct, writeStruct } from "../../binary/struct.js";
 
 export interface Dimension extends FieldType {
   /** For a part of a byte: its lowest bit and how many it has. */

@@ -1,9 +1,9 @@
 // The LAS header and its variable-length records.
-import { paddedText, utf8 } from "../../bytes.js";
+import { paddedText, utf8 } from "../../binary/bytes.js";
 import { corrupt, unsupported } from "../../faults.js";
 import type { LasRecord } from "../../kept-headers.js";
-import { checkRange, readRange, readUpTo, type ByteSource } from "../../source.js";
-import { readStruct, setValues, type Values, writeStruct } from "../../struct.js";
+import { checkRange, readRange, readUpTo, type ByteSource } from "../../binary/source.js";
+import { readStruct, setValues, type Values, writeStruct } from "../../binary/struct.js";
 
 export const HEADER = {
   fileSourceId: [4, "uint16"],

@@ -1,8 +1,8 @@
 // Finds the chunks of a LAZ file, and unpacks them on all cores.
 import { tooLarge } from "../../../core/errors.js";
-import { viewOf } from "../../bytes.js";
+import { viewOf } from "../../binary/bytes.js";
 import { corrupt, cutShort } from "../../faults.js";
-import { checkRange, readRange, readUpTo, type ByteSource } from "../../source.js";
+import { checkRange, readRange, readUpTo, type ByteSource } from "../../binary/source.js";
 import type { Header } from "./header.js";
 import { SLOT_BYTES, SLOT_DAMAGED, SLOT_POINTS } from "./kernels/layout.js";
 import { codeChunks, codeChunkTable, runLaz } from "./laz-job.js";

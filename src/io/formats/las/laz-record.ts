@@ -1,8 +1,8 @@
 // The record in which a LAZ file says how it is compressed.
-import { viewOf } from "../../bytes.js";
+import { viewOf } from "../../binary/bytes.js";
 import { corrupt, unsupported } from "../../faults.js";
 import type { LasRecord } from "../../kept-headers.js";
-import { readStruct, setValues, writeStruct } from "../../struct.js";
+import { readStruct, setValues, writeStruct } from "../../binary/struct.js";
 import { endOf, hasWaveform, standardDimensions } from "./dimensions.js";
 import { describesCompression, type Header, LAZ_RECORD } from "./header.js";
 

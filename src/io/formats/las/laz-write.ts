@@ -1,5 +1,5 @@
 // Compresses point records in chunks, on all cores.
-import { viewOf } from "../../bytes.js";
+import { viewOf } from "../../binary/bytes.js";
 import { MOST_GROWTH, SLOT_BYTES, SLOT_POINTS, SPARE_POINTS } from "./kernels/layout.js";
 import { codeChunks, codeChunkTable, runLaz } from "./laz-job.js";
 import { CHUNK_POINTS, type RecordLayout } from "./laz-record.js";

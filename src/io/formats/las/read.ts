@@ -1,11 +1,11 @@
 import { allocate, isBigInt, type TypedArray } from "../../../core/dtype.js";
 import { invalid } from "../../../core/errors.js";
-import { viewOf } from "../../bytes.js";
-import { checkPointCount, type Column, toAttributes } from "../../columns.js";
+import { viewOf } from "../../binary/bytes.js";
+import { checkPointCount, type Column, toAttributes } from "../../cloud/columns.js";
 import { crsFactsOf } from "../../crs/records.js";
 import { corrupt } from "../../faults.js";
-import { layOut, moveField, recordBlocks } from "../../records.js";
-import { checkRange, type ByteSource } from "../../source.js";
+import { layOut, moveField, recordBlocks } from "../../cloud/records.js";
+import { checkRange, type ByteSource } from "../../binary/source.js";
 import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
 import { type Dimension, endOf, parseDescriptors, standardDimensions } from "./dimensions.js";
 import { describesCompression, type Header, isExtraBytes, readHeader } from "./header.js";

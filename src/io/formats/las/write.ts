@@ -1,8 +1,8 @@
-import { joinParts, viewOf } from "../../bytes.js";
-import { withWideColours } from "../../colours.js";
+import { joinParts, viewOf } from "../../binary/bytes.js";
+import { withWideColours } from "../../cloud/colours.js";
 import { CRS_IS_WKT, crsRecordsOf, withCrsRecords } from "../../crs/records.js";
 import type { LasHeader, LasRecord } from "../../kept-headers.js";
-import { moveField, writeRecords } from "../../records.js";
+import { moveField, writeRecords } from "../../cloud/records.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import type { FileFormat } from "../../types.js";
 import { fillDimensions, type FilledDimension, pointFormatFor } from "./attributes.js";

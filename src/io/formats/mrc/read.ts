@@ -1,13 +1,13 @@
 // Values stay in the order of the file, as in mrcfile. The affine says where each of its axes runs.
 import type { DType } from "../../../core/dtype.js";
-import { type Axis, axesMeta, keepsAxes, readCells, settleAxes } from "../../axes.js";
-import { widenHalves } from "../../bytes.js";
-import { withGunzipped } from "../../compression.js";
+import { type Axis, axesMeta, keepsAxes, readCells, settleAxes } from "../../grid/axes.js";
+import { widenHalves } from "../../binary/bytes.js";
+import { withGunzipped } from "../../binary/compression.js";
 import { checkCount, corrupt, unsupported } from "../../faults.js";
-import { affineFromColumns, usableSpacing } from "../../geometry.js";
+import { affineFromColumns, usableSpacing } from "../../grid/geometry.js";
 import { flatSpacingNote, noted, RENAMED_NOTE } from "../../notes.js";
-import { type ByteSource, readRange } from "../../source.js";
-import { readStruct, type Values } from "../../struct.js";
+import { type ByteSource, readRange } from "../../binary/source.js";
+import { readStruct, type Values } from "../../binary/struct.js";
 import type { GridFile, ReadGridOptions } from "../../types.js";
 import { HALF_MODE, HEADER, HEADER_BYTES, IMAGES, RGB_MODE, TYPES, VOLUMES } from "./header.js";
 

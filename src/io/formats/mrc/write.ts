@@ -1,12 +1,12 @@
 import { allocate, type DType, dtypeOf, type TypedArray } from "../../../core/dtype.js";
 import { showShape, toTriple } from "../../../core/grid.js";
-import { byteViews, utf8 } from "../../bytes.js";
+import { byteViews, utf8 } from "../../binary/bytes.js";
 import { unsupported } from "../../faults.js";
-import { edgesOf, stepsOf, unitRatio } from "../../geometry.js";
+import { edgesOf, stepsOf, unitRatio } from "../../grid/geometry.js";
 import type { MrcCell } from "../../kept-headers.js";
-import { writeStruct } from "../../struct.js";
+import { writeStruct } from "../../binary/struct.js";
 import type { OutgoingGrid, Parts } from "../../types.js";
-import { uprightOrigin } from "../../world.js";
+import { uprightOrigin } from "../../grid/world.js";
 import { HEADER, HEADER_BYTES, IMAGES, VOLUME } from "./header.js";
 
 const MODES: Partial<Record<DType, number>> = { int8: 0, int16: 1, float32: 2, uint16: 6 };

@@ -1,7 +1,7 @@
 // How a text file separates its fields and spells its numbers, judged from its first lines.
 import Papa from "papaparse";
 import { invalid, show, tooLarge } from "../../../core/errors.js";
-import { parseNumber } from "../../lines.js";
+import { parseNumber } from "../../binary/lines.js";
 
 export type DecimalMark = "." | ",";
 

@@ -1,5 +1,5 @@
 import { unsupported } from "../../faults.js";
-import type { BlockDecoder } from "../../lines.js";
+import type { BlockDecoder } from "../../binary/lines.js";
 
 async function detectedDecoder(bytes: Uint8Array): Promise<BlockDecoder> {
   const [{ detect }, { TextDecoder, normalizeEncoding }] = await Promise.all([

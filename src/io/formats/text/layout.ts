@@ -1,6 +1,6 @@
 // Where the points of a text file begin and what their columns are, judged from its first lines.
 import { invalid, show } from "../../../core/errors.js";
-import { findCoordinates, nameColumns, requireCoordinates } from "../../columns.js";
+import { findCoordinates, nameColumns, requireCoordinates } from "../../cloud/columns.js";
 import { unsupported } from "../../faults.js";
 import type { ReadCloudOptions } from "../../cloud-types.js";
 import {

@@ -9,11 +9,11 @@ import {
   type Column,
   LONGITUDE,
   withUniqueNames,
-} from "../../columns.js";
+} from "../../cloud/columns.js";
 import { corrupt } from "../../faults.js";
-import { readLines, scanRow } from "../../lines.js";
+import { readLines, scanRow } from "../../binary/lines.js";
 import { noted } from "../../notes.js";
-import type { ByteSource } from "../../source.js";
+import type { ByteSource } from "../../binary/source.js";
 import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
 import type { FileFormat } from "../../types.js";
 import { needsSpelling, type ReadColumn, settleColumn } from "./cells.js";

@@ -1,16 +1,16 @@
 import Papa from "papaparse";
 import { dtypeOf } from "../../../core/dtype.js";
 import { invalid, show } from "../../../core/errors.js";
-import { utf8 } from "../../bytes.js";
+import { utf8 } from "../../binary/bytes.js";
 import {
   type Column,
   componentOf,
   scalarAttributes,
   withPlainNames,
   withUniqueNames,
-} from "../../columns.js";
+} from "../../cloud/columns.js";
 import { unsupported } from "../../faults.js";
-import { parseNumber } from "../../lines.js";
+import { parseNumber } from "../../binary/lines.js";
 import { snapToDecimals } from "../las/scaling.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import type { FileFormat, TableColumns } from "../../types.js";

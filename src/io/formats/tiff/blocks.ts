@@ -1,6 +1,6 @@
 // Where the strips or tiles of a page lie.
 import { corrupt, cutShort, unsupported } from "../../faults.js";
-import { checkRange, type ByteSource } from "../../source.js";
+import { checkRange, type ByteSource } from "../../binary/source.js";
 import { listAt, numberAt, type Page, PHOTOMETRIC, TAGS } from "./pages.js";
 import { compressionOf, JPEG, NONE } from "./unpack.js";
 

@@ -1,11 +1,11 @@
 // What a file's first page says about all of them: their axes, their geometry and their values.
 import { invalid } from "../../../core/errors.js";
-import { type Axis, type AxisKind, countOf } from "../../axes.js";
-import { textOf } from "../../bytes.js";
+import { type Axis, type AxisKind, countOf } from "../../grid/axes.js";
+import { textOf } from "../../binary/bytes.js";
 import { checkCount, unsupported } from "../../faults.js";
-import { unitNamed, unitRatio } from "../../geometry.js";
+import { unitNamed, unitRatio } from "../../grid/geometry.js";
 import { resolutionNote } from "../../notes.js";
-import { type ByteSource, readRange } from "../../source.js";
+import { type ByteSource, readRange } from "../../binary/source.js";
 import type { ReadGridOptions } from "../../types.js";
 import { bandCalibration, imageJCalibration } from "./calibration.js";
 import type { Description } from "./description.js";

@@ -1,4 +1,4 @@
-import type { Axis } from "../../axes.js";
+import type { Axis } from "../../grid/axes.js";
 import type { TiffPlacement } from "../../kept-headers.js";
 
 /** Where a plane lies: in which directory, and of which file if not of the one that was opened. */

@@ -1,10 +1,10 @@
 // What the tags of a page say about its values: each is applied, or else named in a note.
 import type { TypedArray } from "../../../core/dtype.js";
-import { widenHalves } from "../../bytes.js";
+import { widenHalves } from "../../binary/bytes.js";
 import { INVERTED_NOTE, noDataNote, noted, orientationNote } from "../../notes.js";
-import { applyGreyPalette } from "../../palette.js";
+import { applyGreyPalette } from "../../grid/palette.js";
 import type { GridMeta, ReadGridOptions } from "../../types.js";
-import { applyScale, blankNoData } from "../../values.js";
+import { applyScale, blankNoData } from "../../binary/values.js";
 import { becomesRgb } from "./blocks.js";
 import type { Description } from "./description.js";
 import { listAt, noDataOf, numberAt, type Page, PHOTOMETRIC } from "./pages.js";

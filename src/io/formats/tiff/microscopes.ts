@@ -1,5 +1,5 @@
 // Electron microscopes keep the size of a pixel in a text of their own, beside a resolution for print.
-import { unitNamed, unitRatio } from "../../geometry.js";
+import { unitNamed, unitRatio } from "../../grid/geometry.js";
 import type { Description } from "./description.js";
 import { type Page, textAt } from "./pages.js";
 

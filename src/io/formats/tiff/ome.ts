@@ -1,9 +1,9 @@
 // OME-XML: the images of a file or of a set of files, and where each of their planes lies.
 import { invalid } from "../../../core/errors.js";
-import { type Axis, type AxisKind, checkSeries, countOf } from "../../axes.js";
+import { type Axis, type AxisKind, checkSeries, countOf } from "../../grid/axes.js";
 import { checkCount, corrupt } from "../../faults.js";
-import { unitNamed, unitRatio } from "../../geometry.js";
-import { baseName } from "../../source.js";
+import { unitNamed, unitRatio } from "../../grid/geometry.js";
+import { baseName } from "../../binary/source.js";
 import type { ReadGridOptions } from "../../types.js";
 import type { Description, PlaneAddress } from "./description.js";
 

@@ -1,9 +1,9 @@
 // The reading of a page, as tasks that may run side by side.
 import { asBytes, bytesOf, isBigInt, type TypedArray } from "../../../core/dtype.js";
 import { isShared } from "../../../core/shared.js";
-import { swapBytes } from "../../bytes.js";
+import { swapBytes } from "../../binary/bytes.js";
 import type { CodecPool } from "../../pool/pool.js";
-import { BLOCK_BYTES, type ByteSource, readRange } from "../../source.js";
+import { BLOCK_BYTES, type ByteSource, readRange } from "../../binary/source.js";
 import { type Blocks, rowBytesOf } from "./blocks.js";
 import { noDataOf, numberAt, type Page } from "./pages.js";
 import { type Block, type Coding, PLAIN_CODECS, place, reverseBits, toSamples } from "./samples.js";

@@ -2,11 +2,11 @@
 import { GeoTIFF, type ImageFileDirectory } from "geotiff";
 import { ARRAY_TYPES, bytesOf, type DType } from "../../../core/dtype.js";
 import { tooLarge } from "../../../core/errors.js";
-import { textOf, viewOf } from "../../bytes.js";
+import { textOf, viewOf } from "../../binary/bytes.js";
 import { checkCount, corrupt, unsupported } from "../../faults.js";
-import { parseNumber } from "../../lines.js";
-import { checkRange, readRange, readUpTo, type ByteSource } from "../../source.js";
-import { getValue } from "../../struct.js";
+import { parseNumber } from "../../binary/lines.js";
+import { checkRange, readRange, readUpTo, type ByteSource } from "../../binary/source.js";
+import { getValue } from "../../binary/struct.js";
 
 export const TAGS = {
   subfileType: 254,

@@ -13,14 +13,14 @@ import {
   readCells,
   settleAxes,
   tellHeader,
-} from "../../axes.js";
+} from "../../grid/axes.js";
 import { doAll } from "../../pool/pool.js";
 import { blameFile, corrupt } from "../../faults.js";
-import { usableSpacing } from "../../geometry.js";
+import { usableSpacing } from "../../grid/geometry.js";
 import { flatSpacingNote, noted } from "../../notes.js";
-import { type ByteSource, withDataFile } from "../../source.js";
+import { type ByteSource, withDataFile } from "../../binary/source.js";
 import type { GridFile, ReadGridOptions } from "../../types.js";
-import { convertToRgb } from "../../values.js";
+import { convertToRgb } from "../../binary/values.js";
 import { becomesRgb, findBlocks } from "./blocks.js";
 import { pageReads } from "./page-reads.js";
 import { describeFile } from "./describe.js";

@@ -2,7 +2,7 @@
 // wrong for big-endian predictors and has no 64-bit integers.
 import { codecs } from "#codecs";
 import { ARRAY_TYPES, bytesOf, type DType, type TypedArray } from "../../../core/dtype.js";
-import { swapBytes, unpackBits } from "../../bytes.js";
+import { swapBytes, unpackBits } from "../../binary/bytes.js";
 import { unpackLzw } from "../../codecs/lzw.js";
 import { unpackRuns } from "../../codecs/packbits.js";
 import { corrupt, unsupported } from "../../faults.js";

@@ -1,7 +1,7 @@
 // Each compression of a strip or tile. None unpacks more than the page declares.
 import { getDecoder } from "geotiff";
 import { findJpegFrame, unusualJpeg } from "../../codecs/jpeg-markers.js";
-import { DEFLATE_RATIO } from "../../compression.js";
+import { DEFLATE_RATIO } from "../../binary/compression.js";
 import { corrupt, unsupported } from "../../faults.js";
 import { numberAt, type Page, TAGS } from "./pages.js";
 

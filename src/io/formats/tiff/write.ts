@@ -2,12 +2,12 @@
 import { acquirePool } from "#codec-pool";
 import { asBytes, bytesOf, type DType, dtypeOf } from "../../../core/dtype.js";
 import { showShape, toTriple } from "../../../core/grid.js";
-import { byteViews, joinParts, utf8 } from "../../bytes.js";
+import { byteViews, joinParts, utf8 } from "../../binary/bytes.js";
 import { inOrder, sendable } from "../../pool/pool.js";
 import { unsupported } from "../../faults.js";
-import { stepsOf } from "../../geometry.js";
-import { BLOCK_BYTES } from "../../source.js";
-import { setValues } from "../../struct.js";
+import { stepsOf } from "../../grid/geometry.js";
+import { BLOCK_BYTES } from "../../binary/source.js";
+import { setValues } from "../../binary/struct.js";
 import type { OutgoingGrid } from "../../types.js";
 import { northUp } from "./north-up.js";
 import { type Tag, TAGS } from "./pages.js";

@@ -1,0 +1,52 @@
+// The points that a survey's own attributes exclude from processing.
+import type { Cloud, Coordinates } from "../../core/cloud.js";
+
+type Survey = Pick<Cloud, "positions" | "attributes">;
+
+const [LOW_NOISE, HIGH_NOISE] = [7, 18];
+
+/** Normalises a name as `where` does, and removes the prefix that CloudCompare adds. */
+function plainName(name: string): string {
+  return name.toLowerCase().replace(/^scalar_|_/g, "");
+}
+
+/**
+ * Returns 1 for each point that is withheld or has one of LAS's noise classes, 7 and 18, or
+ * undefined if there is no such point. An attribute that `condition` mentions excludes no points
+ * here.
+ */
+export function excludedPoints(
+  { attributes = {} }: Survey,
+  condition = "",
+): Uint8Array | undefined {
+  const byName = new Map(
+    Object.entries(attributes).map(([name, values]) => [plainName(name), values]),
+  );
+  // Classes 7 and 18 mean noise only in LAS. These attributes show that the cloud came from a LAS
+  // file.
+  if (!byName.has("withheld") && !byName.has("returnnumber")) return undefined;
+  for (const name of condition.match(/[\p{L}\d_.]+/gu) ?? []) byName.delete(plainName(name));
+  const [withheld, classes] = [byName.get("withheld"), byName.get("classification")];
+  let excluded: Uint8Array | undefined;
+  for (const [values, flagged] of [
+    [withheld, 1],
+    [classes, LOW_NOISE],
+    [classes, HIGH_NOISE],
+  ] as const) {
+    const first = (values as Uint8Array | undefined)?.indexOf(flagged) ?? -1;
+    if (!values || first < 0) continue;
+    excluded ??= new Uint8Array(values.length);
+    for (let at = first; at < values.length; at++) if (values[at] === flagged) excluded[at] = 1;
+  }
+  return excluded;
+}
+
+/** The cloud's xyz, with NaN for its `excludedPoints`. It is a copy only if there are some. */
+export function usablePositions(cloud: Survey, condition?: string): Coordinates {
+  const excluded = excludedPoints(cloud, condition);
+  if (!excluded) return cloud.positions;
+  const positions = cloud.positions.slice();
+  for (let point = 0; point < excluded.length; point++)
+    if (excluded[point]) positions.fill(NaN, 3 * point, 3 * point + 3);
+  return positions;
+}

@@ -1,0 +1,50 @@
+// A map of a file's heights, or of one of its attributes.
+import type { Cloud } from "../../core/cloud.js";
+import { allocate } from "../../core/dtype.js";
+import { invalidOption, show } from "../../core/errors.js";
+import type { CallOptions } from "../../core/options.js";
+import type { CloudFile } from "../cloud-types.js";
+import { usablePositions } from "./excluded.js";
+
+interface RasterSettings extends Omit<CallOptions, "out"> {
+  cellSize: number;
+  take?: "min" | "max" | "mean" | "count";
+  dtype?: "float32" | "float64";
+}
+
+/**
+ * Calls an engine's `rasterize`, leaving out withheld points and noise. `of` names an attribute to
+ * use in place of z, whose map is float64 unless float32 holds every value. `chosenBy` is the
+ * condition that selected the points, as `excludedPoints` takes it.
+ */
+export async function rasterOf<Raster>(
+  engine: { rasterize(points: Cloud, options: RasterSettings): Promise<Raster> },
+  file: Pick<CloudFile, "positions" | "meta"> & Partial<CloudFile>,
+  { of = "z", chosenBy, ...options }: RasterSettings & { of?: string; chosenBy?: string },
+): Promise<Raster> {
+  const { attributes = {}, meta } = file;
+  const cloud = { positions: usablePositions(file, chosenBy), meta };
+  if (of === "z") return engine.rasterize(cloud, options);
+  const size = cloud.positions.length / 3;
+  const names = Object.keys(attributes).filter((name) => attributes[name].length === size);
+  if (!names.includes(of)) {
+    const remedy = of === "height" ? ": vicinal ground adds it" : "";
+    throw invalidOption(
+      "of",
+      `names ${show(of)}, but the cloud has ${["z", ...names].join(", ")}${remedy}`,
+    );
+  }
+  const values = attributes[of];
+  let isSingle = true;
+  for (let point = 0; point < size && isSingle; point++)
+    isSingle = Object.is(Math.fround(Number(values[point])), Number(values[point]));
+  const isNarrow = isSingle && cloud.positions instanceof Float32Array;
+  const positions = allocate(isNarrow ? "float32" : "float64", 3 * size);
+  positions.set(cloud.positions);
+  for (let point = 0; point < size; point++) positions[3 * point + 2] = Number(values[point]);
+  const isWide = !isSingle && options.take !== "count";
+  return engine.rasterize(
+    { ...cloud, positions },
+    { ...(isWide && { dtype: "float64" }), ...options },
+  );
+}
