@@ -3,8 +3,10 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { readGrid } from "vicinal/node";
 import { gridOf, hash } from "../../bench/workloads.js";
+import { USAGE } from "../../dist/gpu/buffers.js";
 import { assertRandomCases } from "../operations/random.js";
 import { positionOf } from "../oracles/cells.js";
+import { median } from "../oracles/filter.js";
 import { assertRefused, assertSame } from "../support/checks.js";
 import { jobFile, NEEDS_CORPUS } from "../support/corpus.js";
 import { forEachEngine, largeShape } from "../support/engines.js";
@@ -44,7 +46,22 @@ function medianAt({ data, shape }, pixel, radius) {
   return Float64Array.from(window, (at) => data[at]).sort()[window.length >> 1];
 }
 
-forEachEngine((open) => {
+forEachEngine((open, { backend }) => {
+  if (backend === "gpu") {
+    test("median writes into a wrapped buffer that allows no copies", async (context) => {
+      const gpu = await open();
+      const grid = gridOf([8, 12], (x, y) => hash(x + 12 * y));
+      const buffer = gpu.device.createBuffer({ size: 96, usage: USAGE.STORAGE });
+      const [input, out] = [
+        await gpu.upload(grid),
+        gpu.wrap(buffer, { dtype: "uint8", shape: [8, 12] }),
+      ];
+      context.after(() => [input.dispose(), buffer.destroy()]);
+      const found = await gpu.download(await gpu.median(input, { radius: 1, out }));
+      assertSame(found.data, median(grid, { radius: 1 }));
+    });
+  }
+
   test("median equals brute force in random cases", async () => {
     await assertRandomCases(await open(), "median", calls, 120);
   });

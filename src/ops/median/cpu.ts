@@ -14,7 +14,7 @@ import { type MedianOptions, type MedianPlan, planMedian } from "./plan.js";
 import { programOf } from "./program.js";
 
 /** By the bytes of a pixel, the largest window for which a network is faster than a histogram. */
-const LARGEST_NETWORK_WINDOW: Record<number, number> = { 1: 400, 2: 400, 4: 225, 8: 49 };
+const LARGEST_NETWORK_WINDOW: Record<number, number> = { 1: 400, 2: 400, 4: 400, 8: 225 };
 
 /** The pixel that stands at any position of a line that wraps, or else is mirrored at its ends. */
 function folded(position: number, length: number, wraps: boolean): number {

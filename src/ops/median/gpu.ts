@@ -2,7 +2,7 @@ import { Blocks, cellsIn, indexIn, ORIGIN, triple } from "../../core/boxes.js";
 import { bytesOf, type DType, isFloat } from "../../core/dtype.js";
 import { tooLarge } from "../../core/errors.js";
 import { packedLayout, type Triple } from "../../core/grid.js";
-import type { Slice } from "../../gpu/buffers.js";
+import { type Slice, USAGE } from "../../gpu/buffers.js";
 import type { Uniforms } from "../../gpu/encoder.js";
 import { fillGrid } from "../../gpu/grid-calls.js";
 import { cellConstants, checkGridInput, type DeviceGrid } from "../../gpu/grids.js";
@@ -99,7 +99,8 @@ async function filterGrid(
     corner: triple((axis) => start[axis] - radii[axis]),
     wraps: periodic,
   });
-  if (array.pages.length === 1) {
+  // A caller's buffer may lack the usage for clearing, which the blocks' own results have.
+  if (array.pages.length === 1 && result.pages[0].buffer.usage & USAGE.COPY_DST) {
     const whole = { size: grid.size, cells: array.pages[0], folding: foldingAt(ORIGIN) };
     return filterBlock(job, dtype, window, whole, result.pages[0]);
   }
