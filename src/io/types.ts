@@ -85,8 +85,8 @@ export interface ReadGridOptions extends ReadOptions {
   shared?: boolean;
   /** A format's name or extension. By default the contents tell, and then the file's name. */
   format?: string;
-  /** Counted from 0. Needed where channels differ. */
-  channel?: number;
+  /** Counted from 0, or "gray" for the brightness of red, green and blue. Needed where channels differ. */
+  channel?: number | "gray";
   /** Counted from 0. Needed where there are several time points. */
   frame?: number;
   /** Counted from 0. Chooses among DICOM series, and among the images or positions of OME-TIFF. */

@@ -151,7 +151,7 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
   const meta = {
     format: "bmp",
     ...axesMeta(axes),
-    ...(bits <= 8 && applyGreyPalette(samples, paletteOf(file, header), options.raw)),
+    ...(bits <= 8 && applyGreyPalette(samples, paletteOf(file, header), options)),
     ...noted(resolutionNote(header.dotsAMetre * 0.0254)),
   };
   return { ...pickCells(samples, axes, options), meta };

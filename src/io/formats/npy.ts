@@ -6,6 +6,7 @@ import {
   type Axis,
   type AxisKind,
   axesMeta,
+  becomesGray,
   isShapedLikeColour,
   readCells,
   readValues,
@@ -26,6 +27,7 @@ import {
 import { checkCount, corrupt, unsupported } from "../faults.js";
 import { layOut, packFields, writeRecords } from "../cloud/records.js";
 import { readRange, type ByteSource } from "../binary/source.js";
+import { noBrightness } from "../grid/gray.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 import type { GridFile, OutgoingGrid, Parts, ReadGridOptions } from "../types.js";
 
@@ -111,6 +113,8 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
     return { kind: letters[i] as AxisKind, size, colour };
   });
   const axes = settleAxes(found, options);
+  if (isHalf && axes.some((axis) => becomesGray(axis, options)))
+    throw noBrightness("16-bit floats");
   if (fortranOrder) axes.reverse();
   const cells = await readCells(source, { offset, dtype, littleEndian, axes }, options).catch(
     (error) => {

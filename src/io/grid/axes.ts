@@ -1,4 +1,5 @@
 // From the axes of a file to a grid: one channel and one time point, and never either as depth.
+import { packedView } from "../../core/boxes.js";
 import { allocate, bytesOf, type DType, dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { invalid, show, tooLarge } from "../../core/errors.js";
 import { checkGrid, contiguousData, MAX_CELLS, showShape } from "../../core/grid.js";
@@ -6,6 +7,7 @@ import { allocateShared } from "../../core/shared.js";
 import { byteViews, swapBytes } from "../binary/bytes.js";
 import { checkRange, type ByteSource } from "../binary/source.js";
 import type { GridMeta, ReadGridOptions } from "../types.js";
+import { noBrightness, writeBrightness } from "./gray.js";
 
 export type AxisKind = "t" | "c" | "z" | "y" | "x";
 
@@ -92,7 +94,10 @@ export function nameAxes(found: readonly Axis[], options: ReadGridOptions): Axis
       throw invalid(`the file has ${several.length} ${name} axes: save one of them on its own`);
     }
     const count = countOf(several);
-    if ((options[name] ?? 0) >= count) {
+    const index = options[name] ?? 0;
+    if (index === "gray") {
+      if (count > 4 || (count === 2 && !several[0].colour)) throw noBrightness(`${count} channels`);
+    } else if (index >= count) {
       throw invalid(
         `there is no ${name} ${options[name] ?? 0}: the file has ${count}, counted from 0`,
       );
@@ -118,8 +123,19 @@ export function axesMeta(axes: readonly Axis[]): Pick<GridMeta, "channels" | "fr
   return { ...(channels > 1 && { channels }), ...(frames > 1 && { frames }) };
 }
 
-function chosen(axis: Axis, options: ReadGridOptions): number | undefined {
-  return axis.size === 1 ? 0 : axis.kind === "c" ? options.channel : options.frame;
+/** Whether the axis holds red, green, blue and perhaps alpha, of which the brightness is wanted. */
+export function becomesGray({ kind, size }: Axis, { channel }: ReadGridOptions): boolean {
+  return kind === "c" && size > 2 && channel === "gray";
+}
+
+/** Whether `pickCells` needs the whole of an axis. */
+export function isReadWhole(axis: Axis, options: ReadGridOptions): boolean {
+  return isSpatial(axis) || becomesGray(axis, options);
+}
+
+function chosen(axis: Axis, { channel, frame }: ReadGridOptions): number | undefined {
+  if (axis.size === 1) return 0;
+  return axis.kind !== "c" ? frame : channel === "gray" ? 0 : channel;
 }
 
 /** The index along a channel or time axis. */
@@ -131,6 +147,7 @@ export function indexAlong(axis: Axis, axes: readonly Axis[], options: ReadGridO
   const range = axis.colour
     ? colours.slice(0, axis.size).map((colour, i) => `${i} for ${colour}`)
     : [`0 to ${axis.size - 1}`];
+  if (axis.colour && axis.size > 2) range.push("gray for the brightness");
   // tifffile saves a stack of three or four slices as planes of colour.
   const couldBeDepth = (!axis.colour || axis === axes[0]) && axes.filter(isSpatial).length === 2;
   throw invalid(
@@ -177,9 +194,15 @@ export function pickCells(
     .map((kind) => axes.findIndex((axis) => axis.kind === kind))
     .filter((i) => i >= 0);
   const shape = order.map((i) => axes[i].size);
-  const cells = contiguousData(
-    checkGrid({ data, shape, stride: order.map((i) => steps[i]), offset }),
-  );
+  const view = checkGrid({ data, shape, stride: order.map((i) => steps[i]), offset });
+  const colourAxis = axes.findIndex((axis) => becomesGray(axis, options));
+  if (colourAxis >= 0) {
+    const gray = allocate(view.dtype, view.cells);
+    const colours = [0, 1, 2].map((at) => ({ ...view, offset: offset + at * steps[colourAxis] }));
+    writeBrightness(packedView(gray, view.size), colours, view.size);
+    return { data: gray, shape };
+  }
+  const cells = contiguousData(view);
   if (cells.byteLength === cells.buffer.byteLength) return { data: cells, shape };
   const own = allocate(dtypeOf(cells), cells.length);
   own.set(cells as never);
@@ -221,7 +244,7 @@ export async function readCells(
   tellHeader(axes, dtype, options);
   const inner = [...axes];
   let start = offset;
-  while (!isSpatial(inner[0]) && !inner[0].colour) {
+  while (!isReadWhole(inner[0], options) && !inner[0].colour) {
     start += indexAlong(inner.shift()!, axes, options) * countOf(inner) * bytesOf(dtype);
   }
   const data = await readValues(source, start, dtype, countOf(inner), littleEndian, options.shared);

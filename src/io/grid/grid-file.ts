@@ -34,7 +34,14 @@ export function checkGridOptions(call: string, given?: ReadGridOptions): ReadGri
   ]);
   checkPace(options);
   checkFlag("shared", options.shared);
-  checkWhole("channel", options.channel ?? 0, 0);
+  const { channel = 0 } = options;
+  if (typeof channel === "string" && channel !== "gray") {
+    throw invalidOption(
+      "channel",
+      `must be a whole number of 0 or more, or "gray", but is ${show(channel)}`,
+    );
+  }
+  if (channel !== "gray") checkWhole("channel", channel, 0);
   checkWhole("frame", options.frame ?? 0, 0);
   checkWhole("series", options.series ?? 0, 0);
   checkFlag("raw", options.raw);

@@ -4,6 +4,7 @@ import { allocate, ARRAY_TYPES, bytesOf, type DType, type TypedArray } from "../
 import { showBytes, tooLarge } from "../../core/errors.js";
 import { toTriple, type Triple } from "../../core/grid.js";
 import { corrupt, unsupported } from "../../io/faults.js";
+import { writeBrightness } from "../../io/grid/gray.js";
 import {
   Blocks,
   type Box,
@@ -12,13 +13,14 @@ import {
   packedView,
   positionIn,
   triple,
+  type View,
 } from "../../core/boxes.js";
 import { ANYWHERE } from "../confinement.js";
 import { type Packing, packingOf, unpack } from "./packing.js";
 import { blameZarr, folderStore } from "./store.js";
 
-/** For each stored axis, the grid's axis that it is, or the index at which it is held. */
-export type Selection = readonly ("z" | "y" | "x" | number)[];
+/** For each stored axis, the grid's axis that it is, or the index at which it is held, or "gray" for colours. */
+export type Selection = readonly ("z" | "y" | "x" | "gray" | number)[];
 
 export type StoredArray = zarr.Array<zarr.DataType>;
 
@@ -83,11 +85,36 @@ export class ZarrArray {
     return new ZarrArray(folder, selection, stored, raw);
   }
 
-  private async chunkAt(place: Triple): Promise<{ data: TypedArray; stride: number[] }> {
+  /** The stored index of a pixel, in the channel `colour` if the selection takes three. */
+  private indexOf(position: Triple, colour: number): number[] {
+    return this.selection.map((held, at) => {
+      if (typeof held === "number") return held;
+      return held === "gray" ? colour : position[this.axes.indexOf(at)];
+    });
+  }
+
+  /** The pixels of one chunk from `corner` on: a view for each colour, or only one. */
+  private async viewsAt(corner: Triple): Promise<View[]> {
     const { chunks } = this.stored;
-    const key = this.selection.map((held, at) =>
-      typeof held === "number" ? Math.floor(held / chunks[at]) : place[this.axes.indexOf(at)],
-    );
+    const views: View[] = [];
+    let chunk: { data: TypedArray; stride: number[]; key: string } | undefined;
+    for (const colour of this.selection.includes("gray") ? [0, 1, 2] : [0]) {
+      const index = this.indexOf(corner, colour);
+      const key = index.map((along, at) => Math.floor(along / chunks[at]));
+      if (String(key) !== chunk?.key) {
+        // Each chunk is read into the memory of the one before.
+        for (const [at, view] of views.entries()) views[at] = { ...view, data: view.data.slice() };
+        chunk = { ...(await this.chunkAt(key)), key: String(key) };
+      }
+      const { data, stride } = chunk;
+      const offset = index.reduce((sum, along, at) => sum + (along % chunks[at]) * stride[at], 0);
+      views.push({ data, offset, stride: triple((axis) => stride[this.axes[axis]] ?? 0) });
+    }
+    return views;
+  }
+
+  private async chunkAt(key: number[]): Promise<{ data: TypedArray; stride: number[] }> {
+    const { chunks } = this.stored;
     const blame = blameZarr(`${this.folder}, chunk ${key.join(".")}`);
     const { data, stride } = await this.stored.getChunk(key).catch(blame);
     if (data.length !== cellsIn(chunks)) {
@@ -112,20 +139,15 @@ export class ZarrArray {
       const corner = chunks.boxAt(place).start;
       const low = triple((axis) => Math.max(start[axis], corner[axis]));
       const high = triple((axis) => Math.min(end[axis], corner[axis] + this.chunk[axis]));
-      const { data, stride } = await this.chunkAt(place);
-      const offset = this.selection.reduce<number>((sum, held, at) => {
-        const along = typeof held === "number" ? held : low[this.axes.indexOf(at)];
-        return sum + (along % this.stored.chunks[at]) * stride[at];
-      }, 0);
-      copyCells(
-        packedView(
-          cells,
-          size,
-          triple((axis) => low[axis] - start[axis]),
-        ),
-        { data, offset, stride: triple((axis) => stride[this.axes[axis]] ?? 0) },
-        triple((axis) => high[axis] - low[axis]),
+      const views = await this.viewsAt(low);
+      const target = packedView(
+        cells,
+        size,
+        triple((axis) => low[axis] - start[axis]),
       );
+      const sides = triple((axis) => high[axis] - low[axis]);
+      if (views.length > 1) writeBrightness(target, views, sides);
+      else copyCells(target, views[0], sides);
     }
     return cells;
   }

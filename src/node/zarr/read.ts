@@ -8,6 +8,7 @@ import {
   type Axis,
   type AxisKind,
   axesMeta,
+  becomesGray,
   checkSeries,
   indexAlong,
   isShapedLikeColour,
@@ -184,7 +185,11 @@ export async function openZarr(path: string, options: ReadGridOptions): Promise<
     const facts = within ? omeAxes(within.image, within.level) : plainFacts(stored);
     const axes = axesOf(stored.shape, facts, options);
     const selection = axes.map((axis) =>
-      isSpatial(axis) ? axis.kind : indexAlong(axis, axes, options),
+      isSpatial(axis)
+        ? axis.kind
+        : becomesGray(axis, options)
+          ? "gray"
+          : indexAlong(axis, axes, options),
     ) as Selection;
     const order = (["z", "y", "x"] as const).map((kind) => selection.indexOf(kind));
     const { spacing, ...rest } = placementOf(order.filter((at) => at >= 0).map((at) => facts[at]));

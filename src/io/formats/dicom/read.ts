@@ -3,6 +3,7 @@ import {
   type Axis,
   axesMeta,
   indexAlong,
+  isReadWhole,
   isSpatial,
   keepsAxes,
   pickCells,
@@ -10,6 +11,7 @@ import {
   tellHeader,
 } from "../../grid/axes.js";
 import { framesOfOneVolume } from "../../grid/frame-files.js";
+import { noBrightness } from "../../grid/gray.js";
 import { INVERTED_NOTE, noted, RENAMED_NOTE } from "../../notes.js";
 import type { ByteSource, ListedFile } from "../../binary/source.js";
 import type { GridFile, ReadGridOptions } from "../../types.js";
@@ -71,8 +73,11 @@ export async function readSeries(
     { kind: "c", size: samples, colour: true },
   ];
   const axes = settleAxes(found, options);
+  const isRgbOrGrey = /^(RGB|MONO|YBR_[IR]CT)/.test(photometric) || becomesRgb(image.layout);
+  if (options.channel === "gray" && photometric && !isRgbOrGrey)
+    throw noBrightness(`${photometric} values`);
   const along = <T>(items: T[], axis: Axis): T[] =>
-    isSpatial(axis) ? items : [items[indexAlong(axis, axes, options)]];
+    isReadWhole(axis, options) ? items : [items[indexAlong(axis, axes, options)]];
   const planes = along(volumes, axes[0]).flatMap((volume) => along(volume, axes[1]));
   tellHeader(axes, image.layout.dtype, options);
   const { data: values, ...scaling } = rescale(
@@ -82,7 +87,7 @@ export async function readSeries(
   );
   const cells = pickCells(
     values,
-    axes.filter((axis, i) => i > 1 || isSpatial(axis)),
+    axes.filter((axis, i) => i > 1 || isReadWhole(axis, options)),
     options,
   );
 

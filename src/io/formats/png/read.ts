@@ -172,7 +172,7 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
   const meta = {
     format: "png",
     ...axesMeta(axes),
-    ...(colourType === PALETTE && applyGreyPalette(data, paletteOf(chunks), options.raw)),
+    ...(colourType === PALETTE && applyGreyPalette(data, paletteOf(chunks), options)),
     ...notesOn(chunks),
   };
   return { ...pickCells(data, axes, options), meta };

@@ -53,7 +53,9 @@ export function bandCalibration(page: Page, { channel = 0 }: ReadGridOptions): C
   const valueOf = (role: string): number =>
     Number(
       items.find(([, attributes]) =>
-        [`role="${role}"`, `sample="${channel}"`].every((part) => attributes.includes(part)),
+        [`role="${role}"`, `sample="${channel === "gray" ? 0 : channel}"`].every((part) =>
+          attributes.includes(part),
+        ),
       )?.[2],
     );
   return line(valueOf("scale") || 1, valueOf("offset") || 0);

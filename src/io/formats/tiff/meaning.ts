@@ -1,6 +1,7 @@
 // What the tags of a page say about its values: each is applied, or else named in a note.
 import type { TypedArray } from "../../../core/dtype.js";
 import { widenHalves } from "../../binary/bytes.js";
+import { noBrightness } from "../../grid/gray.js";
 import { INVERTED_NOTE, noDataNote, noted, orientationNote } from "../../notes.js";
 import { applyGreyPalette } from "../../grid/palette.js";
 import type { GridMeta, ReadGridOptions } from "../../types.js";
@@ -17,6 +18,12 @@ const COLOUR_SPACES: Record<number, string> = {
   9: "L*, a* and b*",
   32803: "a camera's mosaic of colour filters",
 };
+
+/** For `channel: "gray"`, which weighs the channels as they are stored. */
+export function checkHasBrightness(page: Page): void {
+  const space = !becomesRgb(page) && COLOUR_SPACES[numberAt(page, "photometric", PHOTOMETRIC.grey)];
+  if (space || page.isHalf) throw noBrightness(space || "16-bit floats");
+}
 
 /** The map lists all reds, all greens and all blues in 16 bits, whose high byte serves 8-bit indices. */
 function paletteOf(page: Page): number[][] {
@@ -44,9 +51,10 @@ export function interpretValues(
   stored: TypedArray,
   page: Page,
   { calibration, curve, ignoresPalette }: Description,
-  { raw }: ReadGridOptions,
+  options: ReadGridOptions,
 ): { data: TypedArray } & Partial<GridMeta> {
   const photometric = numberAt(page, "photometric", PHOTOMETRIC.grey);
+  const { raw } = options;
   const noData = noDataOf(page);
   let data = page.isHalf ? widenHalves(stored as Uint16Array) : stored;
   const blanked = noData === undefined || raw ? undefined : blankNoData(data, noData);
@@ -55,7 +63,8 @@ export function interpretValues(
   if (curve && !raw) data = applyScale(data, 1, 0).map(curve);
   const hasPalette = photometric === PHOTOMETRIC.palette;
   const isDisplayOnly = ignoresPalette || data !== stored;
-  const indexing = hasPalette && applyGreyPalette(data, isDisplayOnly ? [] : paletteOf(page), raw);
+  const indexing =
+    hasPalette && applyGreyPalette(data, isDisplayOnly ? [] : paletteOf(page), options);
   const keepsNoData = noData !== undefined && (blanked || raw || Number.isNaN(noData));
   const space = !becomesRgb(page) && COLOUR_SPACES[photometric];
   return {

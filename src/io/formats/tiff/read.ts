@@ -5,9 +5,11 @@ import { allocateShared } from "../../../core/shared.js";
 import {
   type Axis,
   axesMeta,
+  becomesGray,
   type Cells,
   countOf,
   indexAlong,
+  isReadWhole,
   isSpatial,
   pickCells,
   readCells,
@@ -25,7 +27,7 @@ import { becomesRgb, findBlocks } from "./blocks.js";
 import { pageReads } from "./page-reads.js";
 import { describeFile } from "./describe.js";
 import type { Description, PlaneAddress } from "./description.js";
-import { interpretValues } from "./meaning.js";
+import { checkHasBrightness, interpretValues } from "./meaning.js";
 import { listAt, MAX_PAGES, numberAt, type Page, PHOTOMETRIC, readPages } from "./pages.js";
 
 function axesInPage(page: Page): Axis[] {
@@ -50,7 +52,7 @@ function kindOf({ height, width, samples, dtype, planar }: Page): string {
 function selectPages(outer: Axis[], axes: Axis[], options: ReadGridOptions): number[] {
   return outer.reduce(
     (pages, axis) => {
-      const along = isSpatial(axis)
+      const along = isReadWhole(axis, options)
         ? Array.from({ length: axis.size }, (_, i) => i)
         : [indexAlong(axis, axes, options)];
       return pages.flatMap((page) => along.map((i) => page * axis.size + i));
@@ -185,6 +187,7 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
     : outerFound[0]?.size === pages.length && pages[options.frame ?? 0];
   let first = sample || pages[0];
   const axes = settleAxes([...outerFound, ...axesInPage(first)], options);
+  if (axes.some((axis) => becomesGray(axis, options))) checkHasBrightness(first);
   const outer = axes.slice(0, outerFound.length);
 
   let cells: Cells;
@@ -207,7 +210,7 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
     if (kindOf(stack.first) !== kindOf(first))
       throw corrupt("the planes of its image differ in size");
     first = stack.first;
-    const left = axes.filter((axis) => !outer.includes(axis) || isSpatial(axis));
+    const left = axes.filter((axis) => !outer.includes(axis) || isReadWhole(axis, options));
     cells = pickCells(stack.data, left, options);
   }
 
