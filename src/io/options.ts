@@ -57,7 +57,7 @@ function isOrigin(value: unknown): boolean {
 
 export const READ_GRID_OPTIONS = {
   /** The channel to read, counted from 0, which a file needs if its channels differ. "gray" mixes red, green and blue into one. */
-  channel: whole(),
+  channel: orWord(whole(), "gray"),
   /** The time point to read, counted from 0, which a file needs if it has several. */
   frame: whole(),
   /** The DICOM series, or the image or position of an OME-TIFF file, to read. It is counted from 0. */
