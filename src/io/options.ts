@@ -26,6 +26,10 @@ function suchThat<T>(
   return { ...option, check };
 }
 
+function isIndex(value: unknown): boolean {
+  return Number.isInteger(value) && (value as number) >= 0;
+}
+
 function isListOfNames(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((name) => typeof name === "string" && name !== "");
 }
@@ -57,7 +61,7 @@ function isOrigin(value: unknown): boolean {
 
 export const READ_GRID_OPTIONS = {
   /** The channel to read, counted from 0, which a file needs if its channels differ. "gray" mixes red, green and blue into one. */
-  channel: orWord(whole(), "gray"),
+  channel: orWord(suchThat(whole(), 'be a whole number of 0 or more, or "gray"', isIndex), "gray"),
   /** The time point to read, counted from 0, which a file needs if it has several. */
   frame: whole(),
   /** The DICOM series, or the image or position of an OME-TIFF file, to read. It is counted from 0. */
