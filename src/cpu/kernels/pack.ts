@@ -16,7 +16,7 @@ export function slabCells(slab: u32): u32 {
   return min(SLAB_CELLS, cells - slab * SLAB_CELLS);
 }
 
-/** At least 57 bits of a mask, from any bit on. */
+/** Loads at least 57 bits of a mask, starting at any bit. */
 // @inline
 export function bitsAt(mask: usize, bit: u32): u64 {
   return load<u64>(mask + (bit >> 3)) >> u64(bit & 7);
@@ -107,7 +107,7 @@ export function packForeground(from: usize, count: u32, to: usize): void {
   }
 }
 
-/** All NaN is one value, and so are 0 and -0. */
+/** All NaNs count as one value, and so do 0 and -0. */
 // @inline
 function isEqual<T>(first: usize, second: usize): v128 {
   const a = v128.load(first);

@@ -20,7 +20,7 @@ import {
   wrapsLayers,
 } from "./uniforms";
 
-/** The place of a missing mark: over twice the longest axis away. */
+/** The position that stands for a missing mark. It is more than twice the longest axis away. */
 const FAR: i32 = 1 << 29;
 
 export function packMask(slab: u32, slot: usize): void {
@@ -38,7 +38,10 @@ function groupAt(group: i32, column: i32): usize {
   return columns + 3 * group * columnBytes + 4 * column;
 }
 
-/** The layer of the highest bit, or `otherwise` without one. `base` is the group's first, less 127. */
+/**
+ * Returns the layer of the highest set bit, or `otherwise` if none is set. `base` is the group's
+ * first layer minus 127.
+ */
 // @inline
 function lastMark(marks: v128, base: v128, otherwise: v128): v128 {
   const layer = i32x4.add(i32x4.shr_u(f32x4.convert_i32x4_s(marks), 23), base);

@@ -1,7 +1,9 @@
-// Takes a few layers from the column index to the finished result, without leaving the cache.
-// The axes go from the slowest to x, and the lower coordinate wins each tie: SciPy's choice of site.
+// Takes a few layers from the column index to the finished result, while they stay in the cache.
+// The axes are processed from the slowest to x, and the lower coordinate wins each tie, which gives
+// the same site as SciPy.
 //
-// A thread's scratch holds a `Line`, its arrays, and for a volume one plane of heights and of sites.
+// A thread's scratch memory holds a `Line` and its arrays, and for a volume one plane of heights
+// and one of sites.
 import { measureColumns } from "./columns";
 import { CEILING, LINE_MARGIN, LINE_RECORD_BYTES } from "./layout";
 import { asHeight, Line, NEAR, setValue, stopAtChanges, transformLine, valueAt } from "./line";
@@ -126,7 +128,8 @@ function transformPlane<T>(line: Line, layer: i32): void {
     for (let column = 0; column < min(BATCH, width - x); column++) {
       line.heights = areaOf(line, Area.Heights + column);
       line.result = areaOf(line, Area.Results + column);
-      // Neighbouring columns see different sites here, so their results are only alike.
+      // Neighbouring columns see different sites here, so one column's result is only a guess at
+      // the next.
       guess = 3 * transformLine<T>(line, guess);
       if (multiLabel) stopAtChanges<T>(line, rowChanges, layer * rows * width + x + column, width);
       if (sizeof<T>() == 8) followWinners<T>(line, x + column);

@@ -1,10 +1,13 @@
 // Sizes that the host and the kernels both import.
 
-/** Layers whose marks share a word. A float32 holds this many bits, so its exponent finds the highest. */
+/**
+ * The number of layers whose marks share a word. A float32 holds this many bits exactly, so
+ * converting the word finds its highest bit.
+ */
 export const GROUP_LAYERS: i32 = 24;
 /** The columns that one task indexes. */
 export const STRIP_COLUMNS: i32 = 1024;
-/** The cells of room before and after each line. */
+/** The number of padding cells before and after each line. */
 export const LINE_MARGIN: i32 = 80;
 /** A thread's scratch starts with a `Line`, in this many bytes. */
 export const LINE_RECORD_BYTES: i32 = 64;

@@ -7,7 +7,10 @@ import { bitAt } from "../../cpu/kernels/pack";
 import { CEILING, LINE_MARGIN } from "./layout";
 import { enough } from "./uniforms";
 
-/** The outward search gives up here, and is tried where the last line's result was within `NEAR`. */
+/**
+ * The outward search gives up at this distance. It is tried only if the previous line's result was
+ * within `NEAR`.
+ */
 const FURTHEST: i32 = 48;
 export const NEAR: f64 = 32;
 
@@ -180,8 +183,8 @@ function searchOutward(line: Line): f64 {
 }
 
 /**
- * One bit for each height in these 16 bytes that is at most `bound`. A site between two sites is
- * left out, since it can win only at its own cell.
+ * Returns a bit for each height in these 16 bytes that is at most `bound`. A site between two other
+ * sites is left out, since it can be the nearest only at its own cell.
  */
 // @inline
 function mayWin<T>(at: usize, bound: v128): u32 {
@@ -238,7 +241,7 @@ function buildEnvelope<T>(line: Line, bound: f64, low: i32, high: i32): usize {
   return end;
 }
 
-/** Each parabola writes whole vectors, and the next one writes over what was too much. */
+/** Each parabola writes whole vectors, and the next one overwrites the excess. */
 function drawEnvelope(line: Line, end: usize): void {
   const weight = i32x4.splat(i32(line.weight));
   const most = stepsToCeiling(line.weight);
@@ -277,7 +280,10 @@ function applyEnvelope<T>(line: Line, end: usize, shift: i32): void {
   }
 }
 
-/** Gives the sites that the envelope left out their 0, and cuts results to the ceiling. Returns the highest result. */
+/**
+ * Writes 0 at the sites that the envelope left out, and clamps the results to the ceiling. Returns
+ * the highest result.
+ */
 function restoreSites<T>(line: Line): f64 {
   const heights = line.heights;
   const result = line.result;

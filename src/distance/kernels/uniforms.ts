@@ -18,7 +18,7 @@ export let wrapsCells: bool = false;
 export let boundsLayers: bool = false;
 export let boundsRows: bool = false;
 export let boundsCells: bool = false;
-/** Squared distances above this need only stay above it. */
+/** Squared distances above this limit may be given any value above it. */
 export let enough: f64 = 0;
 /** Works in float64 and keeps track of sites, in place of i32. */
 export let precise: bool = false;
@@ -27,14 +27,14 @@ export let mayPassCeiling: bool = false;
 /** The unit or the squares are beyond float32, so roots are taken in float64. */
 export let rootsInFloat64: bool = false;
 
-/** One bit per cell; the rest are sites. */
+/** A mask with one bit for each cell. The cells whose bit is clear are the sites. */
 export let foreground: usize = 0;
 export let multiLabel: bool = false;
 /** One bit per cell, set where its value differs from the one before it along an axis. */
 export let layerChanges: usize = 0;
 export let rowChanges: usize = 0;
 export let cellChanges: usize = 0;
-/** The one of those three that `packChanges` writes. */
+/** The one of those three masks that `packChanges` writes. */
 export let changes: usize = 0;
 
 /** See `columns.ts`. */

@@ -10,8 +10,8 @@ function parentOf(cell: u32): u32 {
 }
 
 /**
- * Walks from each cell to the first that has a value, and then again to hand it out, so that no path
- * is walked twice. Threads that meet on a path write the same value.
+ * Follows each cell's links to the first cell that has a value, and then again to copy that value
+ * back, so that no path is searched twice. Threads that meet on a path write the same value.
  */
 export function followLinks(slab: u32): void {
   for (let first = firstOf(slab), end = endOf(slab); first < end; first++) {

@@ -38,7 +38,7 @@ function writeOwnKeys<T>(slab: u32, from: usize): void {
   for (let cell = firstOf(slab), end = endOf(slab); cell < end; cell++, from += sizeof<T>()) {
     const bits = (<u64>load<T>(from)) << (64 - 8 * sizeof<T>());
     const word = wordOf(isFloat ? floatKey(bits) : bits ^ sign, cell, 0);
-    // Small keys stay small, which spares the queue its upper buckets.
+    // Small keys stay small, so that the queue does not need its upper buckets.
     setU32(floors, cell, sizeof<T>() < 4 ? word >> (32 - 8 * <u32>sizeof<T>()) : word);
   }
 }

@@ -17,5 +17,5 @@ export const HAS_CHANGED: u32 = 1;
 export const HAS_OVERFLOWED: u32 = 2;
 export const QUEUE_HEAD_BYTES: u32 = 512;
 export const CHUNK_BYTES: u32 = 2048;
-/** Each bucket may have a chunk that is nearly empty, before and after a bucket is shared out. */
+/** Each bucket may have one nearly empty chunk, both before and after a bucket is redistributed. */
 export const SPARE_CHUNKS: u32 = 36;

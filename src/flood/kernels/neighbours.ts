@@ -1,4 +1,4 @@
-// Where a cell's neighbours are, and what they offer it.
+// Finds a cell's neighbours, and the values that it could take from them.
 import { u32At } from "../../cpu/kernels/access";
 import { SLAB_CELLS } from "../../cpu/kernels/layout";
 import { slabCells } from "../../cpu/kernels/pack";
@@ -100,7 +100,10 @@ export function fourAcross(array: usize, cell: u32, link: v128, direction: u32):
   );
 }
 
-/** The neighbours of four cells in a direction that one of them has. The others' lanes hold anything. */
+/**
+ * Loads the neighbours of four cells in a direction that at least one of them has. The other lanes
+ * are undefined.
+ */
 // @inline
 export function fourBeside(array: usize, cell: u32, link: v128, direction: u32, wraps: bool): v128 {
   return wraps
@@ -114,7 +117,10 @@ export function unlessMissing(at: usize, missing: v128, below: i32): v128 {
   return v128.or(v128.load(at), i32x4.shr_s(i32x4.shl(missing, below), 31));
 }
 
-/** What four cells are offered from one direction: unreached where they have no such link. */
+/**
+ * Returns the values that four cells could take from one direction, or unreached where they have no
+ * such link.
+ */
 // @inline
 export function offerFrom(cell: u32, link: v128, direction: u32, wraps: bool, weighs: bool): v128 {
   const offer = v128.or(
@@ -151,7 +157,7 @@ function leastBeside(cell: u32, link: v128, bits: u32): v128 {
   return least;
 }
 
-/** The least that four cells are offered by their links. */
+/** Returns the lowest value that each of four cells could take from its links. */
 // @inline
 export function leastOffer(cell: u32, link: v128, weighs: bool): v128 {
   const bits = unionOf(link);

@@ -1,5 +1,6 @@
-// A radix heap of cells. No key is below the last one taken, and a key's bucket is the highest bit
-// in which it differs from that. A bucket is a stack of aligned chunks, each linked to the one below.
+// A radix heap of cells. No key is below the last one removed, and a key's bucket is the highest
+// bit in which it differs from that key. A bucket is a stack of aligned chunks, each linked to the
+// one below.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { CHUNK_BYTES, HAS_OVERFLOWED, QUEUE_HEAD_BYTES, QUEUED, SPARE_CHUNKS } from "./layout";
 import { queueBytes } from "./uniforms";
@@ -50,7 +51,7 @@ function place(queue: usize, bucket: u32, entry: u64): void {
   setU32(queue, bucket, top + 8);
 }
 
-/** A full queue refuses the cell, and notes that its stripe must be scanned again. */
+/** If the queue is full, the cell is dropped and its stripe is marked to be scanned again. */
 // @inline
 export function push(queue: usize, key: u32, cell: u32): bool {
   const bucket = bucketOf(queue, key);
@@ -65,7 +66,10 @@ export function push(queue: usize, key: u32, cell: u32): bool {
   return true;
 }
 
-/** Shares out the lowest bucket that has entries, so that those of the least key come into the first. */
+/**
+ * Redistributes the lowest non-empty bucket, so that the entries with the smallest key move to the
+ * first bucket.
+ */
 function refill(queue: usize): void {
   let bucket = TOPS + 1;
   while (u32At(queue, bucket) == 0) bucket++;
@@ -85,7 +89,9 @@ function refill(queue: usize): void {
   setU32(queue, bucket, 0);
 }
 
-/** Takes an entry of the least key: the cell in its high word, and the key in its low. */
+/**
+ * Removes an entry with the smallest key. Its high word is the cell, and its low word is the key.
+ */
 // @inline
 export function pop(queue: usize): u64 {
   if (u32At(queue, TOPS) == 0) refill(queue);

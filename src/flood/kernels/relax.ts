@@ -1,5 +1,6 @@
-// Dijkstra's search within each stripe of cells. A stripe writes only its own values, and reads its
-// neighbours' while they fall: any value that it sees is that of some path.
+// Dijkstra's search within each stripe of cells. A stripe writes only its own values, and reads
+// those of other stripes while they are still decreasing. That is safe, because any value that it
+// sees belongs to a real path.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { cells } from "../../cpu/kernels/pack";
 import { DIRECTIONS, HAS_CHANGED, QUEUED, UNREACHED, WRAPS } from "./layout";
@@ -21,7 +22,7 @@ import {
   values,
 } from "./uniforms";
 
-/** A task ends after this many, so that the calling thread can look up from its work. */
+/** A task ends after this many cells, so that the calling thread can yield to the event loop. */
 const POPS_PER_TASK = 1 << 17;
 
 /** A stripe's cells, up to a whole vector. */
@@ -41,7 +42,7 @@ function scanOrigin(stripe: u32): u32 {
   return stripe * stripeCells + (scansBack ? spanOf(stripe) - 4 - scanStart : scanStart);
 }
 
-/** Four values after a look at their links. */
+/** Returns the values of four cells after relaxing their links. */
 // @inline
 function lowerFour(cell: u32, own: v128): v128 {
   const floor = floors ? fourAt(floors, cell) : i32x4.splat(0);
@@ -54,7 +55,7 @@ function lowerFour(cell: u32, own: v128): v128 {
   return i32x4.min_u(own, v128.or(offer, i32x4.gt_u(offer, i32x4.splat(limit))));
 }
 
-/** Where all cells have markers, a sweep each way settles most of them without the queue. */
+/** If all cells have markers, a sweep in each direction finishes most of them without the queue. */
 export function sweep(stripe: u32): void {
   const step = scansBack ? -4 : 4;
   let cell = scanOrigin(stripe);
@@ -63,7 +64,7 @@ export function sweep(stripe: u32): void {
   }
 }
 
-/** Queues each cell that is offered less than it has. */
+/** Queues each cell that could take a lower value from a neighbour. */
 export function collect(stripe: u32, _slot: usize, lanes: usize): void {
   const queue = queues + stripe * queueBytes;
   const step = scansBack ? -4 : 4;

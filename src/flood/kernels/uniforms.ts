@@ -8,12 +8,15 @@ export let wrapsY: bool = false;
 export let wrapsX: bool = false;
 /** The bits of the links that a cell may have. */
 export let directions: u32 = 0;
-/** For each direction, the cells from a cell to its neighbour; and then each one's weight. */
+/**
+ * For each direction, the index offset from a cell to its neighbour. The directions' weights
+ * follow.
+ */
 export let offsets: usize = 0;
 
 export let links: usize = 0;
 export let values: usize = 0;
-/** Each is 0 where a pass has none. */
+/** Each address is 0 if the pass has no such array. */
 export let floors: usize = 0;
 export let classes: usize = 0;
 

@@ -16,7 +16,10 @@ export function isCore(position: u32): bool {
   return u32At(parents, position) != NONE;
 }
 
-/** Halves the path. Threads may race to do so, since any ancestor is a right parent. */
+/**
+ * Finds the root, with path halving. Threads may race to do so, since any ancestor is a valid
+ * parent.
+ */
 // @inline
 function rootOf(position: u32): u32 {
   let parent = u32At(parents, position);
@@ -28,7 +31,7 @@ function rootOf(position: u32): u32 {
   return parent;
 }
 
-/** Returns the root of both. */
+/** Unites two sets, and returns their common root. */
 function unite(a: u32, b: u32): u32 {
   do {
     const aRoot = rootOf(a);

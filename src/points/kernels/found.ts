@@ -57,8 +57,9 @@ function sortByInsertion(list: usize, count: u32): void {
 }
 
 /**
- * Sorts without unpredictable branches: each entry goes to its rank among rounded keys, which end
- * in the entry's place and so differ. Insertion then mends the few that rounding left out of order.
+ * Sorts without unpredictable branches. Each entry is moved to its rank among rounded keys, which
+ * are made distinct by ending in the entry's index. An insertion sort then fixes the few entries
+ * that rounding left out of order.
  */
 export function sortShort(list: usize, count: u32, room: usize): void {
   const keys = room + 16 * SHORT;

@@ -59,7 +59,7 @@ export class Group {
   half: v128;
   middleZ: f64;
   /**
-   * The scale from the cloud's unit to local units, or 0 if every distance must be checked in
+   * The scale from the cloud's unit to local units. It is 0 if every distance must be checked in
    * float64.
    */
   scale: f64;
@@ -77,7 +77,7 @@ export class Group {
   before: u32;
   candidates: u32;
   aside: u32;
-  /** The walk so far: the nodes on its stack, and what is left of the current leaf. */
+  /** The state of the walk: the nodes on its stack, and the rest of the current leaf. */
   pending: u32;
   next: u32;
   end: u32;
@@ -207,7 +207,9 @@ function holdsCopies(node: Node): bool {
   return node.minZ == node.maxZ && i64x2.all_true(f64x2.eq(node.minXy, node.maxXy));
 }
 
-/** Goes on with the walk, into an empty list of candidates. Returns whether there is more. */
+/**
+ * Continues the walk, starting a new list of candidates. Returns whether the walk has more to give.
+ */
 export function gather(group: Group): bool {
   const box = boxOf(group);
   const stack = areaOf(group, STACK);
@@ -311,7 +313,7 @@ export function selectWithin(group: Group, query: Point, radius: f64): u32 {
   return kept;
 }
 
-/** The same count, without the list. */
+/** Counts the same candidates, without listing them. */
 export function countWithin(group: Group, query: Point, radius: f64): u32 {
   const local = localOf(group, query);
   const x = f32x4.splat(f32x4.extract_lane(local, 0));

@@ -14,7 +14,10 @@ export const CHUNK_POINTS: u32 = 8192;
 export const GROUP_BYTES: usize = 192 * 1024;
 export const FOUND_BYTES: usize = 16;
 
-/** The points of a task that matches them, and the f64 that it sums: see `ops/align/sums.ts`. */
+/**
+ * The number of points that one task matches, and the number of f64 sums that it returns.
+ * `ops/align/sums.ts` defines them.
+ */
 export const MATCH_POINTS: u32 = 1024;
 export const MATCH_SUMS: u32 = 32;
 

@@ -85,7 +85,8 @@ function findMatch(query: Point, reach: f64, guess: u32, bottom: usize): u32 {
     for (let first = node.start, end = min(node.end, first + LEAF); first < end; first += 4) {
       const record = changetype<usize>(pointAt(first));
       const lesser = f64x2.pmin(squaresOfTwo(record, xy, z), squaresOfTwo(record + 64, xy, z));
-      // Records past the leaf's end only ever cost a closer look.
+      // Reading records past the leaf's end is harmless, since it can only cause an extra exact
+      // test.
       if (i64x2.all_true(f64x2.gt(lesser, f64x2.splat(least)))) continue;
       for (let at = first; at < min(first + 4, end); at++) {
         const squared = squaredBetween(pointAt(at), query);
@@ -143,8 +144,8 @@ export function matchPoints(task: u32, sums: usize, scratch: usize): void {
     query.x = x + pose.x;
     query.y = y + pose.y;
     query.z = z + pose.z;
-    // The point's match in the last iteration is a good first bound. Without one, so is that of the
-    // point before it, which a scanner has put close by.
+    // The point's match in the last iteration gives a good first bound. If it has none, the
+    // previous point's match is used, since a scanner records nearby points in sequence.
     const guess = guesses + 4 * (task * MATCH_POINTS + at / stride);
     match = findMatch(query, pose.reach, guesses ? load<u32>(guess) : match, scratch + STACK);
     if (guesses) store<u32>(guess, match);

@@ -1,6 +1,6 @@
-// The k nearest points of many queries. A group's candidates are gathered with a guessed reach. Each
-// query looks for a threshold that lets a few more than k through, and sorts those exactly. Where
-// that does not prove the answer, the query gets a walk of its own.
+// Finds the k nearest points of many queries. A group's candidates are gathered within a guessed
+// radius. Each query then looks for a threshold that passes a few more than k, and sorts those
+// exactly. If that does not prove the answer, the query walks the tree by itself.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { Action } from "./action";
 import { foundAt, measure, SHORT, sortShort } from "./found";
@@ -76,7 +76,10 @@ function coveredFrom(group: Group, local: v128): f32 {
   return covered > 0 ? covered * covered : 0;
 }
 
-/** Leaves the `wanted` nearest in `FOUND`, if it can. `likely` is a guess at the last one's square. */
+/**
+ * Writes the `wanted` nearest points to `FOUND`, if the candidates prove them. `likely` is a guess
+ * at the last one's squared distance.
+ */
 function selectNearest(group: Group, query: Point, wanted: u32, likely: f64): bool {
   const local = localOf(group, query);
   const covered = coveredFrom(group, local);

@@ -2,7 +2,10 @@
 import { Point, pointAt } from "./records";
 import { viewpoint } from "./uniforms";
 
-/** Sums of offsets from the query, which is one of the neighbours, so that little cancels. */
+/**
+ * The sums are of offsets from the query, which is one of the neighbours, so that little precision
+ * is lost by cancellation.
+ */
 @unmanaged
 export class Moments {
   count: f64;
@@ -63,8 +66,8 @@ export function writeNormal(sums: Moments, query: Point, to: usize): void {
   const trace =
     sums.xx + sums.yy + sums.zz - (sums.x * sums.x + sums.y * sums.y + sums.z * sums.z) / n;
   const unit = trace > 0 ? 1 / trace : 0;
-  // Jacobi's method on the covariance over its trace. Each turn clears the entry between the axes
-  // p and q, and then renames p, q, r as q, r, p.
+  // Jacobi's method, on the covariance divided by its trace. Each rotation zeroes the entry between
+  // the axes p and q, and then renames p, q, r as q, r, p.
   let pp = (sums.xx - (sums.x * sums.x) / n) * unit;
   let qq = (sums.yy - (sums.y * sums.y) / n) * unit;
   let rr = (sums.zz - (sums.z * sums.z) / n) * unit;

@@ -1,4 +1,5 @@
-// Every search by radius: a group of queries scans its candidates, and `action` says what for.
+// All searches by radius. A group of queries scans its candidates, and `action` says what to do
+// with the points found.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { Action } from "./action";
 import { claimHits, isCore, linkCliques, linkHits } from "./cluster";

@@ -1,5 +1,5 @@
-// Lists for one query, which the calling thread waits for. `scratch` starts with the query.
-// Both return the true count, and have written the whole list only if that is at most `room`.
+// Searches for a single query, which starts `scratch`. Both functions return the true count, and
+// write the whole list only if that is at most `room`.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { searchBox } from "./boxes";
 import { foundAt, sort } from "./found";
@@ -50,7 +50,10 @@ export function listInBox(room: u32, scratch: usize): u32 {
   return count;
 }
 
-/** Up to this many, counting the lower ones of each is faster than any sort that branches. */
+/**
+ * Up to this many items, ranking each by counting the lower ones is faster than any sort that
+ * branches.
+ */
 const RANKED: u32 = 96;
 
 function sortIndices(indices: usize, count: u32, list: usize, sortRoom: usize): void {

@@ -42,7 +42,10 @@ export let listStarts: usize = 0;
 export let sorted: bool = false;
 /** Where a slot's distances start, or 0 without them. */
 export let distancesOffset: usize = 0;
-/** A copy of the whole result, in order of index, that takes the slots' place; or 0. */
+/**
+ * A staging copy of the whole result, in order of index, which replaces the slots. It is 0 if there
+ * is none.
+ */
 export let staged: usize = 0;
 /** One u32, indexed by a query's index: where its list starts in `staged`. */
 export let stagedStarts: usize = 0;
@@ -65,5 +68,5 @@ export let matching: usize = 0;
 export let sourceSize: u32 = 0;
 /** One u32 for each of those points: the position of its last match, or `NONE`. It may be 0. */
 export let guesses: usize = 0;
-/** How far a cylinder reaches each way along its axis. */
+/** How far a cylinder extends along its axis, on each side of its centre. */
 export let depth: f64 = 0;

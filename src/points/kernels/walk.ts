@@ -82,7 +82,10 @@ export function findNearest(group: Group, query: Point, wanted: u32, radius: f64
   return count;
 }
 
-/** Of one point more than wanted, drops the query itself or else the last. Returns the number left. */
+/**
+ * Given one point more than wanted, drops the query itself, or the last point if the query is
+ * absent. Returns the number left.
+ */
 export function dropSelf(group: Group, query: Point, count: u32, wanted: u32): u32 {
   const list = areaOf(group, FOUND);
   let kept: u32 = 0;

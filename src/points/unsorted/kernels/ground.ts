@@ -40,7 +40,10 @@ function slopeAllowance(x: i32, y: i32): i32 {
   return (3 * (max(across, along) + ((3 * min(across, along)) >> 3))) >> 2;
 }
 
-/** Gives an f32 for each point, and after all those a byte for each. `setting` is the threshold. */
+/**
+ * Writes an f32 height for each point, followed by a flag byte for each point. `setting` is the
+ * threshold.
+ */
 export function classifyPoints(chunk: u32, slot: usize): void {
   const heights = slot + resultOffset;
   const flags = heights + 4 * CHUNK_POINTS;

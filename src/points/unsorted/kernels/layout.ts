@@ -11,7 +11,7 @@ export const CHUNK_CELLS: u32 = 65536;
  */
 export const SINGLE_SLACK: number = 1.0 / 8388608.0;
 export const DOUBLE_SLACK: number = 1.0 / 1125899906842624.0;
-/** For a small coordinate that was decoded with a large offset. */
+/** The slack is at least this, for a small coordinate that was decoded with a large offset. */
 export const LEAST_SLACK: number = 1.0 / 1073741824.0;
 export const MOST_SLACK: number = 1.0 / 1024.0;
 

@@ -23,7 +23,7 @@ export function isFinitePoint(xy: v128, z: f64): bool {
   return i64x2.all_true(f64x2.eq(f64x2.sub(xy, xy), f64x2.splat(z - z)));
 }
 
-/** `cellNumber` of two coordinates. */
+/** Computes the host's `cellNumber` for two coordinates. */
 // @inline
 export function cellNumbers(pair: v128): v128 {
   const quotient = f64x2.div(pair, f64x2.splat(cellSize));
@@ -39,7 +39,7 @@ export function cellNumbers(pair: v128): v128 {
   );
 }
 
-/** Not yet rounded. */
+/** Returns a point's x and y in lattice steps, before rounding. */
 // @inline
 export function stepsAcross(xy: v128): v128 {
   return f64x2.mul(f64x2.sub(xy, f64x2(cornerX, cornerY)), f64x2.splat(scaleAcross));
@@ -50,7 +50,9 @@ export function stepsUp(z: f64): f64 {
   return (z - cornerZ) * scaleUp;
 }
 
-/** Most candidates lose, and a load is much cheaper than an exchange. */
+/**
+ * Lowers a word atomically. Most values are not lower, and a load is much cheaper than an exchange.
+ */
 // @inline
 export function lower(word: usize, value: u32): void {
   for (let held = atomic.load<u32>(word); value < held; held = atomic.load<u32>(word)) {

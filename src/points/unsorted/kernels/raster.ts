@@ -7,7 +7,10 @@ import { cellNumbers, isFinitePoint, pointsIn, xyAt, zAt } from "./points";
 import { firstColumn, firstRow, height, isSingleThreaded, isWideMap, pointBytes } from "./uniforms";
 import { setting, take, target, totalBytes, width } from "./uniforms";
 
-/** Most candidates lose, and a load is much cheaper than an exchange. */
+/**
+ * Raises a word to `value`. Most values are not higher, and an atomic load is much cheaper than an
+ * exchange.
+ */
 // @inline
 function raise<T>(word: usize, value: T): void {
   if (isSingleThreaded) {
@@ -46,10 +49,16 @@ function totalsAt(xy: v128): usize {
   return target + u32(i32(high(place)) * width + i32(low(place))) * totalBytes;
 }
 
-/** A z with the exponent field f, times the power of two with this field less f, is just below 2^63. */
+/**
+ * Multiplying a z whose exponent field is f by the power of two whose field is this minus f gives a
+ * value just below 2^63.
+ */
 const FIXED_POINT_FIELD: u32 = 2108;
 
-/** The exponent field that a cell's mean counts in. `setting` is the least that any cell has. */
+/**
+ * Returns the exponent field that sets the fixed-point scale of a cell's sum. `setting` is the
+ * least that any cell has.
+ */
 // @inline
 function fieldAt(totals: usize): u32 {
   return max(load<u32>(totals, 4), u32(setting));

@@ -7,7 +7,7 @@ function addressOf(raster: usize, x: i32, y: i32): usize {
   return raster + ((y * width + x) << 2);
 }
 
-/** The edge's cells stand for those beyond it. */
+/** Cells beyond the edge take the value of the edge's cells. */
 // @inline
 export function cellOf(raster: usize, columns: i32, rows: i32, x: i32, y: i32): i32 {
   return load<i32>(

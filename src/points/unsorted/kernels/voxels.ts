@@ -9,7 +9,9 @@ import { pointBytes, size, table, taskVoxels, voxels } from "./uniforms";
 /** Marks a label that is still a hash. A point that is not finite keeps `NONE`, which no hash is. */
 const IS_HASH: u32 = 0x80000000;
 const NONE: u32 = 0xffffffff;
-/** Nearly every look-up misses the cache. Reading ahead for this many points lets the misses overlap. */
+/**
+ * Nearly every look-up misses the cache. Prefetching for this many points lets the misses overlap.
+ */
 const BATCH: u32 = 64;
 
 // @inline
@@ -48,7 +50,10 @@ export function hashVoxels(chunk: u32, slot: usize): void {
   }
 }
 
-/** A hash's share of `count`, so that each part's voxels keep to a stretch of the table. */
+/**
+ * Scales a hash to the range up to `count`, so that each part's voxels stay in one range of the
+ * table.
+ */
 // @inline
 function shareOf(hash: u32, count: u32): u32 {
   return u32((u64(hash & ~IS_HASH) * count) >> 31);
@@ -64,7 +69,7 @@ function shareVoxel(first: u32, second: u32): bool {
   );
 }
 
-/** A place holds a point plus 1, and in the bits above that some of its hash. */
+/** A table entry holds a point's index plus 1, and some of its hash in the bits above that. */
 // @inline
 function firstInVoxel(point: u32, hash: u32, pointBits: u32): u32 {
   const tag = hash << pointBits;
@@ -83,7 +88,10 @@ function firstInVoxel(point: u32, hash: u32, pointBits: u32): u32 {
   }
 }
 
-/** A part takes its own voxels' points in order, so the first to come is a voxel's first. */
+/**
+ * Each part visits the points of its own voxels in order, so the first point that it inserts is the
+ * voxel's first.
+ */
 export function matchVoxels(part: u32, _slot: usize, batch: usize): void {
   const pointBits = 32 - clz(size);
   for (let point: u32 = 0; point < size;) {
@@ -97,7 +105,7 @@ export function matchVoxels(part: u32, _slot: usize, batch: usize): void {
     for (let at: u32 = 0; at < count; at++) {
       read ^= u32At(table, shareOf(u32At(labels, u32At(batch, at)), places));
     }
-    // Or the compiler would drop the reading.
+    // The value is used here so that the compiler cannot remove the prefetching reads.
     setU32(batch, BATCH, read);
     for (let at: u32 = 0; at < count; at++) {
       const own = u32At(batch, at);
