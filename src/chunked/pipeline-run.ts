@@ -24,6 +24,7 @@ import type { CheckedStep, StepReport } from "../pipeline/step.js";
 import { table } from "../pipeline/values.js";
 import { claimFolder } from "./claim.js";
 import { cluster } from "./cluster/calls.js";
+import { combine } from "./filter/calls.js";
 import { ZARR_CHOICE } from "./grid-request.js";
 import { MACHINE_OPTIONS, pick } from "./options.js";
 import { fingerprintOf, toJson } from "./state.js";
@@ -144,7 +145,10 @@ function workspaceIn(
     );
   };
   const placesOf = (step: CheckedStep): Places => ({
-    output() {
+    output(call) {
+      // An inverted local threshold takes three calls, of which the last gives the step's grid.
+      if (step.name === "threshold" && step.options.invert && call !== combine)
+        return { output: folder.pathOf(`${step.number}-${call!.name}.zarr`) };
       const isOnlyCounted = step.name === "label" && step.users.length === 0;
       return (
         written(step) ?? (isOnlyCounted ? {} : { output: folder.pathOf(`${step.number}.zarr`) })

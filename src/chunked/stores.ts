@@ -43,8 +43,8 @@ type Call = (path: string, ...rest: never[]) => Promise<unknown>;
 
 /** Where the calls of one step write. */
 export interface Places {
-  /** The file that the step's grid is to be, or else one that lasts as long as the run. */
-  output(): Pick<GridRunOptions, "output" | "compression">;
+  /** The file that the step's grid is to be, if this call makes it, or else one that lasts as long as the run. */
+  output(call?: Call): Pick<GridRunOptions, "output" | "compression">;
   /** The file that labels are to be, if the step's call is to paint them while it measures. */
   pendingLabels(): Pick<GridRunOptions, "output" | "compression"> | undefined;
   /** Whether an interrupted run has finished this output. */
@@ -79,7 +79,8 @@ export function storeEngine(places: Places, { scratch, ...settings }: GridRunOpt
   const writing =
     (call: Call) =>
     async (store: Store, ...rest: [...Store[], Options]): Promise<Store> => {
-      const [place, path] = [places.output(), String(places.output().output)];
+      const place = places.output(call);
+      const path = String(place.output);
       const resumes =
         places.isDone(place.output) && !Object.values<unknown>(distance).includes(call);
       const facts = await (resumes

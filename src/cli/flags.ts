@@ -29,8 +29,11 @@ function placeholderOf({ kind, choices = [], list, placeholder }: Flag): string 
     choice: "",
   };
   const one = [kinds[kind] ?? "n", ...choices].filter((word) => word !== "").join("|");
-  return `<${placeholder ?? (list === "always" ? `${one},...` : one)}>`;
+  return placeholder ?? (list === "always" ? `${one},...` : one);
 }
+
+/** Longer lists of choices go into the help, which they would otherwise push out of the line. */
+const LONGEST_PLACEHOLDER = 14;
 
 function parse(name: string, flag: Flag, text: string, earlier: unknown): unknown {
   try {
@@ -60,11 +63,10 @@ function parse(name: string, flag: Flag, text: string, earlier: unknown): unknow
 export function describeFlag(name: string, flag: Flag): { usage: string; help: string } {
   const { kind, fallback, short } = flag;
   const isNegated = fallback === true;
-  const long =
-    kind === "flag"
-      ? flagFor(isNegated ? `no-${name}` : name)
-      : `${flagFor(name)} ${placeholderOf(flag)}`;
-  const help = `${isNegated ? "Turns this off: " : ""}${helpOf(flag)}`;
+  const isLong = flag.choices && placeholderOf(flag).length > LONGEST_PLACEHOLDER;
+  const value = isLong ? "value" : placeholderOf(flag);
+  const long = kind === "flag" ? flagFor(isNegated ? `no-${name}` : name) : `${flagFor(name)} <${value}>`;
+  const help = `${isNegated ? "Turns this off: " : ""}${helpOf(flag)}${isLong ? ` Give ${expectationOf(flag)}.` : ""}`;
   return {
     usage: short ? `-${short}, ${long}` : long,
     help:

@@ -1,4 +1,5 @@
 // Between grids and the RGBA pixels of a canvas.
+import { brightnessOf } from "./brightness.js";
 import { isFloat, type TypedArray } from "./dtype.js";
 import { invalid, show } from "./errors.js";
 import { checkGrid, contiguousData, type Grid, showShape } from "./grid.js";
@@ -32,7 +33,7 @@ export function fromImageData(image: RgbaImage, options?: FromImageDataOptions):
   for (let pixel = 0, at = 0; pixel < data.length; pixel++, at += 4) {
     data[pixel] =
       channel === undefined
-        ? 0.2126 * rgba[at] + 0.7152 * rgba[at + 1] + 0.0722 * rgba[at + 2] + 0.5
+        ? brightnessOf(rgba[at], rgba[at + 1], rgba[at + 2]) + 0.5
         : rgba[at + channel];
   }
   return { data, shape: [height, width] };

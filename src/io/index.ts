@@ -20,6 +20,8 @@ import type {
   WriteOutlinesOptions,
 } from "./types.js";
 
+export type { CropBox } from "../core/crop-box.js";
+export { croppedMeta } from "./grid/cropped-meta.js";
 export { refuseDegrees } from "./crs/degrees.js";
 export { withCrsOf } from "./crs/records.js";
 export { stretched, verticalStretch } from "./crs/stretch.js";

@@ -3,14 +3,11 @@ import { isFloat } from "../../core/dtype.js";
 import { invalid, invalidOption, show } from "../../core/errors.js";
 import { checkGrid, checkSpacing, contiguousData, type Grid } from "../../core/grid.js";
 import { checkFlag, checkKeys, checkWhole } from "../../core/options.js";
-import { checkSeries } from "./axes.js";
+import type { ByteSource } from "../binary/source.js";
 import { blameFile, corrupt } from "../faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "../formats.js";
-import { reconcileGeometry, stepsOf, withSteps } from "./geometry.js";
 import { checkLike } from "../like.js";
-import { narrowed } from "./narrowing.js";
 import { checkPace, metered, meteredParts, PACE_OPTIONS, READ_OPTIONS, rising } from "../pace.js";
-import type { ByteSource } from "../binary/source.js";
 import type {
   GridFile,
   GridMeta,
@@ -19,6 +16,9 @@ import type {
   ReadGridOptions,
   WriteGridOptions,
 } from "../types.js";
+import { checkSeries } from "./axes.js";
+import { reconcileGeometry, stepsOf, unitNamed, withSteps } from "./geometry.js";
+import { narrowed } from "./narrowing.js";
 
 export function checkGridOptions(call: string, given?: ReadGridOptions): ReadGridOptions {
   const options = checkKeys(call, given, [
@@ -81,7 +81,14 @@ export function outgoingGrid(grid: Grid, given: WriteGridOptions["like"]): Outgo
   // A scale belongs to stored values, never to a result that was computed from them.
   const { scale, intercept, noData }: Partial<GridMeta> = own?.raw ? own : {};
   const hasGaps = like.meta?.noData !== undefined && isFloat(checked.dtype);
-  const meta = { ...like.meta, scale, intercept, noData: noData ?? (hasGaps ? NaN : undefined) };
+  const unit = unitNamed(like.meta?.unit);
+  const meta = {
+    ...like.meta,
+    unit,
+    scale,
+    intercept,
+    noData: noData ?? (hasGaps ? NaN : undefined),
+  };
   const { affine } = meta;
   const isRow = (row: unknown): boolean =>
     Array.isArray(row) && row.length === 4 && row.every(Number.isFinite);
