@@ -1,6 +1,7 @@
 export { type CpuEngine, type CpuOptions, openCpu } from "./engine/cpu.js";
 export * from "./engine/functions.js";
-export { VicinalError, type VicinalErrorCode } from "./core/errors.js";
+export { isEngineFailure, VicinalError, type VicinalErrorCode } from "./core/errors.js";
+export { deserializeError, type SerializedError, serializeError } from "./core/serialized-error.js";
 export { fromImageData, type FromImageDataOptions } from "./core/image-data.js";
 export { toImageData, type ToImageDataOptions } from "./core/image-data.js";
 export { otsu } from "./core/otsu.js";

@@ -1,18 +1,65 @@
+// Brings the worker's errors to the page, and words them with the names of the page's controls.
 import { transferHandlers } from "comlink";
+import {
+  deserializeError,
+  isEngineFailure,
+  type SerializedError,
+  serializeError,
+  VicinalError,
+} from "vicinal";
 import type { Refusal } from "./protocol.js";
 
+const READING: Record<string, string> = {
+  axes: "Axes",
+  columns: "Columns",
+  coordinates: "Coordinates",
+  decimal: "Decimal mark",
+  series: "Series",
+  spacing: "Spacing",
+};
+
+const CONTROLS: Record<string, string> = {
+  ...READING,
+  channel: "Channel",
+  connectivity: "Connectivity",
+  distance: "Reach",
+  frame: "Time point",
+  minPoints: "DBSCAN points",
+  minSize: "Minimum size",
+  prominence: "Prominence",
+  radius: "Radius",
+  sigma: "Smoothing",
+  threshold: "Threshold",
+};
+
+function nameOf(option: string): string {
+  return option in CONTROLS ? `“${CONTROLS[option]}”` : option;
+}
+
+function refusalFor(error: Error): Refusal {
+  if (!(error instanceof VicinalError)) return error;
+  const { choices } = error;
+  let isAboutReading = false;
+  const message = error.wordedWith((option) => {
+    isAboutReading ||= option in READING;
+    return nameOf(option);
+  });
+  const told = error.code === "device-lost" ? "the device was lost" : message;
+  const asked = choices ? "choose which of the file's columns are x, y and z" : told;
+  return Object.assign(new Error(asked), {
+    isAboutReading,
+    isAboutEngine: isEngineFailure(error),
+    choices,
+  });
+}
+
 /** Comlink sends only an error's message. The page and the worker both call this, to pass the rest. */
-export function sendRefusalsWhole(word = (error: unknown): Refusal => error as Refusal): void {
+export function sendRefusalsWhole(): void {
   transferHandlers.set("throw", {
     ...transferHandlers.get("throw")!,
-    serialize(thrown) {
-      const { message, isAboutReading, isAboutEngine, choices } = word(
-        (thrown as { value: unknown }).value,
-      );
-      return [{ message, isAboutReading, isAboutEngine, choices }, []];
-    },
-    deserialize(fields) {
-      throw Object.assign(new Error(), fields);
+    serialize: (thrown) => [serializeError((thrown as { value: unknown }).value), []],
+    deserialize(serialized) {
+      throw refusalFor(deserializeError(serialized as SerializedError));
     },
   });
 }

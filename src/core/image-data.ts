@@ -5,6 +5,7 @@ import { invalid, show } from "./errors.js";
 import { checkGrid, contiguousData, type Grid, showShape } from "./grid.js";
 import { checkImage, type RgbaImage } from "./image.js";
 import { checkKeys, checkWhole } from "./options.js";
+import { finiteRangeOf } from "./value-range.js";
 
 /** `ImageData` in a program whose types have that class. */
 type CanvasImage = typeof globalThis extends { ImageData: { prototype: infer T } } ? T : RgbaImage;
@@ -76,11 +77,7 @@ function scaleColors(values: TypedArray): (cell: number) => Rgb {
     const part = at / (SCALE_COLORS - 1);
     return fromOklch(0.28 + 0.65 * part, 0.09 + 0.09 * part * part, 310 - 205 * part);
   });
-  let [min, max] = [Infinity, -Infinity];
-  for (let cell = 0; cell < values.length; cell++) {
-    const value = Number(values[cell]);
-    if (Number.isFinite(value)) [min, max] = [Math.min(min, value), Math.max(max, value)];
-  }
+  const [min, max] = finiteRangeOf(values);
   const [origin, range] = [min <= max ? min : 0, min < max ? max - min : 1];
   return (cell) => {
     const part = Math.min(Math.max((Number(values[cell]) - origin) / range, 0), 1);

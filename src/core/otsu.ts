@@ -3,6 +3,7 @@ import { type DType, isFloat, type TypedArray } from "./dtype.js";
 import { invalid } from "./errors.js";
 import { checkGrid, contiguousData, type Grid, type GridLayout, showShape } from "./grid.js";
 import { refuseOptions } from "./options.js";
+import { finiteRangeOf } from "./value-range.js";
 
 type Round = (value: number) => number;
 
@@ -138,12 +139,7 @@ export function otsu(input: Grid, extra?: unknown): number {
   refuseOptions("otsu", extra);
   const grid = checkGrid(input);
   const values = contiguousData(grid);
-  let [min, max] = [Infinity, -Infinity];
-  for (let cell = 0; cell < values.length; cell++) {
-    const value = Number(values[cell]);
-    if (value < min && value > -Infinity) min = value;
-    if (value > max && value < Infinity) max = value;
-  }
+  const [min, max] = finiteRangeOf(values);
   const bins = binsFor(grid, min, max);
   return bins
     ? otsuOfCounts(grid.dtype, bins, countBins(values, bins))

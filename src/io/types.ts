@@ -1,6 +1,8 @@
+import type { OptionsOf } from "../core/declarations.js";
 import type { DType, TypedArray } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
 import type { MrcCell, NiftiForms, TiffPlacement } from "./kept-headers.js";
+import type { READ_GRID_OPTIONS, WRITE_GRID_OPTIONS } from "./options.js";
 
 export type { RgbaImage } from "../core/image.js";
 
@@ -80,29 +82,9 @@ export interface ReadOptions extends Pace {
   onHeader?: (header: { shape: number[]; dtype: DType }) => void;
 }
 
-export interface ReadGridOptions extends ReadOptions {
+export interface ReadGridOptions extends OptionsOf<typeof READ_GRID_OPTIONS>, ReadOptions {
   /** Lets a large grid come on a `SharedArrayBuffer`, which all threads fill, and read in place. */
   shared?: boolean;
-  /** A format's name or extension. By default the contents tell, and then the file's name. */
-  format?: string;
-  /** Counted from 0, or "gray" for the brightness of red, green and blue. Needed where channels differ. */
-  channel?: number | "gray";
-  /** Counted from 0. Needed where there are several time points. */
-  frame?: number;
-  /** Counted from 0. Chooses among DICOM series, and among the images or positions of OME-TIFF. */
-  series?: number;
-  /**
-   * What the file's axes are, slowest first, in the letters t, c, z, y and x: "zyx" or "yxc". For a
-   * folder, "tyx" or "tzyx" makes each file a frame.
-   */
-  axes?: string;
-  /** Leaves the file's scale, intercept, lookup table, grey palette and no-data value unapplied. */
-  raw?: boolean;
-  /**
-   * For a DICOM series with a gap, or a folder whose numbering jumps, which are otherwise refused.
-   * "nearest" fills the gap with copies of the nearest slices, and "ignore" stacks those that are there.
-   */
-  missingSlices?: "nearest" | "ignore";
 }
 
 export interface WriteOutlinesOptions {
@@ -112,12 +94,8 @@ export interface WriteOutlinesOptions {
   like?: Pick<Grid, "shape"> & { meta?: Partial<GridMeta> };
 }
 
-export interface WriteGridOptions extends Pace {
+export interface WriteGridOptions extends OptionsOf<typeof WRITE_GRID_OPTIONS>, Pace {
   format?: string;
-  /** Stores whole numbers of 0 or more in this type, or in the smallest of the three that holds them. */
-  dtype?: "smallest" | "uint8" | "uint16" | "uint32";
-  /** TIFF: the default is "none". */
-  compression?: "none" | "deflate";
   /** The file whose geometry the new one takes. By default it is the grid itself. */
   like?: { spacing?: readonly number[]; meta?: Partial<GridMeta> };
 }

@@ -21,7 +21,12 @@ export function valuesOf({ data, shape, stride, offset = 0 }) {
   });
 }
 
-export function isForeground(value, { threshold, range, sites, background = 0, invert = false }) {
+/** `complement` swaps the answer for every value, whereas `invert` leaves NaN out of a threshold. */
+export function isForeground(value, options) {
+  return isSelected(value, options) !== Boolean(options.complement);
+}
+
+function isSelected(value, { threshold, range, sites, background = 0, invert = false }) {
   const isIn = ([min, max]) => min <= value && value <= max;
   if (Number.isNaN(value) && (threshold !== undefined || range)) return false;
   if (threshold !== undefined) return value > threshold !== invert;

@@ -79,7 +79,7 @@ export function voronoi(grid, options = {}) {
 
 export function signedDistance(grid, options = {}) {
   const inside = distanceTransform(grid, options);
-  const outside = distanceTransform(grid, { ...options, invert: !options.invert, border: false });
+  const outside = distanceTransform(grid, { ...options, complement: true, border: false });
   return outside.map((distance, cell) => distance - inside[cell]);
 }
 
@@ -94,7 +94,7 @@ export function expandLabels(grid, options) {
 }
 
 export function dilate(grid, options) {
-  const sites = sitesOf(grid, { ...options, invert: !options.invert });
+  const sites = sitesOf(grid, { ...options, complement: true });
   return Uint8Array.from(sites, (site) => +isNear(site, options.radius));
 }
 

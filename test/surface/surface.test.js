@@ -7,7 +7,7 @@ const released = readFileSync(new URL("surface.txt", import.meta.url), "utf8")
   .trimEnd()
   .split(/\r?\n/);
 
-test("the public names are those of surface.txt, from which none may ever be taken", async () => {
+test("the public names are those of surface.txt, so that no change to them goes unseen", async () => {
   assert.deepEqual(await listSurface(), released);
 });
 

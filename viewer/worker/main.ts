@@ -1,6 +1,6 @@
 // The worker: one file, one engine. The page ends it to let go of both.
 import { expose, proxy, type ProxyMarked } from "comlink";
-import { openCpu } from "vicinal";
+import { isEngineFailure, openCpu } from "vicinal";
 import { type GpuEngine, openGpu } from "vicinal/gpu";
 import type { ChosenFiles, EngineChoice, Reading } from "../protocol.js";
 import { sendRefusalsWhole } from "../refusals.js";
@@ -11,7 +11,6 @@ import { HostStore } from "./grid/host-store.js";
 import { GridSession } from "./grid/session.js";
 import type { Store } from "./grid/store.js";
 import { makeSample, type ReadFile, readSource } from "./reading.js";
-import { isAboutEngine, refusalFor } from "./wording.js";
 
 type AnySession = GridSession<unknown> | CloudSession;
 
@@ -50,7 +49,7 @@ async function open(
   const session =
     gpu &&
     (await openOnGpu(gpu, read).catch((error) =>
-      isAboutEngine(error) ? undefined : Promise.reject(error),
+      isEngineFailure(error) ? undefined : Promise.reject(error),
     ));
   if (session) void gpu.device.lost.then(() => onLost());
   else gpu?.dispose();
@@ -61,5 +60,5 @@ const calls = { open, makeSample };
 
 export type WorkerCalls = typeof calls;
 
-sendRefusalsWhole(refusalFor);
+sendRefusalsWhole();
 expose(calls);

@@ -3,7 +3,7 @@
 import { Blocks, ORIGIN } from "../../core/boxes.js";
 import { tooLarge } from "../../core/errors.js";
 import { checkGrid, type HostGrid } from "../../core/grid.js";
-import { Cpu } from "../../cpu/runtime.js";
+import { Cpu, runSerially } from "../../cpu/runtime.js";
 import { countHistogram, findExtremes } from "../../filter/cpu/statistics.js";
 import type { FilterJob } from "../../filter/cpu/strips.js";
 import { type Extremes, finiteRule, joinExtremes, NO_EXTREMES } from "../../filter/extremes.js";
@@ -77,7 +77,7 @@ export async function thresholdSchedule(
       await context.reserve("a block", taskBytes, "use smaller chunks");
       const box = blocks.boxAt(blocks.placeOf(index));
       const grid = checkGrid({ data: await array.read(box), shape: box.size });
-      await cpu.run(kernels, false, {}, (job) => visit(job, grid, index));
+      await runSerially(cpu, kernels, (job) => visit(job, grid, index));
     };
     const runOnce = async (): Promise<void> => void (isNeeded() && gather());
     return [

@@ -1,5 +1,6 @@
 // Which engine a job runs on. Each engine starts once, when it is first needed.
 import { availableParallelism } from "node:os";
+import { isEngineFailure } from "../../core/errors.js";
 import { openCpu } from "../../engine/cpu.js";
 import type { GpuEngine, GpuOptions } from "../../engine/gpu.js";
 import type { Engine } from "../../engine/operations.js";
@@ -78,8 +79,7 @@ async function openHardwareGpu(options: GpuOptions): Promise<GpuEngine | undefin
 
 /** An error in the input or its flags, which the CPU would give too. */
 function blamesInput(error: unknown): boolean {
-  if (!isRefusal(error) || error.message.startsWith("WebGPU refused")) return false;
-  return !["device-lost", "no-gpu", "too-large"].includes(error.code);
+  return isRefusal(error) && !isEngineFailure(error);
 }
 
 export class Engines {

@@ -1,12 +1,14 @@
-// The door for grids: options and inputs are checked here, and the formats trust them.
+// Checks the options and inputs of reading and writing grids, so that the formats can trust them.
+import { checkDeclared } from "../../core/declarations.js";
 import { isFloat } from "../../core/dtype.js";
 import { invalid, invalidOption, show } from "../../core/errors.js";
 import { checkGrid, checkSpacing, contiguousData, type Grid } from "../../core/grid.js";
-import { checkFlag, checkKeys, checkWhole } from "../../core/options.js";
+import { checkFlag, checkKeys } from "../../core/options.js";
 import type { ByteSource } from "../binary/source.js";
 import { blameFile, corrupt } from "../faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "../formats.js";
 import { checkLike } from "../like.js";
+import { READ_GRID_OPTIONS, WRITE_GRID_OPTIONS } from "../options.js";
 import { checkPace, metered, meteredParts, PACE_OPTIONS, READ_OPTIONS, rising } from "../pace.js";
 import type {
   GridFile,
@@ -22,43 +24,14 @@ import { narrowed } from "./narrowing.js";
 
 export function checkGridOptions(call: string, given?: ReadGridOptions): ReadGridOptions {
   const options = checkKeys(call, given, [
-    "format",
-    "channel",
-    "frame",
-    "series",
-    "axes",
-    "raw",
-    "missingSlices",
+    ...Object.keys(READ_GRID_OPTIONS),
     "shared",
     ...READ_OPTIONS,
   ]);
   checkPace(options);
   checkFlag("shared", options.shared);
-  const { channel = 0 } = options;
-  if (typeof channel === "string" && channel !== "gray") {
-    throw invalidOption(
-      "channel",
-      `must be a whole number of 0 or more, or "gray", but is ${show(channel)}`,
-    );
-  }
-  if (channel !== "gray") checkWhole("channel", channel, 0);
-  checkWhole("frame", options.frame ?? 0, 0);
-  checkWhole("series", options.series ?? 0, 0);
-  checkFlag("raw", options.raw);
-  if (![undefined, "nearest", "ignore"].includes(options.missingSlices)) {
-    throw invalidOption(
-      "missingSlices",
-      `must be nearest or ignore, but is ${show(options.missingSlices)}`,
-    );
-  }
-  if (options.axes === undefined) return options;
-  const axes = String(options.axes).toLowerCase();
-  if (!/^c?t?xyz?$/.test([...axes].sort().join(""))) {
-    throw invalid(
-      `axes must have y and x, and may have t, c and z, each once, but is ${show(options.axes)}`,
-    );
-  }
-  return { ...options, axes };
+  const { axes } = checkDeclared(options, READ_GRID_OPTIONS);
+  return axes === undefined ? options : { ...options, axes: String(axes).toLowerCase() };
 }
 
 export function gridFromSource(source: ByteSource, options: ReadGridOptions): Promise<GridFile> {
@@ -102,7 +75,12 @@ export function outgoingGrid(grid: Grid, given: WriteGridOptions["like"]): Outgo
   return { data: contiguousData(checked), shape: checked.shape, spacing, meta };
 }
 
-export const WRITE_OPTIONS = ["format", "like", "dtype", "compression", ...PACE_OPTIONS];
+export const WRITE_OPTIONS = [
+  "format",
+  "like",
+  ...Object.keys(WRITE_GRID_OPTIONS),
+  ...PACE_OPTIONS,
+];
 
 /** The grid as the format of this name is to store it. */
 export async function gridToStore(
@@ -118,9 +96,7 @@ export async function gridToStore(
       "is for TIFF, and other formats have their own: leave it out",
     );
   }
-  if (![undefined, "none", "deflate"].includes(compression)) {
-    throw invalidOption("compression", `must be none or deflate, but is ${show(compression)}`);
-  }
+  checkDeclared(options, WRITE_GRID_OPTIONS);
   const outgoing = outgoingGrid(grid, options.like);
   const data = await narrowed(outgoing.data, options);
   return { ...outgoing, data, compression, threads, onProgress: rising(onProgress) };

@@ -1,6 +1,6 @@
 // What it takes to join a grid's components with those of the grids beside it, without painting them.
 import { checkGrid, type Grid } from "../../core/grid.js";
-import type { Cpu } from "../../cpu/runtime.js";
+import { type Cpu, runSerially } from "../../cpu/runtime.js";
 import type { Choice } from "../choices.js";
 import { kernels } from "../kernels.generated.js";
 import { AT_BORDER } from "../kernels/layout.js";
@@ -31,7 +31,7 @@ export function summarise(
 ): Promise<Summary> {
   const grid = checkGrid(input);
   const steps = [grid.size[1] * grid.size[2], grid.size[2], 1];
-  return cpu.run(kernels, false, {}, async (job) => {
+  return runSerially(cpu, kernels, async (job) => {
     let sizes: Uint32Array | undefined;
     const noteSizes: Choice = (all) =>
       (sizes = all.filter(Boolean).map((size) => size % AT_BORDER));

@@ -4,7 +4,7 @@ import { slabsInto } from "../../cpu/cells.js";
 import { fillGrid } from "../../cpu/grid-calls.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import { pairedSlabsOf } from "../../cpu/paired-slabs.js";
-import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
+import { type CpuCaller, nestedIn, runInParallel } from "../../cpu/runtime.js";
 import { chooseAtBorder } from "../../label/choices.js";
 import { labelRuns } from "../../label/cpu/components.js";
 import { paintComponents, paintSlabs } from "../../label/cpu/paint.js";
@@ -42,7 +42,7 @@ async function labelPieces(
     relabelPieces: (options) =>
       relabel(nestedIn(job, 1), labels, { ...options, out: { data, shape: grid.shape } }),
     paint: (found) =>
-      nestedIn(job, 1).run(painting, true, undefined, (inner) => {
+      runInParallel(nestedIn(job, 1), painting, (inner) => {
         const [numbers, fillings] = [found.numbers, found.values].map((list) => {
           const address = inner.allocate(list.byteLength);
           inner.write(address, list);

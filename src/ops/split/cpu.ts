@@ -1,6 +1,6 @@
 import { type Grid, gridLike, type HostGrid, packedLayout } from "../../core/grid.js";
 import { runOnGrid } from "../../cpu/grid-calls.js";
-import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
+import { type CpuCaller, nestedIn, runInParallel } from "../../cpu/runtime.js";
 import { checkDistanceInput, sinkInto, transform } from "../../distance/cpu/transform.js";
 import { kernels as distanceKernels } from "../../distance/kernels.generated.js";
 import { Output } from "../../distance/kernels/output-kind.js";
@@ -21,7 +21,7 @@ export async function split(cpu: CpuCaller, input: Grid, options?: SplitOptions)
     const flood = new CpuFlood(job, grid, plan);
     const multiLabel = hasSeveralValues(
       plan.rule.byValue &&
-        (await nestedIn(job, 0).run(filterKernels, true, undefined, (inner) =>
+        (await runInParallel(nestedIn(job, 0), filterKernels, (inner) =>
           findExtremes(inner, grid, plan.rule),
         )),
     );
@@ -30,7 +30,7 @@ export async function split(cpu: CpuCaller, input: Grid, options?: SplitOptions)
       ...packedLayout(grid, "float32"),
       data: new Float32Array(data.buffer, data.byteOffset, data.length),
     };
-    await nestedIn(job, 0.15).run(distanceKernels, true, undefined, (inner) =>
+    await runInParallel(nestedIn(job, 0.15), distanceKernels, (inner) =>
       transform(
         inner,
         grid,

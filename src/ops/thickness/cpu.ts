@@ -1,6 +1,6 @@
 import { type Grid, packedLayout } from "../../core/grid.js";
 import { fillGrid } from "../../cpu/grid-calls.js";
-import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
+import { type CpuCaller, nestedIn, runInParallel } from "../../cpu/runtime.js";
 import { checkDistanceInput, sinkInto, transform } from "../../distance/cpu/transform.js";
 import { kernels as transforming } from "../../distance/kernels.generated.js";
 import { Output } from "../../distance/kernels/output-kind.js";
@@ -23,12 +23,12 @@ export async function thickness(
   return fillGrid(cpu, kernels, like, "float32", options, async (job, data) => {
     const squares = new Uint32Array(data.buffer, data.byteOffset, data.length);
     const metric = await fitSquares(plan, (scaled) =>
-      nestedIn(job, 0.3).run(transforming, true, {}, async (inner) => {
+      runInParallel(nestedIn(job, 0.3), transforming, async (inner) => {
         const sink = sinkInto(squares, Output.Squared);
         return !(await transform(inner, grid, scaled, sink));
       }),
     );
-    const { max } = await nestedIn(job, 0.02).run(filtering, true, {}, (inner) =>
+    const { max } = await runInParallel(nestedIn(job, 0.02), filtering, (inner) =>
       findExtremes(inner, { ...packedLayout(grid, "uint32"), data: squares }, finiteRule("uint32")),
     );
     const peak = Number(max);

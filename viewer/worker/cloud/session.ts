@@ -16,7 +16,6 @@ import type { Reading, Run, Shot } from "../../protocol.js";
 import { CLOUD_VIEWS } from "../../views/cloud/index.js";
 import { Session } from "../session.js";
 import { type Step, stepFor, timeOf } from "../step.js";
-import { noteFor } from "../wording.js";
 import { pointAt } from "./picking.js";
 import { keep, type Kept } from "./removal.js";
 import { type CloudStore, type Coloring, NOISE_COLOR } from "./store.js";
@@ -54,7 +53,7 @@ export class CloudSession extends Session<CloudSettings> {
       kind: "cloud",
       ...{ format, reading, size, unit, header, ...store.survey },
       engine: store.engine.info,
-      notes: notes.map(noteFor),
+      notes,
       attributes: Object.keys(file.attributes).filter((of) => file.attributes[of].length === size),
       drawsInWorker: store.sprites !== undefined,
     };

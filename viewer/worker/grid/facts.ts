@@ -2,7 +2,6 @@
 import { type EngineInfo, VicinalError } from "vicinal";
 import type { GridFile } from "vicinal/io";
 import type { GridFacts, Reading } from "../../protocol.js";
-import { noteFor } from "../wording.js";
 import { hasOnlySteps, LARGEST_SHOWN, levelsOf } from "./levels.js";
 
 const MARKS_NOTE =
@@ -38,7 +37,7 @@ export function describeGrid(
   return {
     kind: "grid",
     ...{ engine, format, reading, channels, frames, series, isFlat },
-    notes: [...notes.map(noteFor), ...(hasMarks ? [MARKS_NOTE] : [])],
+    notes: [...notes, ...(hasMarks ? [MARKS_NOTE] : [])],
     shape: grid.shape,
     spacing: grid.spacing,
     unit: grid.meta.unit,

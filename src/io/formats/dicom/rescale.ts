@@ -1,4 +1,5 @@
 import { allocate, type DType, dtypeOf, isFloat, type TypedArray } from "../../../core/dtype.js";
+import { rangeOf } from "../../../core/value-range.js";
 import { noDataNote, noted } from "../../notes.js";
 import type { GridMeta } from "../../types.js";
 import { floatTypeFor } from "../../binary/values.js";
@@ -11,12 +12,7 @@ function scaledType(stored: TypedArray, planes: Plane[], isPadded: boolean): DTy
     ({ scale, intercept }) => Number.isInteger(scale) && Number.isInteger(intercept),
   );
   if (!isWhole || isFloat(dtypeOf(stored))) return "float64";
-  let [min, max] = [Infinity, -Infinity];
-  for (let i = 0; i < stored.length; i++) {
-    const value = stored[i] as number;
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
+  const [min, max] = rangeOf(stored);
   const fits = (limit: number): boolean =>
     planes.every(({ scale, intercept, table }) =>
       (table ? [0xffff] : [min * scale + intercept, max * scale + intercept]).every(

@@ -1,5 +1,6 @@
 import { allocate, type DType, dtypeOf, type TypedArray } from "../../../core/dtype.js";
 import { showShape, toTriple } from "../../../core/grid.js";
+import { rangeOf } from "../../../core/value-range.js";
 import { byteViews, utf8 } from "../../binary/bytes.js";
 import { unsupported } from "../../faults.js";
 import { edgesOf, stepsOf, unitRatio } from "../../grid/geometry.js";
@@ -33,16 +34,12 @@ function inMrcType(data: TypedArray): TypedArray {
 /** Where there is a value that is not finite, these say in the standard's way that they are unknown. */
 function statisticsOf(data: TypedArray): { statistics: number[]; deviation: number } {
   const values = data as Float32Array;
-  let [min, max, sum, squares] = [Infinity, -Infinity, 0, 0];
-  for (let i = 0; i < values.length; i++) {
-    min = Math.min(min, values[i]);
-    max = Math.max(max, values[i]);
-    sum += values[i];
-  }
+  let [sum, squares] = [0, 0];
+  for (let i = 0; i < values.length; i++) sum += values[i];
   if (!Number.isFinite(sum)) return { statistics: [0, -1, -2], deviation: -1 };
   const mean = sum / values.length;
   for (let i = 0; i < values.length; i++) squares += (values[i] - mean) ** 2;
-  return { statistics: [min, max, mean], deviation: Math.sqrt(squares / values.length) };
+  return { statistics: [...rangeOf(values), mean], deviation: Math.sqrt(squares / values.length) };
 }
 
 /** MRC cannot turn or mirror a grid, so the origin of an affine that does would mislead. */
