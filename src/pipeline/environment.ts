@@ -28,7 +28,7 @@ export interface Environment extends JobFiles, Pick<CallOptions, "signal" | "onP
   hint(text: Wording, path?: string): void;
 }
 
-const isHandle = (pixels: Pixels): pixels is GpuGrid => "dispose" in pixels;
+export const isHandle = (pixels: Pixels): pixels is GpuGrid => "dispose" in pixels;
 
 /** On a GPU, a grid whose widest type fits one binding stays there from step to step. */
 export function workspaceOf(engine: Engine): Workspace {

@@ -72,6 +72,32 @@ function refuseFlatOutputs(step: CheckedStep, grid: GridValue): void {
   for (const user of step.users) if (user.source === step) refuseFlatOutputs(user, grid);
 }
 
+/** These steps, and all that lead to them. */
+function neededFor(wanted: readonly CheckedStep[]): Set<CheckedStep> {
+  const needed = new Set(wanted);
+  for (const step of needed) for (const source of sourcesOf(step)) needed.add(source);
+  return needed;
+}
+
+/** Each step's key is a text that names all the work that leads to its result. */
+function keysOf(steps: readonly CheckedStep[]): Map<CheckedStep, string> {
+  const keys = new Map<CheckedStep, string>();
+  // Writing a result leaves it as it is.
+  const keyOf = (step: CheckedStep): string =>
+    step.name === "write" ? keyOf(step.source!) : keys.get(step)!;
+  for (const step of steps) {
+    const links = Object.entries(step.links).map(([option, linked]) => [
+      option,
+      linked.map((one) => [one.as, keyOf(one)]),
+    ]);
+    keys.set(
+      step,
+      `${step.source ? keyOf(step.source) : ""}${toJson([step.name, step.options, links])}`,
+    );
+  }
+  return keys;
+}
+
 /** One pipeline's way through a runner. */
 interface Pass {
   readonly steps: readonly CheckedStep[];
@@ -91,25 +117,26 @@ export class StepRunner {
   private kept = new Map<string, StepResult>();
   private readonly made = new Set<Pixels>();
 
+  /**
+   * Runs the `wanted` steps and those that lead to them, but no `write` that is not wanted. The steps
+   * that do not run hold on to what an earlier run kept for them.
+   */
   async run(
     steps: readonly CheckedStep[],
     environment: Environment,
     keeps: Pass["keeps"] = () => false,
+    wanted = steps,
   ): Promise<Outcome> {
     const pass: Pass = { steps, environment, keeps, results: new Map(), facts: {} };
-    const keys = new Map<CheckedStep, string>();
+    const [keys, needed] = [keysOf(steps), neededFor(wanted)];
     const { results, facts } = pass;
+    const keptFor = (step: CheckedStep): StepResult | undefined => this.kept.get(keys.get(step)!);
     try {
-      for (const step of steps) {
-        const links = Object.entries(step.links).map(([option, linked]) => [
-          option,
-          linked.map((one) => [one.as, keys.get(one)]),
-        ]);
-        keys.set(
-          step,
-          `${step.source ? keys.get(step.source) : ""}${toJson([step.name, step.options, links])}`,
-        );
-        const result = this.kept.get(keys.get(step)!) ?? (await this.runStep(step, pass));
+      for (const step of steps.filter((one) => needed.has(one))) {
+        const result =
+          step.name === "write" && !wanted.includes(step)
+            ? { value: results.get(step.source!)!.value, reports: [], hints: [], milliseconds: 0 }
+            : (keptFor(step) ?? (await this.runStep(step, pass)));
         results.set(step, { ...result });
         for (const report of result.reports) Object.assign(facts, report.facts);
         for (const hint of result.hints) environment.hint(...hint);
@@ -118,7 +145,12 @@ export class StepRunner {
         }
         this.freeAllBut(...results.values(), ...this.kept.values());
       }
-      this.kept = new Map(steps.filter(keeps).map((step) => [keys.get(step)!, results.get(step)!]));
+      this.kept = new Map(
+        steps.filter(keeps).flatMap((step) => {
+          const result = results.get(step) ?? keptFor(step);
+          return result ? [[keys.get(step)!, result]] : [];
+        }),
+      );
     } finally {
       this.freeAllBut(...this.kept.values());
     }
@@ -128,7 +160,9 @@ export class StepRunner {
       summary: reports.findLast(({ summary }) => summary)?.summary ?? "done",
       details: reports.flatMap(({ details = [] }) => details),
       milliseconds: [...results.values()].reduce((sum, result) => sum + result.milliseconds, 0),
-      values: new Map(steps.filter(keeps).map((step) => [step, results.get(step)!.value!])),
+      values: new Map(
+        [...results].flatMap(([step, { value }]) => (keeps(step) ? [[step, value!]] : [])),
+      ),
     };
   }
 
@@ -243,7 +277,11 @@ export class StepRunner {
           onProgress: (fraction) => onProgress?.((long.indexOf(step) + fraction) / long.length),
         },
         files: environment,
-        expected: { kind: step.kind, isFirst: step === steps[0], isWritten: usesOf(step).writes.length > 0 },
+        expected: {
+          kind: step.kind,
+          isFirst: step === steps[0],
+          isWritten: usesOf(step).writes.length > 0,
+        },
         facts,
         isOnlyMeasured: this.isOnlyMeasured(step, pass),
         toHost: this.toHost,

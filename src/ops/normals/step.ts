@@ -8,9 +8,10 @@ import { counted } from "../../pipeline/text.js";
 import { CLOUDS, sizeOf } from "../../pipeline/values.js";
 import { NORMALS_OPTIONS } from "./plan.js";
 
+export const NORMAL_NEIGHBORS = 16;
+
 export const normals = defineStep({
-  summary:
-    "Fits a plane to each point's neighbours, 16 by default, and adds its normal and the curvature",
+  summary: `Fits a plane to each point's neighbours, ${NORMAL_NEIGHBORS} by default, and adds its normal and the curvature`,
   options: NORMALS_OPTIONS,
   takes: CLOUDS,
   gives: "annotated",
@@ -27,7 +28,7 @@ export const normals = defineStep({
         axis === 2 ? at * verticalStretch(cloud.file.meta) : at,
       );
     const { normals, curvature } = await run.hostEngine.normals(points, {
-      ...(options.radius === undefined && { k: 16 }),
+      ...(options.radius === undefined && { k: NORMAL_NEIGHBORS }),
       ...options,
       viewpoint,
       ...run.call,
