@@ -1,24 +1,12 @@
 // Makes a command's flags from the declarations of their options.
 import { type Command, InvalidArgumentError, Option as CommandOption } from "commander";
-import { described, type Option, type OptionKind, text } from "../core/declarations.js";
+import type { OptionKind } from "../core/declarations.js";
 import type { OptionNamer } from "../core/errors.js";
 import { expectationOf, helpOf } from "../pipeline/describe.js";
 import { decodeOption, toJson } from "../pipeline/option-text.js";
 import type { Flag, Flags } from "../pipeline/step.js";
+import { firstGiven, flagFor, type Given } from "../presets/flags.js";
 import { isRefusal, UsageError } from "./failure.js";
-
-/** The flags that were given, by their names in camel case. */
-export type Given = Readonly<Record<string, unknown>>;
-
-export function flagFor(name: string): string {
-  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-}
-
-/** The first of these flags that was given, as it is typed. */
-export function firstGiven(given: object, names: readonly string[]): string | undefined {
-  const name = names.find((one) => (given as Given)[one] !== undefined);
-  return name && flagFor(name);
-}
 
 function placeholderOf({ kind, choices = [], list, placeholder }: Flag): string {
   const kinds: Partial<Record<OptionKind, string>> = {
@@ -65,7 +53,8 @@ export function describeFlag(name: string, flag: Flag): { usage: string; help: s
   const isNegated = fallback === true;
   const isLong = flag.choices && placeholderOf(flag).length > LONGEST_PLACEHOLDER;
   const value = isLong ? "value" : placeholderOf(flag);
-  const long = kind === "flag" ? flagFor(isNegated ? `no-${name}` : name) : `${flagFor(name)} <${value}>`;
+  const long =
+    kind === "flag" ? flagFor(isNegated ? `no-${name}` : name) : `${flagFor(name)} <${value}>`;
   const help = `${isNegated ? "Turns this off: " : ""}${helpOf(flag)}${isLong ? ` Give ${expectationOf(flag)}.` : ""}`;
   return {
     usage: short ? `-${short}, ${long}` : long,
@@ -114,14 +103,4 @@ export function givenOf(command: Command, groups: Readonly<Record<string, Flags>
 export function namerOf(command: Command): OptionNamer {
   return (option) =>
     command.options.some(({ long }) => long === flagFor(option)) ? flagFor(option) : option;
-}
-
-/** A flag that names a file. */
-export function file(placeholder: string, help: string, more?: Partial<Flag>): Flag {
-  return { ...described(text(), help), placeholder, ...more };
-}
-
-/** A step's option as a flag, which may have another name. */
-export function flagOf(option: Option, more: Partial<Flag>): Flag {
-  return { ...option, help: helpOf(option), ...more };
 }

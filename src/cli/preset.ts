@@ -1,5 +1,6 @@
-// A command that computes is a preset: its flags are turned into a pipeline, which the runner runs.
+// Makes a command of a preset: its flags are turned into a pipeline, which the runner runs.
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Command } from "commander";
 import { VicinalError, type Wording } from "../core/errors.js";
 import { utf8 } from "../io/binary/bytes.js";
@@ -7,24 +8,14 @@ import { writeWhole } from "../node/whole-file.js";
 import { checkPipeline } from "../pipeline/check.js";
 import { defaultFiles } from "../pipeline/files.node.js";
 import { endingOf, FORMATS } from "../pipeline/paths.js";
-import type { Flags } from "../pipeline/step.js";
-import { Chain } from "./chain.js";
+import type { Preset } from "../presets/preset.js";
+import { Chain } from "../presets/chain.js";
 import { setWording, UsageError } from "./failure.js";
-import { addFlags, file, type Given, givenOf, namerOf } from "./flags.js";
-import { RUN_FLAGS, type RunFlags, SUMMARY_FLAGS } from "./run/flags.js";
+import { file } from "../presets/flags.js";
+import { addFlags, givenOf, namerOf } from "./flags.js";
+import { RUN_FLAGS, type RunFlags, SUMMARY_FLAGS } from "../presets/run-flags.js";
+import { isFolder } from "./run/chunks.js";
 import { runJobs } from "./run/jobs.js";
-
-export interface Preset {
-  readonly summary: string;
-  readonly description: string;
-  /** The help of each argument. The first is the input, or a list of inputs. */
-  readonly arguments: Readonly<Record<string, string>>;
-  /** By heading. */
-  readonly flags: Readonly<Record<string, Flags>>;
-  build(chain: Chain, given: Given, inputs: string[], others: string[]): void | Promise<void>;
-}
-
-export const MANY_INPUTS = "With several inputs, {name} in a path stands for each input's name.";
 
 export function flagsOf({ flags }: Preset): Preset["flags"] {
   const savePipeline = file("json", "Also writes the command's pipeline, for vicinal run.");
@@ -65,7 +56,7 @@ async function save(path: string, text: string, inputs: readonly string[]): Prom
 async function run(preset: Preset, command: Command): Promise<void> {
   const given = givenOf(command, flagsOf(preset));
   const [first, ...others] = command.processedArgs as [string | string[], ...string[]];
-  const [inputs, chain] = [[first].flat(), new Chain(given)];
+  const [inputs, chain] = [[first].flat(), new Chain(given, { isFolder, resolve })];
   const word = (text: VicinalError | Wording): string => chain.word(text, namerOf(command));
   setWording(word);
   await preset.build(chain, given, inputs, others);

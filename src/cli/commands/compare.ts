@@ -12,8 +12,8 @@ import {
   readCloudInput,
   readOther,
   writeCloudOutput,
-} from "../cloud/flags.js";
-import { file, firstGiven, type Given } from "../flags.js";
+} from "../../presets/cloud/flags.js";
+import { file, firstGiven, type Given } from "../../presets/flags.js";
 import {
   addSteps,
   ALL_GROUPS,
@@ -23,8 +23,8 @@ import {
   readInput,
   SPACING_FLAGS,
   stepFlags,
-} from "../grid/flags.js";
-import type { Preset } from "../preset.js";
+} from "../../presets/grid/flags.js";
+import type { Preset } from "../../presets/preset.js";
 import { isFolder } from "../run/chunks.js";
 import { EITHER_FLAGS } from "./convert.js";
 

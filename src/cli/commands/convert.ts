@@ -2,7 +2,7 @@
 import { described, flag } from "../../core/declarations.js";
 import { CONNECTIVITY_OPTIONS } from "../../label/plan.js";
 import { GRID_WRITING } from "../../pipeline/steps/write.js";
-import { CLOUD_FILE_FLAGS, CLOUD_OUTPUT_FLAGS } from "../cloud/flags.js";
+import { CLOUD_FILE_FLAGS, CLOUD_OUTPUT_FLAGS } from "../../presets/cloud/flags.js";
 import {
   addSteps,
   ALL_GROUPS,
@@ -10,8 +10,8 @@ import {
   READING_FLAGS,
   stepFlags,
   WRAPPING_FLAGS,
-} from "../grid/flags.js";
-import { MANY_INPUTS, type Preset } from "../preset.js";
+} from "../../presets/grid/flags.js";
+import { MANY_INPUTS, type Preset } from "../../presets/preset.js";
 
 export const EITHER_FLAGS = {
   ...READING_FLAGS,

@@ -9,7 +9,7 @@ import { thoroughTest } from "../doctor/thorough.js";
 import { EXIT, isRefusal } from "../failure.js";
 import { addFlags } from "../flags.js";
 import { openGpu } from "../run/backend.js";
-import { RUN_FLAGS, type RunFlags } from "../run/flags.js";
+import { RUN_FLAGS, type RunFlags } from "../../presets/run-flags.js";
 import { copyRateOf } from "../run/gpu-speed.js";
 import { Progress } from "../run/progress.js";
 

@@ -21,12 +21,12 @@ import {
   toCloud,
 } from "../../pipeline/steps/read.js";
 import { counted } from "../../pipeline/text.js";
-import { CLOUD_FILE_FLAGS } from "../cloud/flags.js";
+import { CLOUD_FILE_FLAGS } from "../../presets/cloud/flags.js";
 import { isRefusal } from "../failure.js";
 import { addFlags, givenOf, namerOf } from "../flags.js";
-import { GRID_FILE_FLAGS } from "../grid/flags.js";
+import { GRID_FILE_FLAGS } from "../../presets/grid/flags.js";
 import { LARGE_ZARR_PIXELS } from "../run/chunks.js";
-import { RUN_FLAGS } from "../run/flags.js";
+import { RUN_FLAGS } from "../../presets/run-flags.js";
 import { runJobs } from "../run/jobs.js";
 
 type Outcome = Required<StepReport>;

@@ -5,8 +5,9 @@ import { withFile } from "../../node/file-source.js";
 import { checkPipeline } from "../../pipeline/check.js";
 import { misuse, worded } from "../../pipeline/errors.js";
 import { addFlags, givenOf, namerOf } from "../flags.js";
-import { checkSummary, MANY_INPUTS } from "../preset.js";
-import { CHUNK_FLAGS, RUN_FLAGS, SUMMARY_FLAGS } from "../run/flags.js";
+import { MANY_INPUTS } from "../../presets/preset.js";
+import { checkSummary } from "../preset.js";
+import { CHUNK_FLAGS, RUN_FLAGS, SUMMARY_FLAGS } from "../../presets/run-flags.js";
 import { runJobs } from "../run/jobs.js";
 
 const FLAGS = {

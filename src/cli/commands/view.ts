@@ -7,7 +7,7 @@ import { describeZarr, readGrid } from "vicinal/node";
 import { described, flag, whole } from "../../core/declarations.js";
 import { toJson } from "../../pipeline/option-text.js";
 import { addFlags } from "../flags.js";
-import { RUN_FLAGS, type RunFlags } from "../run/flags.js";
+import { RUN_FLAGS, type RunFlags } from "../../presets/run-flags.js";
 import { createViewerServer, HOST } from "../viewer-server.js";
 
 interface Flags extends RunFlags {
@@ -30,9 +30,10 @@ async function filesOf(path: string): Promise<string[]> {
     throw new VicinalError("unsupported-format", message);
   }
   if (!statSync(path).isDirectory() && !MAY_HAVE_PARTS.test(path)) return [path];
-  // Any series of a folder of DICOM brings the files of all.
+  // Any series of a folder of DICOM brings the files of all. The page asks what to do about a gap.
   const series = statSync(path).isDirectory() ? 0 : undefined;
-  return (await readGrid(path, { channel: 0, frame: 0, series })).meta.files!;
+  return (await readGrid(path, { channel: 0, frame: 0, series, missingSlices: "ignore" })).meta
+    .files!;
 }
 
 async function view(path: string | undefined, flags: Flags): Promise<void> {

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import { described, whole } from "../../core/declarations.js";
 import { printable } from "../failure.js";
-import { addFlags, file, flagOf } from "../flags.js";
+import { file, flagOf } from "../../presets/flags.js";
+import { addFlags } from "../flags.js";
 import { loadChunked, machineOptions } from "../run/chunks.js";
-import { ENGINE_FLAGS, MACHINE_FLAGS, RUN_FLAGS, type RunFlags } from "../run/flags.js";
+import { ENGINE_FLAGS, MACHINE_FLAGS, RUN_FLAGS, type RunFlags } from "../../presets/run-flags.js";
 import { interruption } from "../run/interruption.js";
 
 const FLAGS = {

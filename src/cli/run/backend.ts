@@ -6,7 +6,7 @@ import type { GpuEngine, GpuOptions } from "../../engine/gpu.js";
 import type { Engine } from "../../engine/operations.js";
 import type { Work } from "../../pipeline/step.js";
 import { isRefusal } from "../failure.js";
-import type { RunFlags } from "./flags.js";
+import type { RunFlags } from "../../presets/run-flags.js";
 import { copyRateOf } from "./gpu-speed.js";
 
 // Measured figures, rounded.

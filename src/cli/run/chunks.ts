@@ -11,8 +11,8 @@ import { Job } from "../../pipeline/batch.js";
 import { inStep, PipelineError } from "../../pipeline/errors.js";
 import { isZarrName } from "../../pipeline/paths.js";
 import { type CheckedStep, picked } from "../../pipeline/step.js";
-import { firstGiven } from "../flags.js";
-import type { RunFlags } from "./flags.js";
+import { firstGiven } from "../../presets/flags.js";
+import type { RunFlags } from "../../presets/run-flags.js";
 
 /** Loads the chunked calls, and checks the one flag that takes them to check. */
 export async function loadChunked({ memory }: RunFlags): Promise<typeof Chunked> {

@@ -13,7 +13,7 @@ import type { CheckedStep, StepReport } from "../../pipeline/step.js";
 import { EXIT, isRefusal, printable, printFailure } from "../failure.js";
 import { Engines } from "./backend.js";
 import { loadChunked, machineOptions, needsChunks } from "./chunks.js";
-import type { RunFlags } from "./flags.js";
+import type { RunFlags } from "../../presets/run-flags.js";
 import { interruption, withOrderlyExit } from "./interruption.js";
 import { Progress } from "./progress.js";
 

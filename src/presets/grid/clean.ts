@@ -1,6 +1,6 @@
 // The command `clean`.
 import { CONNECTIVITY_OPTIONS } from "../../label/plan.js";
-import { UsageError } from "../failure.js";
+import { misuse } from "../../pipeline/errors.js";
 import { MANY_INPUTS, type Preset } from "../preset.js";
 import {
   addSteps,
@@ -32,7 +32,7 @@ export const clean: Preset = {
   },
   build(chain, given) {
     if (!hasSteps(given, ["part", ...GROUPS]))
-      throw new UsageError("there is nothing to do: give a step, such as --min-size 30");
+      throw misuse("there is nothing to do: give a step, such as --min-size 30");
     addSteps(readInput(chain), ["part"]);
     const since = chain.name("before");
     addSteps(chain, GROUPS, { perLabel: true });

@@ -1,6 +1,6 @@
 // What `label` and `measure` can tell of labels.
-import { basename, resolve } from "node:path";
 import { described, list, whole } from "../../core/declarations.js";
+import { baseName } from "../../io/binary/source.js";
 import { COLUMN_OPTIONS } from "../../ops/measure/plan.js";
 import { NAME_PLACEHOLDERS, pathFor, stemOf } from "../../pipeline/paths.js";
 import { picked } from "../../pipeline/step.js";
@@ -28,7 +28,7 @@ export const TABLE_FLAGS = {
 
 /** A file's name without what changes from input to input, so that all inputs get the same columns. */
 function nameOf(pattern: string): string {
-  return stemOf(basename(pattern.replace(NAME_PLACEHOLDERS, "_$2"))).replace(
+  return stemOf(baseName(pattern.replace(NAME_PLACEHOLDERS, "_$2"))).replace(
     /^[-_. ]+|[-_. ]+$/g,
     "",
   );
@@ -49,13 +49,15 @@ export function readIntensities(chain: Chain, inputs: readonly string[]): string
     intensityChannel,
     intensityFrame,
   } = chain.given as { intensity?: string[]; intensityChannel?: number[]; intensityFrame?: number };
+  const { paths } = chain;
   const names = patterns?.map(nameOf) ?? [];
   const areApart = new Set(names).size === names.length && names.every(Boolean);
   const channels = [...new Set<number | undefined>(intensityChannel ?? [undefined])];
   return patterns?.flatMap((pattern, at) => {
     // The input's own flags hold for the intensity only where that is the input.
     const isInput = inputs.every(
-      (input) => resolve(pathFor(pattern, basename(resolve(input)))) === resolve(input),
+      (input) =>
+        paths.resolve(pathFor(pattern, baseName(paths.resolve(input)))) === paths.resolve(input),
     );
     const own = isInput ? picked(GRID_FILE_FLAGS, chain.given) : {};
     return channels.map((channel) => {

@@ -12,6 +12,15 @@ interface Entry {
   readonly flags: Readonly<Record<string, string>>;
 }
 
+/** What a preset may ask about the paths that it is given. */
+export interface Paths {
+  isFolder(path: string): boolean;
+  /** Gives the same text for two paths of one file. */
+  resolve(path: string): string;
+}
+
+const PLAIN_NAMES: Paths = { isFolder: () => false, resolve: (path) => path };
+
 export class Chain {
   /** The path of each flag that names an output. */
   readonly outputs = new Map<string, string>();
@@ -19,7 +28,10 @@ export class Chain {
   /** The step whose result the next one takes. */
   private current?: Entry;
 
-  constructor(readonly given: Given) {}
+  constructor(
+    readonly given: Given,
+    readonly paths = PLAIN_NAMES,
+  ) {}
 
   add(step: string, options: object = {}, flags: Entry["flags"] = {}): this {
     const isApart = step !== "read" && this.current !== this.entries.at(-1);
@@ -69,6 +81,19 @@ export class Chain {
   /** Writes what a step without options makes of the current result. */
   writeFrom(flag: string, step: string): this {
     return this.write(flag, () => this.add(step, {}, { step: flag }));
+  }
+
+  /**
+   * Goes on with the steps of a second command, which names no result. In place of its input, it takes
+   * what this one writes to `output`, or else this one's input.
+   */
+  append(next: Chain): this {
+    this.current = this.entries.find(({ flags }) => flags.path === "output") ?? this.entries[0];
+    for (const { data, flags } of next.entries.slice(1)) {
+      const options = Object.entries(data).filter(([, value]) => value !== undefined);
+      this.add(data.step as string, Object.fromEntries(options), flags);
+    }
+    return this;
   }
 
   /** A pipeline file, with a line for each step. */

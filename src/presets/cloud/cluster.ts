@@ -3,12 +3,12 @@ import { described, finite, positive } from "../../core/declarations.js";
 import { FIT_PLANE_OPTIONS } from "../../ops/fit-plane/plan.js";
 import { STEPS } from "../../pipeline/check.js";
 import { TILE_WRITING } from "../../pipeline/steps/write.js";
-import { UsageError } from "../failure.js";
-import { file, flagOf, type Given } from "../flags.js";
+import { misuse } from "../../pipeline/errors.js";
+import type { Chain } from "../chain.js";
+import { file, flagOf } from "../flags.js";
 import { output } from "../grid/flags.js";
 import { MANY_INPUTS, type Preset } from "../preset.js";
-import { isFolder } from "../run/chunks.js";
-import { SCALE_FLAGS } from "../run/flags.js";
+import { SCALE_FLAGS } from "../run-flags.js";
 import {
   CLOUD_FLAGS,
   CLOUD_INPUTS,
@@ -33,14 +33,13 @@ const STANDING_FLAGS = {
 };
 
 /** Whether the inputs are folders of tiles, which are all or none of them. */
-function namesTiles(inputs: readonly string[], { tileFormat }: Given): boolean {
+function namesTiles(inputs: readonly string[], { given: { tileFormat }, paths }: Chain): boolean {
+  const isFolder = (path: string): boolean => paths.isFolder(path);
   const [folder, other] = [inputs.find(isFolder), inputs.find((input) => !isFolder(input))];
   if (folder === undefined && tileFormat)
-    throw new UsageError(
-      "--tile-format is for a folder of tiles: name a file's format by its ending",
-    );
+    throw misuse("--tile-format is for a folder of tiles: name a file's format by its ending");
   if (folder && other)
-    throw new UsageError(`${other} does not go with ${folder}, a folder of tiles: leave it out`);
+    throw misuse(`${other} does not go with ${folder}, a folder of tiles: leave it out`);
   return folder !== undefined;
 }
 
@@ -62,7 +61,7 @@ export const cluster: Preset = {
     "Beyond memory, for tiles": { ...SCALE_FLAGS, ...TILE_WRITING },
   },
   build(chain, given, inputs) {
-    const tileFormat = namesTiles(inputs, given) ? (given.tileFormat ?? "las") : undefined;
+    const tileFormat = namesTiles(inputs, chain) ? (given.tileFormat ?? "las") : undefined;
     readCloudInput(chain);
     if (given.aboveGround !== undefined)
       chain.addFrom("aboveGround", STANDING_FLAGS, {}, { step: "aboveGround" });

@@ -3,10 +3,10 @@ import { described, flag } from "../../core/declarations.js";
 import { BORDER_OPTIONS, DISTANCE_OPTIONS } from "../../distance/plan.js";
 import { CONNECTIVITY_OPTIONS } from "../../label/plan.js";
 import { FACES } from "../../ops/geodesic-distance/tortuosity.js";
-import { UsageError } from "../failure.js";
+import { misuse } from "../../pipeline/errors.js";
 import { file, firstGiven, flagOf, type Given } from "../flags.js";
 import { MANY_INPUTS, type Preset } from "../preset.js";
-import { CHUNK_FLAGS } from "../run/flags.js";
+import { CHUNK_FLAGS } from "../run-flags.js";
 import {
   addSteps,
   ALL_GROUPS,
@@ -73,7 +73,7 @@ export const distance: Preset = {
     const { from, connectivity, signed, squared } = given as Given & { from?: string };
     const face = FACES.find((name) => name === from?.toLowerCase());
     if (!face && !firstGiven(given, ["output", "nearest", "preview"]))
-      throw new UsageError("there is nothing to write: give -o, such as -o distance.tif");
+      throw misuse("there is nothing to write: give -o, such as -o distance.tif");
     addSteps(readInput(chain), ALL_GROUPS);
     chain.aside(() => {
       if (from === undefined)

@@ -7,8 +7,8 @@ import {
   type OptionsOf,
   orElse,
   whole,
-} from "../../core/declarations.js";
-import { file } from "../flags.js";
+} from "../core/declarations.js";
+import { file } from "./flags.js";
 
 export const ENGINE_FLAGS = {
   backend: described(

@@ -8,7 +8,7 @@ import { picked } from "../../pipeline/step.js";
 import { Chain } from "../chain.js";
 import { file, firstGiven, flagOf } from "../flags.js";
 import { MANY_INPUTS, type Preset } from "../preset.js";
-import { CHUNK_FLAGS } from "../run/flags.js";
+import { CHUNK_FLAGS } from "../run-flags.js";
 import {
   addSteps,
   GRID_INPUTS,

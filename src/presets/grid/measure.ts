@@ -1,7 +1,7 @@
 // The command `measure`.
 import { file } from "../flags.js";
 import { MANY_INPUTS, type Preset } from "../preset.js";
-import { CHUNK_FLAGS } from "../run/flags.js";
+import { CHUNK_FLAGS } from "../run-flags.js";
 import { addSteps, GRID_INPUTS, readBeside, READING_FLAGS, readInput, stepFlags } from "./flags.js";
 import { addTables, readIntensities, TABLE_FLAGS } from "./tables.js";
 
