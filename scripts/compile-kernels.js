@@ -18,6 +18,9 @@ const FLAGS = [
 /** The import of `env.memory`, up to its flags, which say "shared, with a maximum". */
 const MEMORY_IMPORT = Buffer.from("\x03env\x06memory\x02\x03", "latin1");
 
+/** These kernels are instantiated synchronously, so they are embedded without compression. */
+const UNCOMPRESSED = [join("src", "io", "printing", "kernels")];
+
 const filesIn = (folder) => readdirSync(folder).map((file) => join(folder, file));
 
 /** A folder of kernels, and those that it imports from. */
@@ -60,11 +63,18 @@ function moduleSource(folder, binary) {
       .filter(({ kind }) => kind === wanted)
       .map(({ name }) => `"${name}"`)
       .join(" | ");
+  const memoryFlagsAt = binary.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length - 1;
+  if (UNCOMPRESSED.includes(folder)) {
+    return `export type Kernel = ${namesOf("function")};
+export const memoryFlagsAt: number = ${memoryFlagsAt};
+export const binary: string = "${binary.toString("base64")}";
+`;
+  }
   return `import type { KernelModule } from "${space}";
 export type Kernel = ${namesOf("function")};
 export type Uniform = ${namesOf("global")};
 export const kernels: KernelModule<Kernel, Uniform> = {
-  memoryFlagsAt: ${binary.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length - 1},
+  memoryFlagsAt: ${memoryFlagsAt},
   base64: "${deflateSync(binary, { level: 9 }).toString("base64")}",
 };
 `;

@@ -1,5 +1,6 @@
 // Results as the columns of a CSV file, named by axis.
 import { checkCloud, type Points } from "../core/cloud.js";
+import type { NumberArray } from "../core/dtype.js";
 import { invalid, show } from "../core/errors.js";
 import type { Clusters } from "../core/cloud.js";
 import { checkFlag, checkKeys } from "../core/options.js";
@@ -15,10 +16,17 @@ function column(count: number, valueAt: (row: number) => number): Float64Array {
   return values;
 }
 
-function shapeColumns(shapes: Partial<ShapeColumns>, count: number, rank: number): TableColumns {
+/** Takes every `stride`th value from `first` on, times `scale`. */
+function strided(values: NumberArray, first: number, stride: number, scale = 1): Float64Array {
+  const taken = new Float64Array(values.length / stride);
+  for (let row = 0; row < taken.length; row++) taken[row] = values[first + row * stride] * scale;
+  return taken;
+}
+
+function shapeColumns(shapes: Partial<ShapeColumns>, rank: number): TableColumns {
   const { surface, roundness, axes, euler, inscribedRadius, onBorder, feret, solidity } = shapes;
   const lengths = (rank === 2 ? ["major", "minor"] : ["major", "middle", "minor"]).map(
-    (name, i) => [`axis_${name}`, axes && column(count, (row) => axes[row * rank + i])],
+    (name, i) => [`axis_${name}`, axes && strided(axes, i, rank)],
   );
   const all = {
     [rank === 2 ? "perimeter" : "surface"]: surface,
@@ -26,7 +34,7 @@ function shapeColumns(shapes: Partial<ShapeColumns>, count: number, rank: number
     ...Object.fromEntries(lengths),
     euler,
     // Distances are float32, and would be written with digits that they do not have.
-    inscribed_radius: inscribedRadius && Float32Array.from(inscribedRadius),
+    inscribed_radius: inscribedRadius && new Float32Array(inscribedRadius),
     on_border: onBorder,
     feret,
     solidity,
@@ -54,9 +62,8 @@ export function regionColumns(
   const positions = { centroid, box_min: table.boxMin, box_max: table.boxMax };
   for (const [name, values] of Object.entries(positions)) {
     axes.forEach((axis, i) => {
-      const cells = column(count, (row) => values[row * rank + i]);
-      columns[`${name}_${axis}`] = cells;
-      if (spacing) columns[`${name}_${axis}_physical`] = cells.map((at) => at * spacing[i]);
+      columns[`${name}_${axis}`] = strided(values, i, rank);
+      if (spacing) columns[`${name}_${axis}_physical`] = strided(values, i, rank, spacing[i]);
     });
   }
   meta.affine?.slice(0, 3).forEach((weights, i) => {
@@ -69,11 +76,10 @@ export function regionColumns(
   });
   for (let i = 0; i < rank; i++) {
     for (let j = i; j < rank; j++) {
-      const valueAt = (row: number): number => covariance[(row * rank + i) * rank + j];
-      columns[`covariance_${axes[i]}${axes[j]}`] = column(count, valueAt);
+      columns[`covariance_${axes[i]}${axes[j]}`] = strided(covariance, i * rank + j, rank * rank);
     }
   }
-  if (table.shapes) Object.assign(columns, shapeColumns(table.shapes, count, rank));
+  if (table.shapes) Object.assign(columns, shapeColumns(table.shapes, rank));
   for (const [name, values] of Object.entries(intensity ?? {}))
     columns[`intensity_${name}`] = values;
   const { tiepoints, pixelScale, transformation } = meta.tiff?.geoTags ?? {};

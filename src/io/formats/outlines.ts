@@ -1,73 +1,87 @@
 // Outlines as GeoJSON and as SVG.
-import { dtypeOf } from "../../core/dtype.js";
+import { dtypeOf, isFloat } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
 import type { Outlines } from "../../core/outlines.js";
 import { utf8 } from "../binary/bytes.js";
 import { unsupported } from "../faults.js";
 import { placementOf } from "../grid/placement.js";
+import {
+  type LabelRange,
+  labelRanges,
+  storeCoordinates,
+  storePaths,
+} from "../printing/outlines.js";
+import { type Printer, withPrinter } from "../printing/printer.js";
+import { printRows, type StoredColumn, storeList, storeNumbers } from "../printing/rows.js";
 import type { GridMeta, WriteOutlinesOptions } from "../types.js";
 import { crsMemberOf } from "./geojson-crs.js";
 
-/** Text is handed on in parts of about this many characters. */
-const PART_LENGTH = 2 ** 20;
-
-function itemsOf(offsets: Uint32Array, at: number): number[] {
-  return Array.from({ length: offsets[at + 1] - offsets[at] }, (_, item) => offsets[at] + item);
+/** A float label has all the digits of a float64, and stands between `quote`s unless it is finite. */
+function storeLabels(
+  printer: Printer,
+  { label }: Outlines,
+  range: LabelRange,
+  quote: string,
+): StoredColumn {
+  const labels = label.subarray(...range);
+  if (!isFloat(dtypeOf(labels))) return storeNumbers(printer, labels);
+  const values = Array.from(labels as Float64Array, (value) =>
+    Number.isFinite(value) ? value || 0 : String(value),
+  );
+  return storeList<string>(printer, values, (text) => quote + text + quote);
 }
 
-function* geoJsonOf(outlines: Outlines, meta: Partial<GridMeta>): Generator<string> {
-  const { count, label, polygonOffsets, ringOffsets, pointOffsets, xy } = outlines;
-  const rows = placementOf(meta);
-  const isMirrored = rows[0][0] * rows[1][1] < rows[0][1] * rows[1][0];
-  const positionOf = (point: number): number[] =>
-    rows.map(([x, y, at]) => x * xy[2 * point] + y * xy[2 * point + 1] + at);
-  const ringOf = (ring: number): number[][] => {
-    const positions = itemsOf(pointOffsets, ring).map(positionOf);
-    return isMirrored ? positions.reverse() : positions;
-  };
-  yield `{"type":"FeatureCollection",${crsMemberOf(meta)}"features":[`;
-  for (let row = 0; row < count; row++) {
-    const polygons = itemsOf(polygonOffsets, row).map((at) => itemsOf(ringOffsets, at).map(ringOf));
-    const geometry =
-      polygons.length === 1
-        ? { type: "Polygon", coordinates: polygons[0] }
-        : { type: "MultiPolygon", coordinates: polygons };
-    const value = Math.abs(Number(label[row])) < Infinity ? label[row] : `"${label[row]}"`;
-    yield `${row > 0 ? "," : ""}\n{"type":"Feature","properties":{"label":${value}},`;
-    yield `"geometry":${JSON.stringify(geometry)}}`;
+function* geoJsonOf(outlines: Outlines, meta: Partial<GridMeta>): Generator<Uint8Array> {
+  const { polygonOffsets } = outlines;
+  const placement = placementOf(meta);
+  yield utf8(`{"type":"FeatureCollection",${crsMemberOf(meta)}"features":[`);
+  for (const range of labelRanges(outlines)) {
+    const [first, end] = range;
+    const types = Array.from(polygonOffsets.subarray(first, end), (offset, row) =>
+      polygonOffsets[first + row + 1] - offset === 1 ? "Polygon" : "MultiPolygon",
+    );
+    const features = withPrinter((printer) => {
+      const template = [
+        ',\n{"type":"Feature","properties":{"label":',
+        storeLabels(printer, outlines, range, '"'),
+        '},"geometry":{"type":"',
+        storeList(printer, types, String),
+        '","coordinates":',
+        storeCoordinates(printer, outlines, range, placement),
+        "}}",
+      ];
+      return printRows(printer, template, end - first);
+    });
+    // No comma goes before the first feature.
+    yield first === 0 ? features.subarray(1) : features;
   }
-  yield "\n]}\n";
+  yield utf8("\n]}\n");
 }
 
 const GOLDEN_ANGLE = 137.508;
 
 /** In cells, with the image's corner at 0, so that it lies on top of the image. */
-function* svgOf(outlines: Outlines, [height, width]: readonly number[]): Generator<string> {
-  const { count, label, polygonOffsets, ringOffsets, pointOffsets, xy } = outlines;
-  const pathOf = (ring: number): string => {
-    const points = itemsOf(pointOffsets, ring).slice(0, -1);
-    return `M${points.map((at) => `${xy[2 * at] + 0.5} ${xy[2 * at + 1] + 0.5}`).join(" ")}Z`;
-  };
-  yield `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" `;
-  yield `viewBox="0 0 ${width} ${height}" fill-opacity="0.3" stroke-width="0.5">\n`;
-  for (let row = 0; row < count; row++) {
-    const rings = itemsOf(polygonOffsets, row).flatMap((polygon) => itemsOf(ringOffsets, polygon));
-    const colour = `hsl(${Math.round((row * GOLDEN_ANGLE) % 360)},75%,45%)`;
-    yield `<path id="label-${label[row]}" fill="${colour}" stroke="${colour}" `;
-    yield `d="${rings.map(pathOf).join("")}"/>\n`;
+function* svgOf(outlines: Outlines, [height, width]: readonly number[]): Generator<Uint8Array> {
+  yield utf8(
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" ` +
+      `viewBox="0 0 ${width} ${height}" fill-opacity="0.3" stroke-width="0.5">\n`,
+  );
+  for (const range of labelRanges(outlines)) {
+    const [first, end] = range;
+    const hues = new Uint16Array(end - first).map((_, row) =>
+      Math.round(((first + row) * GOLDEN_ANGLE) % 360),
+    );
+    yield withPrinter((printer) => {
+      const colour = ["hsl(", storeNumbers(printer, hues), ",75%,45%)"];
+      const template = [
+        ...['<path id="label-', storeLabels(printer, outlines, range, "")],
+        ...['" fill="', ...colour, '" stroke="', ...colour],
+        ...['" d="', storePaths(printer, outlines, range), '"/>\n'],
+      ];
+      return printRows(printer, template, end - first);
+    });
   }
-  yield "</svg>\n";
-}
-
-function* inParts(texts: Iterable<string>): Generator<Uint8Array> {
-  let part = "";
-  for (const text of texts) {
-    part += text;
-    if (part.length < PART_LENGTH) continue;
-    yield utf8(part);
-    part = "";
-  }
-  yield utf8(part);
+  yield utf8("</svg>\n");
 }
 
 /** `format` is a format's name, or a path that ends in it. */
@@ -79,12 +93,11 @@ export function writeOutlines(
   if (!dtypeOf(outlines?.pointOffsets as unknown)) {
     throw invalid(`outlines must be a result of outlines, but is ${show(outlines)}`);
   }
-  if (/(^|\.)(geo)?json$/i.test(String(format)))
-    return inParts(geoJsonOf(outlines, like?.meta ?? {}));
+  if (/(^|\.)(geo)?json$/i.test(String(format))) return geoJsonOf(outlines, like?.meta ?? {});
   if (!/(^|\.)svg$/i.test(String(format))) {
     throw unsupported(`outlines cannot be written as ${format}: use .geojson or .svg`);
   }
   if (like?.shape?.length !== 2)
     throw invalid("an SVG needs the image's size: pass the image as like");
-  return inParts(svgOf(outlines, like.shape));
+  return svgOf(outlines, like.shape);
 }

@@ -11,19 +11,24 @@ import {
 } from "../../cloud/columns.js";
 import { unsupported } from "../../faults.js";
 import { parseNumber } from "../../binary/lines.js";
+import { withPrinter } from "../../printing/printer.js";
+import { printRows, storeList, storeNumbers } from "../../printing/rows.js";
 import { snapToDecimals } from "../las/scaling.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import type { FileFormat, TableColumns } from "../../types.js";
 
 type Cells = TableColumns[string];
 
-const ROWS_A_PART = 1 << 13;
+const VALUES_PER_PART = 1 << 17;
+/** Text of this form, which most names have, needs no quotes and cannot be taken for a formula. */
+const PLAIN_WORD = /^\w[\w./-]*$/;
 
 export function delimiterOf({ name, extension }: FileFormat): string {
   return name !== "csv" ? " " : extension === "tsv" ? "\t" : ",";
 }
 
 function textCell(text: string, delimiter: string): string {
+  if (PLAIN_WORD.test(text)) return text;
   // Between spaces an empty cell would vanish, and a tab would part it in two.
   const quotes = delimiter === " " && /^$|\s/.test(text);
   return Papa.unparse([[text]], {
@@ -33,43 +38,29 @@ function textCell(text: string, delimiter: string): string {
   });
 }
 
-/** The fewest digits that give the same float32 again. */
-function singleCell(value: number): string {
-  for (let digits = 6; digits < 9; digits++) {
-    const short = Number(value.toPrecision(digits));
-    if (Math.fround(short) === value) return String(short);
-  }
-  return String(Number(value.toPrecision(9)));
-}
-
-function cellsOf(values: Cells, delimiter: string): (row: number) => string {
-  if (values instanceof Float32Array) return (row) => singleCell(values[row]);
-  let [lastText, lastCell] = ["", textCell("", delimiter)];
-  return (row) => {
-    const value = values[row];
-    if (value === undefined || value === null) return "";
-    if (typeof value === "object") {
-      throw invalid(
-        `a table's value must be a number or text, but is ${show(value)}: give each part a column`,
-      );
-    }
-    if (typeof value !== "string") return Object.is(value, -0) ? "-0" : String(value);
-    if (value !== lastText) [lastText, lastCell] = [value, textCell(value, delimiter)];
-    return lastCell;
-  };
+function cellOf(value: unknown, delimiter: string): string {
+  if (value === undefined || value === null) return "";
+  if (typeof value === "string") return textCell(value, delimiter);
+  if (typeof value === "bigint" || typeof value === "boolean") return String(value);
+  throw invalid(
+    `a table's value must be a number or text, but is ${show(value)}: give each part a column`,
+  );
 }
 
 function* writeRows(columns: readonly Cells[], delimiter: string): Generator<Uint8Array> {
-  const cells = columns.map((values) => cellsOf(values, delimiter));
   const count = columns[0].length;
-  for (let first = 0; first < count; first += ROWS_A_PART) {
-    let text = "";
-    for (let row = first; row < Math.min(count, first + ROWS_A_PART); row++) {
-      text += cells[0](row);
-      for (let i = 1; i < cells.length; i++) text += delimiter + cells[i](row);
-      text += "\n";
-    }
-    yield utf8(text);
+  const rowsPerPart = Math.ceil(VALUES_PER_PART / columns.length);
+  for (let first = 0; first < count; first += rowsPerPart) {
+    const end = Math.min(count, first + rowsPerPart);
+    yield withPrinter((printer) => {
+      const template = columns.flatMap((values, place) => [
+        ArrayBuffer.isView(values)
+          ? storeNumbers(printer, values.subarray(first, end))
+          : storeList(printer, values.slice(first, end), (value) => cellOf(value, delimiter)),
+        place === columns.length - 1 ? "\n" : delimiter,
+      ]);
+      return printRows(printer, template, end - first);
+    });
   }
 }
 
@@ -134,7 +125,7 @@ export function* writeCloud(cloud: OutgoingCloud, format: FileFormat): Generator
   // Text is read as float64, so coordinates get all the digits that keep a float32 in its place.
   const coordinates = [..."xyz"].map((axis, i): Column => [
     axis,
-    Float64Array.from(componentOf(cloud.positions, 3, i) as Float32Array),
+    new Float64Array(componentOf(cloud.positions, 3, i) as Float32Array),
   ]);
   const { scale, offset } = cloud.meta;
   if (scale && offset)
