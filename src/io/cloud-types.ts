@@ -43,13 +43,17 @@ export interface ReadCloudOptions extends OptionsOf<typeof READ_CLOUD_OPTIONS>, 
   /** Clouds have one channel and one frame, so these can only be 0. */
   channel?: number;
   frame?: number;
+  /** Reads only those of these attributes that the file has, whatever their case and underscores. */
+  attributes?: readonly string[];
+  /** Lets a large LAS or LAZ cloud come on `SharedArrayBuffer`s, which all threads fill, and read in place. */
+  shared?: boolean;
 }
 
 export interface WriteCloudOptions extends OptionsOf<typeof WRITE_CLOUD_OPTIONS> {
   format?: string;
   /** The file whose scale, offset and CRS the new one takes. By default it is the cloud itself. */
   like?: { meta?: Partial<CloudMeta> };
-  /** LAZ: how many threads compress it. The default is all cores. */
+  /** LAS and LAZ: how many threads encode it. The default is all cores. */
   threads?: number;
 }
 

@@ -1,5 +1,5 @@
 // Results as the columns of a CSV file, named by axis.
-import { checkCloud, type Points } from "../core/cloud.js";
+import { checkCloud, type HostCloud, type Points } from "../core/cloud.js";
 import type { NumberArray } from "../core/dtype.js";
 import { invalid, show } from "../core/errors.js";
 import type { Clusters } from "../core/cloud.js";
@@ -91,6 +91,31 @@ export function regionColumns(
   return columns;
 }
 
+/** For each cluster and axis, three numbers: the sum, the minimum and the maximum of its coordinates. */
+function coordinateTotals(
+  { labels, count }: Clusters,
+  { positions, stride, dimensions }: HostCloud,
+): Float64Array {
+  const totals = new Float64Array(3 * dimensions * count);
+  for (let at = 0; at < totals.length; at += 3) {
+    totals[at + 1] = Infinity;
+    totals[at + 2] = -Infinity;
+  }
+  for (let point = 0; point < labels.length; point++) {
+    if (labels[point] === 0) continue;
+    let at = 3 * dimensions * (labels[point] - 1);
+    for (let axis = 0; axis < dimensions; axis++, at += 3) {
+      const value = positions[stride * point + axis];
+      totals[at] += value;
+      // Most points lie inside the box so far, and comparing is cheaper than `Math.min`.
+      if (value > totals[at + 1] && value < totals[at + 2]) continue;
+      totals[at + 1] = Math.min(totals[at + 1], value);
+      totals[at + 2] = Math.max(totals[at + 2], value);
+    }
+  }
+  return totals;
+}
+
 export interface ClusterColumnsOptions {
   /** Adds each cluster's upright box of least area: its centre, length, width, height and yaw. */
   boxes?: boolean;
@@ -103,21 +128,15 @@ export function clusterColumns(
   options?: ClusterColumnsOptions,
 ): TableColumns {
   const cloud = checkCloud(points);
-  const { positions, stride, dimensions, size: pointCount } = cloud;
+  const { dimensions } = cloud;
   const hasBoxes = checkFlag("boxes", checkKeys("clusterColumns", options, ["boxes"]).boxes);
   const size = sizesOf(clusters, cloud);
-  const { labels, count } = clusters;
+  const { count } = clusters;
+  const totals = coordinateTotals(clusters, cloud);
   const perAxis = [0, 1, 2].slice(0, dimensions).map((axis) => {
-    const sum = new Float64Array(count);
-    const [min, max] = [Infinity, -Infinity].map((far) => new Float64Array(count).fill(far));
-    for (let point = 0; point < pointCount; point++) {
-      const label = labels[point];
-      if (label === 0) continue;
-      const at = positions[stride * point + axis];
-      sum[label - 1] += at;
-      min[label - 1] = Math.min(min[label - 1], at);
-      max[label - 1] = Math.max(max[label - 1], at);
-    }
+    const [sum, min, max] = [0, 1, 2].map((part) =>
+      strided(totals, 3 * axis + part, 3 * dimensions),
+    );
     return { centroid: sum.map((total, row) => total / size[row]), box_min: min, box_max: max };
   });
   const named = (["centroid", "box_min", "box_max"] as const).flatMap((name) =>

@@ -94,17 +94,22 @@ export function* pairBatches(
 ): Generator<TableColumns> {
   let query = 0;
   for (let first = 0; first === 0 || first < indices.length; first += size) {
-    const index = indices.subarray(first, first + size);
-    const queries = index.map((_, at) => {
-      while (startOf(query + 1) <= first + at) query++;
-      return query;
-    });
-    const isFound = (_: number, at: number): boolean => index[at] >= 0;
-    const distance = distances?.subarray(first, first + size).filter(isFound);
+    const end = Math.min(first + size, indices.length);
+    const [queries, index] = [new Int32Array(end - first), new Int32Array(end - first)];
+    const distance = distances && new Float32Array(end - first);
+    let rows = 0;
+    for (let at = first, next = startOf(query + 1); at < end; at++) {
+      while (next <= at) next = startOf(++query + 1);
+      if (indices[at] < 0) continue;
+      queries[rows] = query;
+      index[rows] = indices[at];
+      if (distance) distance[rows] = distances[at];
+      rows++;
+    }
     yield {
-      query: queries.filter(isFound),
-      index: index.filter(isFound),
-      ...(distance && { distance }),
+      query: queries.subarray(0, rows),
+      index: index.subarray(0, rows),
+      ...(distance && { distance: distance.subarray(0, rows) }),
     };
   }
 }
@@ -113,11 +118,13 @@ export function* pairBatches(
 export function pairGrid(pairs: Pairs): GridFile {
   const width = pairs.distances ? 3 : 2;
   const data = new Float64Array(pairs.count * width);
-  let at = 0;
+  let first = 0;
   for (const batch of pairBatches(pairs)) {
-    const columns = Object.values(batch) as Int32Array[];
-    for (let row = 0; row < batch.index.length; row++)
-      for (const values of columns) data[at++] = values[row];
+    (Object.values(batch) as Int32Array[]).forEach((values, column) => {
+      for (let row = 0; row < values.length; row++)
+        data[first + row * width + column] = values[row];
+    });
+    first += batch.index.length * width;
   }
   return { data, shape: [pairs.count, width], meta: { format: "npy" } };
 }

@@ -4,13 +4,8 @@ import { described, list, type OptionsOf, text } from "../core/declarations.js";
 import { invalid, invalidOption } from "../core/errors.js";
 import { valueRange } from "../core/mask.js";
 import type { CloudFile } from "../io/cloud-types.js";
-import {
-  excludedPoints,
-  refuseDegrees,
-  stretched,
-  usablePositions,
-  verticalStretch,
-} from "../io/index.js";
+import { excludedPoints, refuseDegrees, stretched, verticalStretch } from "../io/index.js";
+import { blanked, compacted, inBoth, inverted } from "../io/survey/masks.js";
 import { select } from "../points/select.js";
 import { where } from "../points/where.js";
 import type { StepRun } from "./step.js";
@@ -61,7 +56,7 @@ export function selected(cloud: CloudValue, selection: OptionsOf<typeof SELECTIO
   const condition = conditionOf(selection);
   if (condition === undefined) return cloud;
   const meets = where(condition)(cloud.file);
-  const chosen = cloud.chosen?.map((flag, at) => flag & meets[at]) ?? meets;
+  const chosen = inBoth(cloud.chosen, meets)!;
   if (!chosen.includes(1)) {
     throw invalid(
       `none of the ${counted(chosen.length, "point")} of ${cloud.path} has ${condition}: vicinal info gives its extent and classes`,
@@ -108,20 +103,14 @@ export function withAttributes(
   };
 }
 
-/** A copy of xyz, in which the points that are not kept are NaN. */
-export function blanked(positions: Coordinates, keep: Uint8Array | undefined): Coordinates {
-  if (!keep) return positions;
-  const copy = positions.slice();
-  for (let point = 0; point < keep.length; point++) if (!keep[point]) copy[3 * point] = NaN;
-  return copy;
-}
-
-/** The file's xyz, with NaN for the points that enter no computation. */
-export function positionsOf({ file, where, chosen, standing, path }: CloudValue): Coordinates {
-  const usable = usablePositions(file, where);
-  const positions = blanked(usable, chosen);
-  if (usable === file.positions || positions.some((x, at) => at % 3 === 0 && !Number.isNaN(x)))
-    return blanked(positions, standing);
+/** The points that are chosen, and are neither withheld nor noise. */
+function usableOf({ file, where, chosen, path }: CloudValue): Uint8Array | undefined {
+  const excluded = excludedPoints(file, where);
+  if (!excluded) return chosen;
+  const usable = inBoth(inverted(excluded), chosen)!;
+  for (let point = 0; point < usable.length; point++) {
+    if (usable[point] && !Number.isNaN(file.positions[3 * point])) return usable;
+  }
   throw invalid(
     (name) =>
       `all chosen points of ${path} are withheld or noise: to use them, name both attributes, ` +
@@ -129,17 +118,39 @@ export function positionsOf({ file, where, chosen, standing, path }: CloudValue)
   );
 }
 
+/** 1 for each point that enters computations, or undefined if all do. */
+function activeOf(cloud: CloudValue): Uint8Array | undefined {
+  return inBoth(usableOf(cloud), cloud.standing);
+}
+
+/** The file's xyz, with NaN for the points that enter no computation. */
+export function positionsOf(cloud: CloudValue): Coordinates {
+  return blanked(cloud.file.positions, activeOf(cloud));
+}
+
+function forDistances({ file, dimensions }: CloudValue, positions: Coordinates): Cloud {
+  if (dimensions !== 2) refuseDegrees(file);
+  return { positions: stretched(positions, verticalStretch(file.meta)), stride: 3, dimensions };
+}
+
 /** The same, for work that measures distances: z is in the unit of x and y, and degrees are refused. */
 export function pointsOf(cloud: CloudValue): Cloud {
-  const [positions, { meta }, { dimensions }] = [positionsOf(cloud), cloud.file, cloud];
-  if (dimensions !== 2) refuseDegrees({ positions, meta });
-  return { positions: stretched(positions, verticalStretch(meta)), stride: 3, dimensions };
+  return forDistances(cloud, positionsOf(cloud));
+}
+
+/**
+ * Like `pointsOf`, but the points that enter no computation are left out, which is less to copy.
+ * `active` then has 1 for each of the file's points that is there.
+ */
+export function activePointsOf(cloud: CloudValue): { points: Cloud; active?: Uint8Array } {
+  const active = activeOf(cloud);
+  return { points: forDistances(cloud, compacted(cloud.file.positions, active)), active };
 }
 
 /** For work whose result is in the file's own coordinates, as a matrix is, and so cannot convert z. */
 export function storedPointsOf(cloud: CloudValue, run: StepRun): Coordinates {
   const [positions, { meta }] = [positionsOf(cloud), cloud.file];
-  refuseDegrees({ positions, meta });
+  refuseDegrees(cloud.file);
   if (verticalStretch(meta) !== 1) {
     run.hint(
       `x and y are in ${meta.unit ?? "m"}, but z is in ${meta.verticalUnit}: the result is in ` +
@@ -152,11 +163,16 @@ export function storedPointsOf(cloud: CloudValue, run: StepRun): Coordinates {
 /**
  * The file's xyz within the selection's box. The ground and planes are found among all of these, since
  * the condition may well have left theirs out. Withheld points and noise count only if it chooses them.
+ * `keep` narrows the scene further.
  */
-export function sceneOf(cloud: CloudValue): Coordinates {
-  const { file, box } = cloud;
-  const chosen = cloud.where === undefined ? undefined : where(cloud.where)(file);
-  const usable = excludedPoints(file)?.map((flag, at) => Number(!flag || chosen?.[at] === 1));
-  const positions = usable ? blanked(usablePositions(file, cloud.where), usable) : file.positions;
-  return blanked(positions, box === undefined ? undefined : where(box)(file));
+export function sceneOf(cloud: CloudValue, keep?: Uint8Array): Coordinates {
+  const { file, box, where: condition } = cloud;
+  const excluded = excludedPoints(file);
+  let usable = excluded && inverted(excluded);
+  if (usable && condition !== undefined) {
+    const [chosen, unnamed] = [where(condition)(file), excludedPoints(file, condition)];
+    usable = usable.map((flag, at) => flag | (unnamed?.[at] ? 0 : chosen[at]));
+  }
+  const inBox = box === undefined ? undefined : where(box)(file);
+  return blanked(file.positions, inBoth(inBoth(usable, inBox), keep));
 }

@@ -6,6 +6,7 @@ import type { Engine } from "../engine/operations.js";
 import { unsupported } from "../io/faults.js";
 import { formatOf } from "../io/formats.js";
 import { sourcesOf, usesOf } from "./check.js";
+import { cloudNeedsOf } from "./cloud-needs.js";
 import type { Environment, Workspace } from "./environment.js";
 import { inStep } from "./errors.js";
 import { optionsForGrid } from "./grid-options.js";
@@ -283,6 +284,7 @@ export class StepRunner {
           isWritten: usesOf(step).writes.length > 0,
         },
         facts,
+        cloudNeeds: step.name === "read" ? cloudNeedsOf(step, pass.keeps) : {},
         isOnlyMeasured: this.isOnlyMeasured(step, pass),
         toHost: this.toHost,
         applyRule: (grid) => this.applyRule(grid, step),

@@ -5,6 +5,7 @@ import type { Grid } from "../core/grid.js";
 import type { CallOptions } from "../core/options.js";
 import type { Anywhere } from "../engine/gpu-types.js";
 import type { Engine, Operations } from "../engine/operations.js";
+import type { ReadCloudOptions } from "../io/cloud-types.js";
 import type { JobFiles } from "./job-files.js";
 import type { GridValue, Kind, Pixels, StepValue, ValueOfKind } from "./values.js";
 
@@ -38,9 +39,15 @@ export interface StepRun {
   readonly call: Pick<CallOptions, "signal" | "onProgress">;
   readonly files: JobFiles;
   /** What the step is to give, whether it is the pipeline's first, and whether its result is written. */
-  readonly expected: { readonly kind: Kind; readonly isFirst: boolean; readonly isWritten: boolean };
+  readonly expected: {
+    readonly kind: Kind;
+    readonly isFirst: boolean;
+    readonly isWritten: boolean;
+  };
   /** Only tables are made of the result. */
   readonly isOnlyMeasured: boolean;
+  /** How the step is to read a cloud, if it reads one. */
+  readonly cloudNeeds: Pick<ReadCloudOptions, "attributes" | "shared">;
   /** The facts that earlier steps have reported. */
   readonly facts: Readonly<Record<string, unknown>>;
   toHost(value: GridValue): Promise<Grid>;

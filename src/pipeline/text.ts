@@ -1,4 +1,5 @@
 // Numbers and facts as summaries and hints print them.
+export { countSet } from "../io/survey/masks.js";
 
 /** `toLocaleString` takes 20 ms to load its tables. */
 export function withCommas(count: number): string {
@@ -7,12 +8,6 @@ export function withCommas(count: number): string {
 
 export function counted(count: number, noun: string): string {
   return `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function countSet(flags: Uint8Array): number {
-  let count = 0;
-  for (let at = 0; at < flags.length; at++) count += flags[at];
-  return count;
 }
 
 export function rounded(value: number): string {

@@ -2,11 +2,12 @@
 import { checkCloud, type HostCloud, type Points } from "../../core/cloud.js";
 import { checkDeclared } from "../../core/declarations.js";
 import { allocate, dtypeOf } from "../../core/dtype.js";
-import { invalid, show } from "../../core/errors.js";
-import { checkKeys, checkWhole } from "../../core/options.js";
+import { invalid, invalidOption, show } from "../../core/errors.js";
+import { checkFlag, checkKeys, checkWhole } from "../../core/options.js";
 import { blameFile, corrupt, unsupported } from "../faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "../formats.js";
 import { checkLike } from "../like.js";
+import { isWanted } from "./columns.js";
 import { aboutOrigin } from "./local-origin.js";
 import { READ_CLOUD_OPTIONS, WRITE_CLOUD_OPTIONS } from "../options.js";
 import { checkPace, metered, READ_OPTIONS } from "../pace.js";
@@ -24,10 +25,17 @@ export function checkCloudOptions(call: string, given?: ReadCloudOptions): ReadC
     "format",
     "channel",
     "frame",
+    "attributes",
+    "shared",
     ...Object.keys(READ_CLOUD_OPTIONS),
     ...READ_OPTIONS,
   ]);
   checkPace(options);
+  checkFlag("shared", options.shared);
+  const { attributes = [] } = options;
+  if (!Array.isArray(attributes) || attributes.some((name) => typeof name !== "string")) {
+    throw invalidOption("attributes", `must be a list of names, but is ${show(attributes)}`);
+  }
   checkWhole("a cloud's channel", options.channel ?? 0, 0, 0);
   checkWhole("a cloud's frame", options.frame ?? 0, 0, 0);
   return checkDeclared(options, READ_CLOUD_OPTIONS);
@@ -40,6 +48,8 @@ export function cloudFromSource(source: ByteSource, options: ReadCloudOptions): 
     const file = await (
       await loadCodec(format)
     ).readCloud(metered(source, options), options, format);
+    const wanted = Object.entries(file.attributes).filter(([name]) => isWanted(name, options));
+    file.attributes = Object.fromEntries(wanted);
     if (!options.crsUnits) return file;
     const [unit, verticalUnit = unit] = options.crsUnits;
     return { ...file, meta: { ...file.meta, unit, verticalUnit } };

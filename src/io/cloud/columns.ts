@@ -4,7 +4,7 @@ import { invalid, show, tooLarge, VicinalError, type Wording } from "../../core/
 import { byteViews, swapBytes } from "../binary/bytes.js";
 import { type Field, type FieldType, moveField, recordBlocks, type Records } from "./records.js";
 import { checkRange, type ByteSource } from "../binary/source.js";
-import type { CloudFile, OutgoingCloud } from "../cloud-types.js";
+import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 
 export type Column = [name: string, values: TypedArray];
 
@@ -28,6 +28,15 @@ export const LONGITUDE = /^(lon|lng|long|longitude)$/;
 /** A name without its unit, its punctuation or its capitals. */
 export function bareName(name: string): string {
   return name.toLowerCase().replace(/[([].*|[^a-z0-9]/g, "");
+}
+
+/** Normalises an attribute's name as `where` does, and removes the prefix that CloudCompare adds. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/^scalar_|_/g, "");
+}
+
+export function isWanted(name: string, { attributes }: ReadCloudOptions): boolean {
+  return attributes?.some((wanted) => plainName(wanted) === plainName(name)) ?? true;
 }
 
 /** Other names for the coordinates, tried in turn on names without units or punctuation. */

@@ -80,17 +80,18 @@ export function moveField(
   }
 }
 
-export function recordsPerBlock(stride: number): number {
-  return Math.max(1, Math.floor(BLOCK_BYTES / stride));
+export function recordsPerBlock(stride: number, blockBytes = BLOCK_BYTES): number {
+  return Math.max(1, Math.floor(blockBytes / stride));
 }
 
 /** Whole records, a block at a time. The next block is read while the caller works on this one. */
 export async function* recordBlocks(
   source: ByteSource,
   { offset, count, stride }: Omit<Records, "littleEndian">,
+  blockBytes?: number,
 ): AsyncGenerator<Uint8Array> {
   checkRange(source, offset, count * stride);
-  const perBlock = Math.min(count, recordsPerBlock(stride));
+  const perBlock = Math.min(count, recordsPerBlock(stride, blockBytes));
   const buffers = [0, 1].map(() => allocate("uint8", perBlock * stride));
   const read = async (first: number): Promise<Uint8Array> => {
     const length = Math.max(0, Math.min(perBlock, count - first)) * stride;
@@ -122,18 +123,16 @@ export function packFields(
   return { fields, stride };
 }
 
-/** Yields blocks of little-endian records. `finish` may write further fields into each block. */
+/** Yields blocks of little-endian records. */
 export function* writeRecords(
   fields: readonly Field[],
   stride: number,
   count: number,
-  finish?: (block: Uint8Array, first: number) => void,
 ): Generator<Uint8Array> {
   const perBlock = recordsPerBlock(stride);
   for (let first = 0; first < count; first += perBlock) {
     const block = new Uint8Array(Math.min(perBlock, count - first) * stride);
     for (const field of fields) moveField("scatter", block, stride, field, first);
-    finish?.(block, first);
     yield block;
   }
 }

@@ -1,14 +1,14 @@
 // The points that a survey's own attributes exclude from processing.
 import type { Cloud, Coordinates } from "../../core/cloud.js";
+import { plainName } from "../cloud/columns.js";
+import { blanked, inverted } from "./masks.js";
 
 type Survey = Pick<Cloud, "positions" | "attributes">;
 
 const [LOW_NOISE, HIGH_NOISE] = [7, 18];
 
-/** Normalises a name as `where` does, and removes the prefix that CloudCompare adds. */
-function plainName(name: string): string {
-  return name.toLowerCase().replace(/^scalar_|_/g, "");
-}
+/** The attributes that `excludedPoints` looks at. */
+export const EXCLUDING_ATTRIBUTES = ["withheld", "classification", "return_number"];
 
 /**
  * Returns 1 for each point that is withheld or has one of LAS's noise classes, 7 and 18, or
@@ -44,9 +44,5 @@ export function excludedPoints(
 /** The cloud's xyz, with NaN for its `excludedPoints`. It is a copy only if there are some. */
 export function usablePositions(cloud: Survey, condition?: string): Coordinates {
   const excluded = excludedPoints(cloud, condition);
-  if (!excluded) return cloud.positions;
-  const positions = cloud.positions.slice();
-  for (let point = 0; point < excluded.length; point++)
-    if (excluded[point]) positions.fill(NaN, 3 * point, 3 * point + 3);
-  return positions;
+  return blanked(cloud.positions, excluded && inverted(excluded));
 }

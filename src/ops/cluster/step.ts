@@ -3,8 +3,9 @@ import { described, flag, type OptionsOf } from "../../core/declarations.js";
 import { invalid, type OptionNamer } from "../../core/errors.js";
 import { checkSizeRange } from "../../core/options.js";
 import { clusterColumns } from "../../io/index.js";
+import { spreadLabels } from "../../io/survey/masks.js";
 import { isLas } from "../../pipeline/cloud-output.js";
-import { pointsOf, sceneOf, withAttributes } from "../../pipeline/clouds.js";
+import { activePointsOf, sceneOf, withAttributes } from "../../pipeline/clouds.js";
 import { defineStep, type StepRun } from "../../pipeline/step.js";
 import { counted, withCommas } from "../../pipeline/text.js";
 import { previewClusters } from "../../pipeline/top-views.js";
@@ -37,6 +38,13 @@ export function reportClusters(
   });
 }
 
+/** The number of points with each label, from 0 to `count`. */
+function histogramOf(labels: Uint32Array, count: number): Uint32Array {
+  const sizes = new Uint32Array(count + 1);
+  for (let at = 0; at < labels.length; at++) sizes[labels[at]]++;
+  return sizes;
+}
+
 export const cluster = defineStep({
   summary:
     "Groups the points that lie within a radius of each other, and adds the attribute cluster",
@@ -46,10 +54,12 @@ export const cluster = defineStep({
   cost: "cluster",
   check: checkSizeRange,
   async run(cloud, options, run) {
-    const clusters = await run.hostEngine.cluster(pointsOf(cloud), { ...options, ...run.call });
+    const { points, active } = activePointsOf(cloud);
+    const found = await run.hostEngine.cluster(points, { ...options, ...run.call });
+    const clusters = { ...found, labels: spreadLabels(found.labels, active) };
     const { labels, count } = clusters;
-    const sizes = new Uint32Array(count + 1);
-    for (let at = 0; at < labels.length; at++) sizes[labels[at]]++;
+    const sizes = histogramOf(found.labels, count);
+    const noise = sizes[0] + labels.length - found.labels.length;
     const share = sizes.subarray(1).reduce((a, b) => Math.max(a, b), 0) / labels.length;
     // In a survey, the ground joins all that stands on it.
     if (
@@ -65,7 +75,7 @@ export const cluster = defineStep({
           `on it, add ${name("aboveGround")} 2, which clusters only what is higher than 2`,
       );
     }
-    reportClusters(options, { points: labels.length, count, noise: sizes[0] }, run);
+    reportClusters(options, { points: labels.length, count, noise }, run);
     return withAttributes(
       cloud,
       { cluster: labels },

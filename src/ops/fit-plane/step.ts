@@ -1,5 +1,6 @@
 // The step of pipelines.
-import { blanked, sceneOf } from "../../pipeline/clouds.js";
+import { inBoth, inverted } from "../../io/survey/masks.js";
+import { sceneOf } from "../../pipeline/clouds.js";
 import { defineStep } from "../../pipeline/step.js";
 import { countSet } from "../../pipeline/text.js";
 import { CLOUDS } from "../../pipeline/values.js";
@@ -16,10 +17,10 @@ export const fitPlane = defineStep({
   cost: "ground",
   async run(cloud, options, run) {
     const { standing } = cloud;
-    const { normal, offset, inliers } = await run.hostEngine.fitPlane(
-      blanked(sceneOf(cloud), standing),
-      { ...options, ...run.call },
-    );
+    const { normal, offset, inliers } = await run.hostEngine.fitPlane(sceneOf(cloud, standing), {
+      ...options,
+      ...run.call,
+    });
     run.report({ facts: { plane: [...normal, offset], inliers: countSet(inliers) } });
     if (normal[2] < LEVEL_ENOUGH && !standing && options.maxTilt === undefined) {
       const tilt = Math.round((Math.acos(normal[2]) * 180) / Math.PI);
@@ -28,6 +29,6 @@ export const fitPlane = defineStep({
           `the largest plane is tilted by ${tilt}°: if z is up, ${name("maxTilt")} 20 takes the floor`,
       );
     }
-    return { ...cloud, standing: inliers.map((flag, at) => (1 - flag) & (standing?.[at] ?? 1)) };
+    return { ...cloud, standing: inBoth(inverted(inliers), standing) };
   },
 });

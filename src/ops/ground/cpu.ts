@@ -109,10 +109,10 @@ async function filter(
     kernel: "classifyPoints",
     share: 1,
     resultBytes: 5 * CHUNK_POINTS,
-    take(results, first, end) {
-      job.read(results, height.subarray(first, end));
-      job.read(results + 4 * CHUNK_POINTS, isGround.subarray(first, end));
-    },
+    deliveries: (results, first, end) => [
+      [results, height.subarray(first, end)],
+      [results + 4 * CHUNK_POINTS, isGround.subarray(first, end)],
+    ],
   });
 }
 

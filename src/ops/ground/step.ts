@@ -1,7 +1,7 @@
 // The step of pipelines.
 import { described, finite, flag, required } from "../../core/declarations.js";
 import { groundOf } from "../../io/index.js";
-import { blanked, positionsOf, sceneOf, withAttributes } from "../../pipeline/clouds.js";
+import { positionsOf, sceneOf, withAttributes } from "../../pipeline/clouds.js";
 import { defineStep } from "../../pipeline/step.js";
 import { counted, countSet, withCommas } from "../../pipeline/text.js";
 import { previewGround } from "../../pipeline/top-views.js";
@@ -38,6 +38,14 @@ export const ground = defineStep({
   },
 });
 
+function higherThan(least: number, isGround: Uint8Array, height: Float32Array): Uint8Array {
+  const standing = new Uint8Array(height.length);
+  for (let point = 0; point < standing.length; point++) {
+    standing[point] = Number(height[point] > least) & (1 - isGround[point]);
+  }
+  return standing;
+}
+
 export const aboveGround = defineStep({
   summary: "Leaves the ground, and what is low above it, out of later steps",
   options: {
@@ -50,12 +58,9 @@ export const aboveGround = defineStep({
   gives: "same",
   cost: "ground",
   async run(cloud, options, run) {
-    const scene = { positions: blanked(sceneOf(cloud), cloud.standing), meta: cloud.file.meta };
+    const scene = { positions: sceneOf(cloud, cloud.standing), meta: cloud.file.meta };
     const { isGround, height } = await groundOf(run.hostEngine, scene, run.call);
     run.report({ facts: { ground: countSet(isGround) } });
-    return {
-      ...cloud,
-      standing: isGround.map((flag, at) => Number(!flag && height[at] > options.height)),
-    };
+    return { ...cloud, standing: higherThan(options.height, isGround, height) };
   },
 });

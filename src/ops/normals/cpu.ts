@@ -4,6 +4,7 @@ import { resultFor } from "../../cpu/results.js";
 import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
 import { CpuOctree } from "../../points/cpu/octree.js";
 import { findNearest, forEachSkipped, searchRows } from "../../points/cpu/search.js";
+import { stageResult } from "../../points/cpu/staging.js";
 import { cloudOf, type PointJob, type Tree } from "../../points/cpu/tree.js";
 import { inputsOf, withTrees } from "../../points/cpu/with-trees.js";
 import { Action } from "../../points/kernels/action.js";
@@ -25,19 +26,25 @@ export async function fitPlanes(
     job.write(viewpoint, Float64Array.from(plan.viewpoint));
     job.set({ viewpoint });
   }
-  await searchRows(job, tree, {
-    action: Action.Normal,
-    k: "k" in plan ? plan.k : undefined,
-    share,
-    rowBytes: 16,
-    take(slot, indices) {
-      const rows = job.heap.view("float32", slot, 4 * indices.length);
-      indices.forEach((index, row) => {
-        for (let axis = 0; axis < 3; axis++) normals[3 * index + axis] = rows[4 * row + axis];
-        curvature[index] = rows[4 * row + 3];
-      });
-    },
-  });
+  const search = { action: Action.Normal, k: "k" in plan ? plan.k : undefined, share };
+  const staging = stageResult(job, normals, curvature);
+  if (staging) {
+    await searchRows(job, tree, { ...search, distancesOffset: staging.distancesOffset });
+    await staging.read();
+  } else {
+    await searchRows(job, tree, {
+      ...search,
+      rowBytes: 16,
+      take(slot, indices) {
+        const rows = job.heap.view("float32", slot, 4 * indices.length);
+        for (let row = 0; row < indices.length; row++) {
+          const index = indices[row];
+          for (let axis = 0; axis < 3; axis++) normals[3 * index + axis] = rows[4 * row + axis];
+          curvature[index] = rows[4 * row + 3];
+        }
+      },
+    });
+  }
   forEachSkipped(job, tree, (index) => {
     normals.fill(NaN, 3 * index, 3 * index + 3);
     curvature[index] = NaN;

@@ -1,5 +1,8 @@
 // The step of pipelines.
+import type { Coordinates } from "../../core/cloud.js";
+import { allocate } from "../../core/dtype.js";
 import { invalid } from "../../core/errors.js";
+import { allocateShared, isShared } from "../../core/shared.js";
 import { verticalStretch } from "../../io/index.js";
 import { NORMAL_NAMES } from "../../pipeline/cloud-output.js";
 import { pointsOf, withAttributes } from "../../pipeline/clouds.js";
@@ -9,6 +12,31 @@ import { CLOUDS, sizeOf } from "../../pipeline/values.js";
 import { NORMALS_OPTIONS } from "./plan.js";
 
 export const NORMAL_NEIGHBORS = 16;
+
+/** Counts the points without a normal, and those of them that took part but had too few neighbours. */
+function countUnfitted(
+  curvature: Float32Array,
+  positions: Coordinates,
+): { unfitted: number; lonely: number } {
+  let [unfitted, lonely] = [0, 0];
+  for (let point = 0; point < curvature.length; point++) {
+    if (!Number.isNaN(curvature[point])) continue;
+    unfitted++;
+    if (!Number.isNaN(positions[3 * point])) lonely++;
+  }
+  return { unfitted, lonely };
+}
+
+function splitAxes(vectors: Float32Array): Float32Array[] {
+  const create = isShared(vectors) ? allocateShared : allocate;
+  const [x, y, z] = [0, 1, 2].map(() => create("float32", vectors.length / 3));
+  for (let point = 0; point < x.length; point++) {
+    x[point] = vectors[3 * point];
+    y[point] = vectors[3 * point + 1];
+    z[point] = vectors[3 * point + 2];
+  }
+  return [x, y, z];
+}
 
 export const normals = defineStep({
   summary: `Fits a plane to each point's neighbours, ${NORMAL_NEIGHBORS} by default, and adds its normal and the curvature`,
@@ -33,17 +61,15 @@ export const normals = defineStep({
       viewpoint,
       ...run.call,
     });
-    const lonely = curvature.filter(
-      (value, at) => Number.isNaN(value) && !Number.isNaN(points.positions[3 * at]),
-    ).length;
+    const { unfitted, lonely } = countUnfitted(curvature, points.positions);
     if (lonely > 0) run.hint(`${counted(lonely, "point")} had too few neighbours, and got NaN`);
-    const count = size - curvature.filter(Number.isNaN).length;
+    const count = size - unfitted;
     run.report({
       facts: { points: size, count },
       summary: `${counted(count, "normal")} for ${counted(size, "point")}`,
     });
-    const parts = NORMAL_NAMES.ply.map(
-      (name, axis) => [name, curvature.map((_, at) => normals[3 * at + axis])] as const,
+    const parts = splitAxes(normals).map(
+      (values, axis) => [NORMAL_NAMES.ply[axis], values] as const,
     );
     return withAttributes(cloud, { ...Object.fromEntries(parts), curvature });
   },

@@ -2,6 +2,7 @@
 import { described, flag, positive } from "../../core/declarations.js";
 import { invalid } from "../../core/errors.js";
 import { excludedPoints, strayPoints } from "../../io/index.js";
+import { inBoth, inverted } from "../../io/survey/masks.js";
 import { cropped, pointsOf, withAttributes, withPoints } from "../../pipeline/clouds.js";
 import { defineStep } from "../../pipeline/step.js";
 import { counted, countSet } from "../../pipeline/text.js";
@@ -50,17 +51,12 @@ export const outliers = defineStep({
           ...rule,
           ...call,
         }));
-    const outlier = excluded ? found.map((flag, point) => flag & (1 - excluded[point])) : found;
+    const outlier = inBoth(found, excluded && inverted(excluded))!;
     const count = countSet(outlier);
     report({
       facts: { points: size, kept: size - count, outliers: count },
       summary: `${mark ? "marked" : "removed"} ${counted(count, "outlier")} among ${counted(size, "point")}`,
     });
-    return mark
-      ? withAttributes(cloud, { outlier })
-      : withPoints(
-          cloud,
-          outlier.map((flag) => 1 - flag),
-        );
+    return mark ? withAttributes(cloud, { outlier }) : withPoints(cloud, inverted(outlier));
   },
 });

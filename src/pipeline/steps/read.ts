@@ -19,7 +19,7 @@ import type { GridFile } from "../../io/types.js";
 import { selected, SELECTION } from "../clouds.js";
 import { reportGrid } from "../grid-options.js";
 import type { JobFiles } from "../job-files.js";
-import { defineStep, picked } from "../step.js";
+import { defineStep, picked, type StepRun } from "../step.js";
 import { counted, countSet } from "../text.js";
 import { type CloudValue, type GridValue, type Kind, sizeOf } from "../values.js";
 
@@ -149,12 +149,13 @@ export async function readEither(
   files: Readers,
   options: ReadStepOptions,
   expected: Kind,
+  cloudNeeds?: StepRun["cloudNeeds"],
 ): Promise<GridFile | CloudFile> {
   const { path, format } = options;
   const asGrid = (): Promise<GridFile> =>
     files.readGrid(path, { format, ...picked(GRID_READING, options) });
   const asCloud = (): Promise<CloudFile> =>
-    files.readCloud(path, { format, ...picked(READ_CLOUD_OPTIONS, options) });
+    files.readCloud(path, { format, ...picked(READ_CLOUD_OPTIONS, options), ...cloudNeeds });
   const reads = formatOf(format ? `.${format}` : files.pathOf(path))?.reads ?? ["grid", "cloud"];
   if (expected === "grid" || (expected === "file" && !reads.includes("cloud"))) return asGrid();
   if (expected === "cloud" || !reads.includes("grid") || options.columns) return asCloud();
@@ -180,7 +181,7 @@ export const read = defineStep({
   async run(_, options, run) {
     const { files, expected } = run;
     const [file, path] = [
-      await readEither(files, options, expected.kind),
+      await readEither(files, options, expected.kind, run.cloudNeeds),
       files.pathOf(options.path),
     ];
     for (const note of file.meta.notes ?? []) run.hint(note, path);

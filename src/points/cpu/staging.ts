@@ -10,16 +10,17 @@ const STAGING_CEILING = 2 ** 31;
 export interface Staging {
   /** The bytes from an index to its distance, or 0 without distances. */
   readonly distancesOffset: number;
+  /** Copies the result out, and ends the staging. */
   read(): Promise<void>;
 }
 
 /**
  * Makes the kernels write to a copy of the result, if that is faster. Rows of any length need
- * `offsets`.
+ * `offsets`. Normals take the place of the indices, and curvature that of the distances.
  */
 export function stageResult(
   job: PointJob,
-  indices: Int32Array,
+  indices: Int32Array | Float32Array,
   distances: Float32Array | undefined,
   offsets?: Uint32Array,
 ): Staging | undefined {
@@ -36,6 +37,8 @@ export function stageResult(
   async function read(): Promise<void> {
     await job.deliver(staged, indices);
     if (distances) await job.deliver(staged + distancesOffset, distances);
+    job.set({ staged: 0 });
+    job.free(staged);
   }
   return { distancesOffset, read };
 }

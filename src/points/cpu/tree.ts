@@ -74,7 +74,7 @@ export async function buildTree(job: PointJob, cloud: HostCloud, share: number):
       tasks: chunks,
       slotBytes: Math.min(numbers, positions.length) * bytesOf(dtype),
       fill: (chunk, slot) =>
-        job.write(slot, positions.subarray(chunk * numbers, (chunk + 1) * numbers)),
+        job.feed(slot, positions.subarray(chunk * numbers, (chunk + 1) * numbers)),
     });
     const finite = job.kernels.makeRoot();
     if (finite > 0) await grow(job, nodes, share);

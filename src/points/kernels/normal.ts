@@ -1,6 +1,6 @@
 // Fits a plane to a point's neighbours.
 import { Point, pointAt } from "./records";
-import { viewpoint } from "./uniforms";
+import { distancesOffset, staged, viewpoint } from "./uniforms";
 
 /**
  * The sums are of offsets from the query, which is one of the neighbours, so that little precision
@@ -59,10 +59,10 @@ export function addMoments(
 const MAX_SWEEPS = 12;
 const NEGLIGIBLE: f64 = 1e-12;
 
-/** Writes four f32: the unit normal and the curvature. */
-export function writeNormal(sums: Moments, query: Point, to: usize): void {
+/** Returns four f32: the unit normal and the curvature. */
+function fitNormal(sums: Moments, query: Point): v128 {
   const n = sums.count;
-  if (n < 3) return v128.store(to, f32x4.splat(NaN));
+  if (n < 3) return f32x4.splat(NaN);
   const trace =
     sums.xx + sums.yy + sums.zz - (sums.x * sums.x + sums.y * sums.y + sums.z * sums.z) / n;
   const unit = trace > 0 ? 1 / trace : 0;
@@ -109,5 +109,15 @@ export function writeNormal(sums: Moments, query: Point, to: usize): void {
     facing += z * (load<f64>(viewpoint, 16) - query.z);
   }
   const factor = (facing < 0 ? -1.0 : 1.0) / sqrt(x * x + y * y + z * z);
-  v128.store(to, f32x4(f32(x * factor), f32(y * factor), f32(z * factor), f32(max(least, 0))));
+  return f32x4(f32(x * factor), f32(y * factor), f32(z * factor), f32(max(least, 0)));
+}
+
+/** Writes the normal and the curvature to `row`, or to the query's places in a staged result. */
+export function writeNormal(sums: Moments, query: Point, row: usize): void {
+  const fitted = fitNormal(sums, query);
+  if (!staged) return v128.store(row, fitted);
+  const normal = staged + 12 * query.index;
+  v128.store_lane<u64>(normal, fitted, 0);
+  v128.store_lane<u32>(normal + 8, fitted, 2);
+  v128.store_lane<u32>(staged + distancesOffset + 4 * query.index, fitted, 3);
 }

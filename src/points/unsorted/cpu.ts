@@ -2,6 +2,7 @@
 import type { HostCloud } from "../../core/cloud.js";
 import { bytesOf } from "../../core/dtype.js";
 import type { CallOptions } from "../../core/options.js";
+import type { Delivery } from "../../cpu/dispatch.js";
 import { aligned } from "../../cpu/heap.js";
 import type { CpuJob } from "../../cpu/job.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
@@ -37,13 +38,20 @@ interface Pass {
   readonly resultBytes?: number;
   /** Gets the address of a chunk's results, and the chunk's first point and its end. */
   readonly take?: (results: number, first: number, end: number) => void;
+  /** Gets the same before the chunk runs, and says which arrays its results are copied to. */
+  readonly deliveries?: (results: number, first: number, end: number) => Delivery[];
 }
 
 export function forEachChunk(job: UnsortedJob, cloud: HostCloud, pass: Pass): Promise<void> {
   const { positions, size, stride, dtype } = cloud;
-  const { kernel, share, resultBytes = 0, take } = pass;
+  const { kernel, share, resultBytes = 0, take, deliveries } = pass;
   const numbers = CHUNK_POINTS * stride;
   const resultOffset = aligned(Math.min(size, CHUNK_POINTS) * stride * bytesOf(dtype));
+  const resultsOf = (chunk: number, slot: number): [number, number, number] => [
+    slot + resultOffset,
+    chunk * CHUNK_POINTS,
+    Math.min((chunk + 1) * CHUNK_POINTS, size),
+  ];
   job.set({ resultOffset });
   return job.run({
     kernel,
@@ -51,9 +59,9 @@ export function forEachChunk(job: UnsortedJob, cloud: HostCloud, pass: Pass): Pr
     tasks: Math.ceil(size / CHUNK_POINTS),
     slotBytes: resultOffset + resultBytes,
     fill: (chunk, slot) =>
-      job.write(slot, positions.subarray(chunk * numbers, (chunk + 1) * numbers)),
-    drain: (chunk, slot) =>
-      take?.(slot + resultOffset, chunk * CHUNK_POINTS, Math.min((chunk + 1) * CHUNK_POINTS, size)),
+      job.feed(slot, positions.subarray(chunk * numbers, (chunk + 1) * numbers)),
+    results: (chunk, slot) => deliveries?.(...resultsOf(chunk, slot)) ?? [],
+    drain: (chunk, slot) => take?.(...resultsOf(chunk, slot)),
   });
 }
 

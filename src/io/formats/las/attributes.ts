@@ -7,6 +7,7 @@ import {
   isFloat,
   type TypedArray,
 } from "../../../core/dtype.js";
+import { viewOf } from "../../binary/bytes.js";
 import { type Column, scalarColumns, widthOf, withNames } from "../../cloud/columns.js";
 import { crsRecordsOf, hasOnlyGeoKeys } from "../../crs/records.js";
 import { unsupported } from "../../faults.js";
@@ -28,9 +29,12 @@ function plainName(name: string): string {
 }
 
 function bitsInUse(values: Uint8Array): number {
+  const view = viewOf(values);
+  const inWords = values.length - (values.length % 4);
   let all = 0;
-  for (let i = 0; i < values.length; i++) all |= values[i];
-  return all;
+  for (let at = 0; at < inWords; at += 4) all |= view.getInt32(at, true);
+  for (let at = inWords; at < values.length; at++) all |= values[at];
+  return (all | (all >> 8) | (all >> 16) | (all >> 24)) & 0xff;
 }
 
 /** Returns `values` as a dimension would store them, if that is lossless. */

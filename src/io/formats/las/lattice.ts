@@ -12,19 +12,18 @@ export interface Lattice {
 
 /** The minimum and the maximum along each axis, or undefined if a coordinate is not finite. */
 export function boundsOf({ positions, count, meta }: OutgoingCloud): number[][] | undefined {
-  const bounds = [];
-  for (let axis = 0; axis < 3; axis++) {
-    const origin = meta.offset?.[axis] ?? 0;
-    let [min, max] = count > 0 ? [Infinity, -Infinity] : [origin, origin];
-    for (let i = axis; i < positions.length; i += 3) {
-      const value = positions[i];
+  if (count === 0) return [0, 1, 2].map((axis) => Array<number>(2).fill(meta.offset?.[axis] ?? 0));
+  const [min, max] = [Infinity, -Infinity].map((far) => new Float64Array(3).fill(far));
+  for (let at = 0; at < positions.length; at += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      const value = positions[at + axis];
+      if (value >= min[axis] && value <= max[axis]) continue;
       if (!Number.isFinite(value)) return undefined;
-      if (value < min) min = value;
-      if (value > max) max = value;
+      if (value < min[axis]) min[axis] = value;
+      if (value > max[axis]) max[axis] = value;
     }
-    bounds.push([min, max]);
   }
-  return bounds;
+  return [0, 1, 2].map((axis) => [min[axis], max[axis]]);
 }
 
 /** Drops the points with a non-finite coordinate, which LAS cannot store. */

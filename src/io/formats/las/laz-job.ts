@@ -1,11 +1,18 @@
-// Runs the LAZ kernels. Chunks are independent of each other, so each is a task.
+// Runs the kernels of LAS and LAZ. Chunks are independent of each other, so each is a task.
+import type { TypedArray } from "../../../core/dtype.js";
 import { aligned } from "../../../cpu/heap.js";
 import type { CpuJob } from "../../../cpu/job.js";
 import { Cpu, runInParallel } from "../../../cpu/runtime.js";
 import { endOf, standardDimensions } from "./dimensions.js";
 import { type Kernel, kernels, type Uniform } from "./kernels.generated.js";
-import { MODEL_BYTES_PER_EXTRA_BYTE, MODELS_BYTES, RECORDS_OFFSET } from "./kernels/layout.js";
+import {
+  MODEL_BYTES_PER_EXTRA_BYTE,
+  MODELS_BYTES,
+  RECORDS_OFFSET,
+  SLOT_POINTS,
+} from "./kernels/layout.js";
 import type { RecordLayout } from "./laz-record.js";
+import { layOutColumns, type PointColumns } from "./point-columns.js";
 
 export type LazJob = CpuJob<Kernel, Uniform>;
 
@@ -38,40 +45,60 @@ export function runLaz<Result>(
   });
 }
 
-/** The parts of a slot. They are views, and valid until the next allocation. */
 export interface ChunkSlot {
+  readonly address: number;
+  /** A view of the words that open the slot, valid until the next allocation. */
   readonly words: Uint32Array;
-  records(points: number): Uint8Array;
-  packed(bytes: number): Uint8Array;
+  /** The address of the compressed chunk. */
+  readonly packed: number;
 }
 
-interface Chunks {
-  readonly count: number;
-  readonly mostPoints: number;
-  readonly mostBytes: number;
-  /** The extra space that a writer needs for its layers. */
-  readonly roomBytes: number;
-  fill(chunk: number, slot: ChunkSlot): void;
+interface ChunkWork {
+  readonly chunks: readonly { readonly first: number; readonly points: number }[];
+  readonly isWriting: boolean;
+  /** The most bytes of a compressed chunk. Without it, the slots hold plain records. */
+  readonly mostBytes?: number;
+  fill?(chunk: number, slot: ChunkSlot): void;
   drain(chunk: number, slot: ChunkSlot): void;
 }
 
-export function codeChunks(job: LazJob, stride: number, chunks: Chunks): Promise<void> {
+/** Turns the columns into chunks, or the chunks into columns. The caller moves the chunks' bytes. */
+export function codeChunks(
+  job: LazJob,
+  stride: number,
+  columns: PointColumns,
+  work: ChunkWork,
+): Promise<void> {
+  const { chunks, isWriting, mostBytes = 0 } = work;
+  const isCompressed = work.mostBytes !== undefined;
+  const mostPoints = chunks.reduce((most, { points }) => Math.max(most, points), 0);
   // Records are copied in vectors, which may spill over the last one.
-  const packedOffset = aligned(RECORDS_OFFSET + chunks.mostPoints * stride + 16);
-  const roomBytes = aligned(chunks.roomBytes);
-  const slotAt = (slot: number): ChunkSlot => ({
-    words: job.heap.view("uint32", slot, RECORDS_OFFSET / 4),
-    records: (points) => job.heap.view("uint8", slot + RECORDS_OFFSET, points * stride),
-    packed: (bytes) => job.heap.view("uint8", slot + packedOffset, bytes),
+  const recordsEnd = aligned(RECORDS_OFFSET + mostPoints * stride + 16);
+  const laidOut = layOutColumns(job, columns, mostPoints, recordsEnd);
+  const packedOffset = laidOut.end;
+  // A writer's layers wait in the scratch memory until their sizes are known.
+  const roomBytes = isWriting ? aligned(mostBytes) : 0;
+  const slotAt = (address: number): ChunkSlot => ({
+    address,
+    words: job.heap.view("uint32", address, RECORDS_OFFSET / 4),
+    packed: address + packedOffset,
   });
+  const partsOf = (chunk: number, slot: number): [number, TypedArray][] =>
+    laidOut.partsOf(slot, chunks[chunk].first, chunks[chunk].points);
   job.set({ packedOffset, roomBytes });
   return job.run({
-    kernel: "codeChunk",
-    tasks: chunks.count,
-    slotBytes: packedOffset + chunks.mostBytes,
-    scratchBytes: roomBytes + MODELS_BYTES + stride * MODEL_BYTES_PER_EXTRA_BYTE,
-    fill: (chunk, slot) => chunks.fill(chunk, slotAt(slot)),
-    drain: (chunk, slot) => chunks.drain(chunk, slotAt(slot)),
+    kernel: isCompressed ? "codeChunk" : "moveColumns",
+    tasks: chunks.length,
+    slotBytes: packedOffset + mostBytes,
+    scratchBytes: isCompressed ? roomBytes + MODELS_BYTES + stride * MODEL_BYTES_PER_EXTRA_BYTE : 0,
+    results: isWriting ? undefined : partsOf,
+    fill(chunk, address) {
+      const slot = slotAt(address);
+      slot.words[SLOT_POINTS] = chunks[chunk].points;
+      if (isWriting) for (const part of partsOf(chunk, address)) job.feed(...part);
+      work.fill?.(chunk, slot);
+    },
+    drain: (chunk, address) => work.drain(chunk, slotAt(address)),
   });
 }
 

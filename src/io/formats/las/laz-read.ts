@@ -4,9 +4,10 @@ import { viewOf } from "../../binary/bytes.js";
 import { corrupt, cutShort } from "../../faults.js";
 import { checkRange, readRange, readUpTo, type ByteSource } from "../../binary/source.js";
 import type { Header } from "./header.js";
-import { SLOT_BYTES, SLOT_DAMAGED, SLOT_POINTS } from "./kernels/layout.js";
+import { SLOT_BYTES, SLOT_DAMAGED } from "./kernels/layout.js";
 import { codeChunks, codeChunkTable, runLaz } from "./laz-job.js";
 import { chunkPointsOf, refuseWaveforms, VARYING_CHUNKS } from "./laz-record.js";
+import type { PointColumns } from "./point-columns.js";
 
 /** The compressed points are held in one array. */
 const MAX_LAZ_BYTES = 1_900_000_000;
@@ -18,6 +19,7 @@ const MOST_POINTS_A_BYTE = 500;
 const PLACE_BYTES = 8;
 
 interface Chunk {
+  readonly first: number;
   readonly points: number;
   /** The offset from the start of the first chunk. */
   readonly start: number;
@@ -46,7 +48,8 @@ async function readChunkTable(source: ByteSource, header: Header): Promise<Chunk
   let [left, start] = [header.count, 0];
   for (let at = 0; at < table.length && left > 0; start += table[at + 1], at += 2) {
     const points = Math.min(table[at], left);
-    if (points > 0) chunks.push({ points, start, bytes: table[at + 1] });
+    if (points > 0)
+      chunks.push({ first: header.count - left, points, start, bytes: table[at + 1] });
     left -= points;
   }
   if (left > 0 || header.pointsOffset + PLACE_BYTES + start > place) {
@@ -56,14 +59,14 @@ async function readChunkTable(source: ByteSource, header: Header): Promise<Chunk
 }
 
 /**
- * Checks the file before any memory is allocated for its points. Returns a function that calls
- * `take` with the records of each chunk in turn.
+ * Checks the file before any memory is allocated for its points. Returns a function that unpacks
+ * the points into columns.
  */
 export async function openLaz(
   source: ByteSource,
   header: Header,
   threads: number | undefined,
-): Promise<(take: (block: Uint8Array) => void) => Promise<void>> {
+): Promise<(columns: PointColumns) => Promise<void>> {
   refuseWaveforms(header.pointFormat, "read: unpack it to LAS");
   if (source.size > MAX_LAZ_BYTES) {
     throw tooLarge(`the limit for LAZ is ${MAX_LAZ_BYTES} bytes: unpack it to LAS, or tile it`);
@@ -75,22 +78,19 @@ export async function openLaz(
   const chunks = await readChunkTable(source, header);
   const { start, bytes } = chunks.at(-1)!;
   const packed = await readRange(source, header.pointsOffset + PLACE_BYTES, start + bytes);
-  return (take) =>
+  return (columns) =>
     runLaz(header, { isWriting: false, threads }, (job) =>
-      codeChunks(job, header.stride, {
-        count: chunks.length,
-        mostPoints: chunks.reduce((most, { points }) => Math.max(most, points), 0),
+      codeChunks(job, header.stride, columns, {
+        chunks,
+        isWriting: false,
         mostBytes: chunks.reduce((most, { bytes }) => Math.max(most, bytes), header.stride),
-        roomBytes: 0,
         fill(chunk, slot) {
-          const { points, start, bytes } = chunks[chunk];
-          slot.words[SLOT_POINTS] = points;
+          const { start, bytes } = chunks[chunk];
           slot.words[SLOT_BYTES] = bytes;
-          slot.packed(bytes).set(packed.subarray(start, start + bytes));
+          job.write(slot.packed, packed.subarray(start, start + bytes));
         },
-        drain(chunk, slot) {
+        drain(_, slot) {
           if (slot.words[SLOT_DAMAGED]) throw corrupt("the compressed points are damaged");
-          take(slot.records(chunks[chunk].points));
         },
       }),
     );

@@ -1,15 +1,21 @@
 import { allocate, isBigInt, type TypedArray } from "../../../core/dtype.js";
 import { invalid } from "../../../core/errors.js";
-import { viewOf } from "../../binary/bytes.js";
-import { checkPointCount, type Column, toAttributes } from "../../cloud/columns.js";
+import { allocateShared } from "../../../core/shared.js";
+import { AXIS_NAMES, checkPointCount, isWanted, withUniqueNames } from "../../cloud/columns.js";
 import { crsFactsOf } from "../../crs/records.js";
 import { corrupt } from "../../faults.js";
-import { layOut, moveField, recordBlocks } from "../../cloud/records.js";
+import { layOut } from "../../cloud/records.js";
 import { checkRange, type ByteSource } from "../../binary/source.js";
 import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
 import { type Dimension, endOf, parseDescriptors, standardDimensions } from "./dimensions.js";
 import { describesCompression, type Header, isExtraBytes, readHeader } from "./header.js";
+import { openLaz } from "./laz-read.js";
+import { readPlainRecords } from "./plain-records.js";
+import type { PointColumns } from "./point-columns.js";
 import { scaled, scalingOf } from "./scaling.js";
+
+/** The arrays of a smaller cloud are copied faster than they can be shared with the workers. */
+const LEAST_SHARED_POINTS = 2 ** 17;
 
 function dimensionsOf({ pointFormat, stride, records }: Header): Dimension[] {
   const standard = standardDimensions(pointFormat);
@@ -30,26 +36,6 @@ function dimensionsOf({ pointFormat, stride, records }: Header): Dimension[] {
     ...extra.types.map((type) => ({ ...type, offset: start + type.offset })),
     ...(rest > 0 ? [unnamed] : []),
   ];
-}
-
-function gatherPositions(block: Uint8Array, header: Header, to: Float64Array): void {
-  const view = viewOf(block);
-  const { stride } = header;
-  const [scaleX, scaleY, scaleZ] = header.scale;
-  const [offsetX, offsetY, offsetZ] = header.offset;
-  for (let i = 0, at = 0; i < to.length; i += 3, at += stride) {
-    to[i] = view.getInt32(at, true) * scaleX + offsetX;
-    to[i + 1] = view.getInt32(at + 4, true) * scaleY + offsetY;
-    to[i + 2] = view.getInt32(at + 8, true) * scaleZ + offsetZ;
-  }
-}
-
-function gatherBits(block: Uint8Array, stride: number, dimension: Dimension, to: Uint8Array): void {
-  const [shift, count] = dimension.bits!;
-  const mask = (1 << count) - 1;
-  for (let i = 0, at = dimension.offset; i < to.length; i++, at += stride) {
-    to[i] = (block[at] >> shift) & mask;
-  }
 }
 
 /** Whether some values are no-data, and float64 would hold all the others. */
@@ -79,23 +65,15 @@ function valuesOf(stored: TypedArray, dimension: Dimension): TypedArray {
   return values;
 }
 
-/**
- * Checks the file, and returns a function that calls `take` with the point records, a block at a
- * time.
- */
-async function openBlocks(
+/** Checks the file, and returns a function that reads its points into columns. */
+async function openPoints(
   source: ByteSource,
   header: Header,
   threads: number | undefined,
-): Promise<(take: (block: Uint8Array) => void) => Promise<void>> {
-  if (header.isCompressed) return (await import("./laz-read.js")).openLaz(source, header, threads);
-  const { count, stride, pointsOffset } = header;
-  checkRange(source, pointsOffset, count * stride);
-  return async (take) => {
-    for await (const block of recordBlocks(source, { offset: pointsOffset, count, stride })) {
-      take(block);
-    }
-  };
+): Promise<(columns: PointColumns) => Promise<void>> {
+  if (header.isCompressed) return openLaz(source, header, threads);
+  checkRange(source, header.pointsOffset, header.count * header.stride);
+  return (columns) => readPlainRecords(source, header, columns, threads);
 }
 
 export async function readCloud(source: ByteSource, options: ReadCloudOptions): Promise<CloudFile> {
@@ -103,29 +81,25 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
     throw invalid((name) => `LAS has x, y and z of its own: leave out ${name("coordinates")}`);
   }
   const header = await readHeader(source);
-  const { stride, scale, offset, pointFormat } = header;
+  const { scale, offset, pointFormat } = header;
   const count = checkPointCount(header.count);
-  const dimensions = dimensionsOf(header);
+  const named = dimensionsOf(header).map((one): [string, Dimension] => [one.name, one]);
+  const wanted = withUniqueNames(named, AXIS_NAMES).filter(([name]) => isWanted(name, options));
   options.onHeader?.({ shape: [count, 3], dtype: "float64" });
-  const forEachBlock = await openBlocks(source, header, options.threads);
+  const readPoints = await openPoints(source, header, options.threads);
 
-  const positions = allocate("float64", 3 * count);
-  const fields = dimensions.map((dimension) => ({
+  const create = options.shared && count >= LEAST_SHARED_POINTS ? allocateShared : allocate;
+  const positions = create("float64", 3 * count);
+  const fields = wanted.map(([name, dimension]) => ({
     ...dimension,
-    data: allocate(dimension.dtype, count * dimension.width),
+    name,
+    data: create(dimension.dtype, count * dimension.width),
   }));
-  let first = 0;
-  await forEachBlock((block) => {
-    const end = first + block.length / stride;
-    gatherPositions(block, header, positions.subarray(3 * first, 3 * end));
-    for (const field of fields) {
-      if (!field.bits) moveField("gather", block, stride, field, first);
-      else gatherBits(block, stride, field, field.data.subarray(first, end) as Uint8Array);
-    }
-    first = end;
-  });
+  await readPoints({ positions, lattice: { scale, offset }, fields });
 
-  const columns = fields.map((field): Column => [field.name, valuesOf(field.data, field)]);
+  const attributes = Object.fromEntries(
+    fields.map((field) => [field.name, valuesOf(field.data, field)]),
+  );
   const { fileSourceId, globalEncoding, projectId, created, timeOffset } = header;
   const records = header.records.filter((record) => !describesCompression(record));
   const meta = {
@@ -144,5 +118,5 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
       ...(timeOffset > 0 && { timeOffset }),
     },
   };
-  return { positions, attributes: toAttributes(columns), meta };
+  return { positions, attributes, meta };
 }

@@ -1,48 +1,21 @@
-import { joinParts, viewOf } from "../../binary/bytes.js";
+import { joinParts } from "../../binary/bytes.js";
 import { withWideColours } from "../../cloud/colours.js";
 import { CRS_IS_WKT, crsRecordsOf, withCrsRecords } from "../../crs/records.js";
 import type { LasHeader, LasRecord } from "../../kept-headers.js";
-import { moveField, writeRecords } from "../../cloud/records.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import type { FileFormat } from "../../types.js";
 import { fillDimensions, type FilledDimension, pointFormatFor } from "./attributes.js";
 import { COMPRESSED, HEADER_SIZES, isExtraBytes, writeHeader, writeRecord } from "./header.js";
-import { boundsOf, finitePointsOf, type Lattice, latticeFor } from "./lattice.js";
+import { boundsOf, finitePointsOf, latticeFor } from "./lattice.js";
 import { lazRecordFor, refuseWaveforms } from "./laz-record.js";
-
-function scatterPositions(
-  block: Uint8Array,
-  stride: number,
-  from: OutgoingCloud["positions"],
-  { scale, offset }: Lattice,
-): void {
-  const view = viewOf(block);
-  for (let axis = 0; axis < 3; axis++) {
-    const [start, step] = [offset[axis], scale[axis]];
-    for (let at = 4 * axis, i = axis; at < block.length; at += stride, i += 3) {
-      // Math.round branches on the fraction, which no processor can predict.
-      view.setInt32(at, Math.floor((from[i] - start) / step + 0.5), true);
-    }
-  }
-}
-
-function scatterBits(
-  block: Uint8Array,
-  stride: number,
-  field: FilledDimension,
-  first: number,
-): void {
-  const [values, shift] = [field.data as Uint8Array, field.bits![0]];
-  for (let at = field.offset, i = first; at < block.length; at += stride) {
-    block[at] |= values[i++] << shift;
-  }
-}
+import { compressPoints } from "./laz-write.js";
+import { writePlainRecords } from "./plain-records.js";
 
 function countReturns(dimensions: FilledDimension[]): number[] {
   const numbers = dimensions.find(({ name }) => name === "return_number")!.data as Uint8Array;
-  const counts = Array<number>(16).fill(0);
+  const counts = new Uint32Array(16);
   for (let i = 0; i < numbers.length; i++) counts[numbers[i]]++;
-  return counts.slice(1);
+  return [...counts.subarray(1)];
 }
 
 /** The header that the cloud was read with, and its CRS. */
@@ -109,16 +82,10 @@ export async function* writeCloud(
   const onLattice = (value: number, axis: number): number =>
     Math.round((value - lattice.offset[axis]) / lattice.scale[axis]) * lattice.scale[axis] +
     lattice.offset[axis];
-  const fill = (block: Uint8Array, first: number): void => {
-    scatterPositions(block, stride, positions.subarray(3 * first), lattice);
-    for (const field of dimensions) {
-      if (field.bits) scatterBits(block, stride, field, first);
-      else moveField("scatter", block, stride, field, first);
-    }
-  };
+  const columns = { positions, lattice, fields: dimensions };
   const layout = { pointFormat, stride, count, pointsOffset };
   const compressed = isCompressed
-    ? await (await import("./laz-write.js")).compressPoints(layout, cloud.threads, fill)
+    ? await compressPoints(layout, columns, cloud.threads)
     : undefined;
   const pointBytes = compressed?.reduce((sum, { length }) => sum + length, 0) ?? count * stride;
   yield writeHeader({
@@ -144,6 +111,6 @@ export async function* writeCloud(
     timeOffset,
   });
   yield* shortParts;
-  yield* compressed ?? writeRecords([], stride, count, fill);
+  yield* compressed ?? writePlainRecords(layout, columns, cloud.threads);
   yield* long.flatMap((record) => writeRecord(record, { isExtended: true }));
 }

@@ -1,6 +1,7 @@
 // A chunk: its first record as it is, and then the others compressed, with models that start afresh.
 import { setU32, u32At } from "../../../../cpu/kernels/access";
 import { closeCoder, Coder, openCoder } from "./coder";
+import { moveColumns } from "./columns";
 import { codeExtendedPoints } from "./extended";
 import { coderOf, joinLayers, layerCount, openReaders, openWriters } from "./layers";
 import { RECORDS_OFFSET, SLOT_BYTES, SLOT_DAMAGED, SLOT_POINTS } from "./layout";
@@ -39,11 +40,12 @@ function codeExtendedChunk(
   return end;
 }
 
-export function codeChunk(_task: u32, slot: usize, scratch: usize): void {
+export function codeChunk(task: u32, slot: usize, scratch: usize): void {
   const records = slot + RECORDS_OFFSET;
   const packed = slot + packedOffset;
   const count = u32At(slot, SLOT_POINTS);
   const given = packed + u32At(slot, SLOT_BYTES);
+  if (isWriting) moveColumns(task, slot);
   memory.copy(isWriting ? packed : records, isWriting ? records : packed, stride);
   startModels(scratch + roomBytes);
   const end =
@@ -52,4 +54,5 @@ export function codeChunk(_task: u32, slot: usize, scratch: usize): void {
       : codeExtendedChunk(records, count, packed + stride, given, scratch);
   setU32(slot, SLOT_BYTES, end - packed);
   setU32(slot, SLOT_DAMAGED, u32(end == 0));
+  if (!isWriting) moveColumns(task, slot);
 }

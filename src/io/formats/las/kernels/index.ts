@@ -3,3 +3,4 @@
 export * from "./uniforms";
 export { codeChunk } from "./chunk";
 export { codeChunkTable } from "./chunk-table";
+export { moveColumns } from "./columns";

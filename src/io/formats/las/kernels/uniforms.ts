@@ -11,3 +11,11 @@ export let packedOffset: usize = 0;
 export let roomBytes: usize = 0;
 /** The address of a byte for each 16 × number of returns + return number: its context. */
 export let returnContexts: usize = 0;
+/** The address of the descriptions of the fields that have columns, and their number. */
+export let fields: usize = 0;
+export let fieldCount: u32 = 0;
+/** The address of six float64 values: the scale of x, y and z, and then their offsets. */
+export let lattice: usize = 0;
+/** Where in a slot the column of interleaved xyz lies, and its type. */
+export let positionsOffset: usize = 0;
+export let isFloat64: bool = false;
