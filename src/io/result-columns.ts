@@ -1,10 +1,10 @@
 // Results as the columns of a CSV file, named by axis.
 import { checkCloud, type HostCloud, type Points } from "../core/cloud.js";
-import type { NumberArray } from "../core/dtype.js";
 import { invalid, show } from "../core/errors.js";
 import type { Clusters } from "../core/cloud.js";
 import { checkFlag, checkKeys } from "../core/options.js";
 import type { RegionTable, ShapeColumns } from "../core/table.js";
+import { strided } from "./cloud/columns.js";
 import { sizesOf } from "./survey/cluster-sizes.js";
 import { placementOf } from "./grid/placement.js";
 import type { GridMeta, TableColumns } from "./types.js";
@@ -14,13 +14,6 @@ function column(count: number, valueAt: (row: number) => number): Float64Array {
   const values = new Float64Array(count);
   for (let row = 0; row < count; row++) values[row] = valueAt(row);
   return values;
-}
-
-/** Takes every `stride`th value from `first` on, times `scale`. */
-function strided(values: NumberArray, first: number, stride: number, scale = 1): Float64Array {
-  const taken = new Float64Array(values.length / stride);
-  for (let row = 0; row < taken.length; row++) taken[row] = values[first + row * stride] * scale;
-  return taken;
 }
 
 function shapeColumns(shapes: Partial<ShapeColumns>, rank: number): TableColumns {

@@ -1,4 +1,10 @@
-import { checkCloud, type Cloud, type Coordinates, type Points } from "../core/cloud.js";
+import {
+  checkCloud,
+  type Cloud,
+  type Coordinates,
+  type HostCloud,
+  type Points,
+} from "../core/cloud.js";
 import { allocate, isFloat, dtypeOf, type TypedArray } from "../core/dtype.js";
 import { checkMatrix, type Matrix } from "../core/matrix.js";
 import { usualRange } from "../core/usual-range.js";
@@ -56,9 +62,27 @@ function withNormalsTurned(cloud: Cloud, size: number, matrix: Matrix): Record<s
  */
 const FAR_SHIFT = 64;
 
+function movePoints(
+  { positions, size, stride, dimensions }: HostCloud,
+  rows: readonly (readonly number[])[],
+  moved: Coordinates,
+): void {
+  const weights = Float64Array.from(rows.flat());
+  for (let at = 0; at < size * stride; at += stride) {
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = dimensions === 3 ? positions[at + 2] : 0;
+    for (let axis = 0, row = 0; axis < dimensions; axis++, row += 4) {
+      moved[at + axis] =
+        weights[row] * x + weights[row + 1] * y + weights[row + 2] * z + weights[row + 3];
+    }
+  }
+}
+
 /** A moved copy of a cloud, with its normals turned. Points in 2D move as if their z were 0. */
 export function transform<C extends Points>(points: C, matrix: Matrix): CloudLike<C> {
-  const { positions, size, stride, dimensions, dtype } = checkCloud(points);
+  const checked = checkCloud(points);
+  const { positions, size, stride, dimensions, dtype } = checked;
   const rows = checkMatrix("matrix", matrix);
   const isBare = ArrayBuffer.isView(points);
   const cloud = (isBare ? { positions } : points) as Cloud & { meta?: { offset?: unknown } };
@@ -68,14 +92,8 @@ export function transform<C extends Points>(points: C, matrix: Matrix): CloudLik
   const reach = Math.max(0, ...ends.map(Math.abs));
   const isFar = rows.slice(0, 3).some((row) => Math.abs(row[3]) > FAR_SHIFT * reach);
   const all = allocate(isFar ? "float64" : dtype, cloud.positions.length);
-  all.set(cloud.positions);
-  const moved = all.subarray(cloud.positionOffset ?? 0);
-  rows.slice(0, dimensions).forEach(([a, b, c, shift], axis) => {
-    for (let at = 0; at < size * stride; at += stride) {
-      const z = dimensions === 3 ? positions[at + 2] : 0;
-      moved[at + axis] = a * positions[at] + b * positions[at + 1] + c * z + shift;
-    }
-  });
+  if (stride > dimensions) all.set(cloud.positions);
+  movePoints(checked, rows, all.subarray(cloud.positionOffset ?? 0));
   if (isBare) return all as CloudLike<C>;
   const { offset, ...meta } = cloud.meta ?? {};
   return {

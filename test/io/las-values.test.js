@@ -92,3 +92,13 @@ test("the spacing is that of the pulses, though each has two returns", () => {
   const place = (_u, _v, _w, at) => [(at >> 1) % 30, Math.floor(at / 60), 0.03 * (at % 2)];
   assert.equal(pointSpacing({ positions: cloudOf(1800, place) }), 1);
 });
+
+test("pointSpacing finds neighbours that lie far apart in the file", () => {
+  // The points of a square lattice, 0.5 apart, in a scrambled order.
+  const positions = new Float64Array(3 * 100 * 100);
+  for (let point = 0; point < 100 * 100; point++) {
+    const place = (point * 3571) % (100 * 100);
+    positions.set([(place % 100) / 2, Math.floor(place / 100) / 2], 3 * point);
+  }
+  assert.equal(pointSpacing({ positions }), 0.5);
+});

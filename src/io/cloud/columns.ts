@@ -1,5 +1,5 @@
 // Converts between the named columns of a file and a cloud's positions and attributes.
-import { allocate, bytesOf, dtypeOf, type TypedArray } from "../../core/dtype.js";
+import { allocate, bytesOf, dtypeOf, type NumberArray, type TypedArray } from "../../core/dtype.js";
 import { invalid, show, tooLarge, VicinalError, type Wording } from "../../core/errors.js";
 import { byteViews, swapBytes } from "../binary/bytes.js";
 import { type Field, type FieldType, moveField, recordBlocks, type Records } from "./records.js";
@@ -243,6 +243,18 @@ export function componentOf(values: TypedArray, width: number, component: number
   const part = allocate(dtypeOf(values), values.length / width);
   for (let i = 0; i < part.length; i++) part[i] = values[i * width + component];
   return part;
+}
+
+/** Takes every `stride`th value from `first` on as float64, times `scale`. */
+export function strided(
+  values: NumberArray,
+  first: number,
+  stride: number,
+  scale = 1,
+): Float64Array {
+  const taken = allocate("float64", values.length / stride);
+  for (let row = 0; row < taken.length; row++) taken[row] = values[first + row * stride] * scale;
+  return taken;
 }
 
 /** Splits an attribute of several values a point into `name_0`, `name_1` and so on. */

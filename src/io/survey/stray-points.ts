@@ -147,7 +147,7 @@ export async function strayPoints<T extends Tree>(
       const radius = ratio * usual.sort()[usual.length >> 1];
       if (!Number.isFinite(radius)) continue;
       const isSparse = await engine.outliers(tree, { radius, minNeighbors: rank, signal });
-      let suspects = finite.filter((point) => isSparse[point] > flags[point]);
+      let suspects = rowsWhere(size, (point) => isSparse[point] > flags[point]);
       await search.find(suspects);
       if (step > 0) {
         // The points of a stray group are much closer to each other than to the rest. Testing that

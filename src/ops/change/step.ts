@@ -7,6 +7,7 @@ import { counted, countSet, rounded, withCommas } from "../../pipeline/text.js";
 import { previewChange } from "../../pipeline/top-views.js";
 import { CLOUDS, sizeOf } from "../../pipeline/values.js";
 import { CHANGE_OPTIONS } from "./plan.js";
+import { countNaN, finiteStatistics } from "./statistics.js";
 
 export const change = defineStep({
   summary:
@@ -38,27 +39,26 @@ export const change = defineStep({
         ...run.call,
       },
     );
-    const [size, measured] = [sizeOf(cores), distance.filter(Number.isFinite).sort()];
+    const size = sizeOf(cores);
+    const { count: measured, min, median, max } = finiteStatistics(distance);
     const causes = (name: OptionNamer): string =>
       `the scans must overlap, and ${name("radius")}, ${name("normalRadius")} and ${name("maxDepth")} reach their points`;
-    if (measured.length === 0)
-      throw invalid((name) => `no change could be measured: ${causes(name)}`);
-    const unknown = size - measured.length;
+    if (measured === 0) throw invalid((name) => `no change could be measured: ${causes(name)}`);
+    const unknown = size - measured;
     if (unknown > size / 4)
       run.hint((name) => `${counted(unknown, "core")} got NaN: ${causes(name)}`);
-    else if (uncertainty.filter(Number.isNaN).length > size / 2) {
+    else if (countNaN(uncertainty) > size / 2) {
       run.hint(
         (name) =>
           `most cylinders have too few points to tell what is significant: give a larger ${name("radius")}`,
       );
     }
-    const [min, median, max] = [0, measured.length >> 1, -1].map((at) => measured.at(at)!);
     const count = countSet(significant);
     run.report({
       facts: {
         other: after.path,
         cores: size,
-        measured: measured.length,
+        measured,
         significant: count,
         min,
         median,

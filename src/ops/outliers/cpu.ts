@@ -38,9 +38,10 @@ async function flagByCount(
 ): Promise<void> {
   const counts = await countByPosition(job, tree, { radius, excludeSelf: true }, 1, minNeighbors);
   const indexAt = indexReader(job.heap, tree);
-  job.heap.view("uint32", counts, tree.finite).forEach((count, position) => {
-    flags[indexAt(position)] = +(count < minNeighbors);
-  });
+  const found = job.heap.view("uint32", counts, tree.finite);
+  for (let position = 0; position < found.length; position++) {
+    flags[indexAt(position)] = +(found[position] < minNeighbors);
+  }
 }
 
 async function flagOutliers(

@@ -9,9 +9,11 @@ import { type Distribution, previewThickness } from "./preview.js";
 
 const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
 
+/** A grid's overlaps with itself count the pixels of each value, without finding their components. */
 async function distributionOf(pixels: Pixels, { engine }: StepRun): Promise<Distribution> {
-  const { label, size } = await engine.measure(pixels);
-  return { thickness: label as Float32Array, pixels: Float64Array.from(size) };
+  const { a, size } = await engine.overlaps(pixels, pixels);
+  const isForeground = (_: unknown, row: number): boolean => Number(a[row]) !== 0;
+  return { thickness: (a as Float32Array).filter(isForeground), pixels: size.filter(isForeground) };
 }
 
 export const thickness = defineStep({

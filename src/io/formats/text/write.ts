@@ -4,8 +4,8 @@ import { invalid, show } from "../../../core/errors.js";
 import { utf8 } from "../../binary/bytes.js";
 import {
   type Column,
-  componentOf,
   scalarAttributes,
+  strided,
   withPlainNames,
   withUniqueNames,
 } from "../../cloud/columns.js";
@@ -123,10 +123,7 @@ export function* writeCloud(cloud: OutgoingCloud, format: FileFormat): Generator
   const attributes = format.name === "pts" ? numbers : withText(numbers, cloud);
   const names = attributes.map(([name]) => name);
   // Text is read as float64, so coordinates get all the digits that keep a float32 in its place.
-  const coordinates = [..."xyz"].map((axis, i): Column => [
-    axis,
-    new Float64Array(componentOf(cloud.positions, 3, i) as Float32Array),
-  ]);
+  const coordinates = [..."xyz"].map((axis, i): Column => [axis, strided(cloud.positions, i, 3)]);
   const { scale, offset } = cloud.meta;
   if (scale && offset)
     coordinates.forEach(([, values], i) =>
