@@ -32,8 +32,13 @@ async function filesOf(path: string): Promise<string[]> {
   if (!statSync(path).isDirectory() && !MAY_HAVE_PARTS.test(path)) return [path];
   // Any series of a folder of DICOM brings the files of all. The page asks what to do about a gap.
   const series = statSync(path).isDirectory() ? 0 : undefined;
-  return (await readGrid(path, { channel: 0, frame: 0, series, missingSlices: "ignore" })).meta
-    .files!;
+  const options = { channel: 0, series, missingSlices: "ignore" } as const;
+  // Slices without time points refuse a frame, so the files must ask for one.
+  const { meta } = await readGrid(path, options).catch((error: VicinalError) => {
+    if (error.option !== "frame") throw error;
+    return readGrid(path, { ...options, frame: 0 });
+  });
+  return meta.files!;
 }
 
 async function view(path: string | undefined, flags: Flags): Promise<void> {
