@@ -4,7 +4,8 @@ import type { TypedArray } from "./dtype.js";
 /** It is `[Infinity, -Infinity]` where there is no value. */
 export type ValueRange = [min: number, max: number];
 
-function rangeWithin(values: TypedArray, largest: number): ValueRange {
+/** Returns the range of the values whose magnitude is at most `largest`. */
+export function rangeWithin(values: TypedArray, largest: number): ValueRange {
   let min = Infinity;
   let max = -Infinity;
   for (let at = 0; at < values.length; at++) {

@@ -138,13 +138,27 @@ export function pointsOf(cloud: CloudValue): Cloud {
   return forDistances(cloud, positionsOf(cloud));
 }
 
+interface ActivePoints {
+  readonly points: Cloud;
+  readonly active?: Uint8Array;
+}
+
+/** A result that is kept between runs gives the same arrays each time, so that their tree can be kept too. */
+const ACTIVE_POINTS = new WeakMap<CloudValue, ActivePoints>();
+
 /**
  * Like `pointsOf`, but the points that enter no computation are left out, which is less to copy.
  * `active` then has 1 for each of the file's points that is there.
  */
-export function activePointsOf(cloud: CloudValue): { points: Cloud; active?: Uint8Array } {
-  const active = activeOf(cloud);
-  return { points: forDistances(cloud, compacted(cloud.file.positions, active)), active };
+export function activePointsOf(cloud: CloudValue): ActivePoints {
+  if (!ACTIVE_POINTS.has(cloud)) {
+    const active = activeOf(cloud);
+    ACTIVE_POINTS.set(cloud, {
+      points: forDistances(cloud, compacted(cloud.file.positions, active)),
+      active,
+    });
+  }
+  return ACTIVE_POINTS.get(cloud)!;
 }
 
 /** For work whose result is in the file's own coordinates, as a matrix is, and so cannot convert z. */
