@@ -15,7 +15,7 @@ const FAMILIES = [
 ];
 const LIBRARY = [...RUNTIMES, ...FAMILIES, "src/ops", "src/engine"];
 const BETWEEN_THREADS = [
-  "views",
+  "job",
   "protocol.ts",
   "refusals.ts",
   "palettes.ts",
@@ -40,7 +40,7 @@ const LAYERS = {
   "src/chunked": [...LIBRARY, "src/io", "src/node", "src/pipeline"],
   "src/cli": [...LIBRARY, "src/io", "src/node", "src/pipeline", "src/presets", "src/chunked"],
   viewer: [],
-  "viewer/views": [],
+  "viewer/job": ["viewer/protocol.ts"],
   "viewer/worker": BETWEEN_THREADS,
   // Of the worker it imports only types, or its code would be bundled into the page.
   "viewer/page": [...BETWEEN_THREADS, "viewer/worker"],

@@ -1,10 +1,18 @@
 // What passes between the page and the worker, which holds one file, its engine and its results.
+import type { ReadStepOptions } from "#internal/pipeline/steps/read.js";
+import type { Given } from "#internal/presets/flags.js";
 import type { EngineInfo } from "vicinal";
-import type { Affine, ReadCloudOptions, ReadGridOptions } from "vicinal/io";
-import type { CloudSettings } from "./views/cloud/view.js";
-import type { GridSettings } from "./views/grid/view.js";
+import type { Affine } from "vicinal/io";
 
-export type { CloudSettings, GridSettings };
+/** What the controls ask for. */
+export interface Settings {
+  command: "label" | "measure" | "cluster";
+  /** The command's flags, but for those of the reading and the outputs. */
+  flags: Given;
+  view: string;
+  /** What a cloud is coloured by, in the view of that name. */
+  attribute?: string;
+}
 
 export interface EngineChoice {
   /** The CPU takes over where the GPU does not open. */
@@ -19,9 +27,8 @@ export interface ChosenFiles {
   isSample?: boolean;
 }
 
-/** Each has a flag of its name. */
-export type Reading = Pick<ReadGridOptions, "channel" | "frame" | "series" | "axes"> &
-  Pick<ReadCloudOptions, "columns" | "coordinates" | "decimal"> & { spacing?: number[] };
+/** The options of the step `read`. Each has a flag of its name. */
+export type Reading = ReadStepOptions;
 
 /** What a failed call rejects with. */
 export interface Refusal extends Error {
@@ -31,6 +38,8 @@ export interface Refusal extends Error {
   isAboutEngine?: boolean;
   /** The columns among which the coordinates are to be chosen. */
   choices?: readonly string[];
+  /** The name of the control at fault. */
+  control?: string;
 }
 
 interface FileFacts {
@@ -48,7 +57,6 @@ export interface Levels {
   /** The value that is shown as white until the user moves it. */
   white: number;
   isWhole: boolean;
-  hasNaN: boolean;
   /** Bins of `binWidth` from `min` on. */
   histogram: number[];
   binWidth: number;
@@ -65,7 +73,8 @@ export interface GridFacts extends FileFacts {
   frames?: number;
   series?: number;
   levels: Levels;
-  /** Patches of one value, as in a mask or a label image. */
+  isPhotograph: boolean;
+  /** Patches of one value on a background of 0, as in a mask or a label image. */
   isFlat: boolean;
 }
 

@@ -7,41 +7,15 @@ import {
   serializeError,
   VicinalError,
 } from "vicinal";
+import { nameOf, READING_CONTROLS } from "./job/controls.js";
 import type { Refusal } from "./protocol.js";
-
-const READING: Record<string, string> = {
-  axes: "Axes",
-  columns: "Columns",
-  coordinates: "Coordinates",
-  decimal: "Decimal mark",
-  series: "Series",
-  spacing: "Spacing",
-};
-
-const CONTROLS: Record<string, string> = {
-  ...READING,
-  channel: "Channel",
-  connectivity: "Connectivity",
-  distance: "Reach",
-  frame: "Time point",
-  minPoints: "DBSCAN points",
-  minSize: "Minimum size",
-  prominence: "Prominence",
-  radius: "Radius",
-  sigma: "Smoothing",
-  threshold: "Threshold",
-};
-
-function nameOf(option: string): string {
-  return option in CONTROLS ? `“${CONTROLS[option]}”` : option;
-}
 
 function refusalFor(error: Error): Refusal {
   if (!(error instanceof VicinalError)) return error;
   const { choices } = error;
   let isAboutReading = false;
   const message = error.wordedWith((option) => {
-    isAboutReading ||= option in READING;
+    isAboutReading ||= option in READING_CONTROLS || option === "coordinates";
     return nameOf(option);
   });
   const told = error.code === "device-lost" ? "the device was lost" : message;
@@ -50,6 +24,7 @@ function refusalFor(error: Error): Refusal {
     isAboutReading,
     isAboutEngine: isEngineFailure(error),
     choices,
+    control: error.option,
   });
 }
 

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { basename, extname } from "node:path";
+import { basename, extname, join } from "node:path";
 import { after, before, describe } from "node:test";
 import { decode } from "fast-png";
 import { toImageData } from "vicinal";
@@ -198,6 +198,7 @@ export class Viewer {
 
   /** Copies the commands, and runs them in a shell in that folder. Gives their facts as one. */
   async runCommand(cwd) {
+    await this.settle();
     await this.page.click("#copy");
     await this.page.getByText("Copied").waitFor();
     const lines = await this.page.evaluate(() => navigator.clipboard.readText());
@@ -218,8 +219,27 @@ export class Viewer {
    * `result` is the path of the grid or cloud that is on show.
    */
   async assertSameAsCommand(path) {
+    return this.assertSameAs(await this.runCommand(path(".")), path);
+  }
+
+  /** The same for the saved pipeline, which `vicinal run` runs on a copy of the input in an empty folder. */
+  async assertSameAsPipeline(path) {
+    await this.settle();
+    const [folder, input] = [mkdtempSync(path("run-")), await this.text("#name")];
+    const inFolder = (name) => join(folder, name);
+    writeFileSync(inFolder(input), readFileSync(path(input)));
+    writeFileSync(inFolder("saved.json"), await this.download("#save-pipeline"));
+    const command = [MAIN, "run", "saved.json", input, "--json", "--backend", "cpu"];
+    const { stdout, stderr, status } = spawnSync(process.execPath, command, {
+      cwd: folder,
+      encoding: "utf8",
+    });
+    assert.equal(status, 0, stderr);
+    return this.assertSameAs(JSON.parse(stdout), inFolder);
+  }
+
+  async assertSameAs(facts, path) {
     const count = await this.count();
-    const facts = await this.runCommand(path("."));
     assert.equal(count, facts.count);
     for (const button of await this.page.locator("#downloads button").all()) {
       const name = (await button.getAttribute("title")).replace("Download ", "");

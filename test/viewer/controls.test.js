@@ -42,7 +42,7 @@ async function checkLooking({ viewer, page, path }) {
 
   await viewer.view("Labels");
   await viewer.pointAt(DISCS, [14, 10], "click");
-  assert.match(await viewer.text("#caption"), /^Object 1 has \d+ cells, and touches object 2$/);
+  assert.match(await viewer.text("#caption"), /^Object 1 has \d+ pixels, and touches object 2$/);
   assert.match(
     await viewer.text("#pointed"),
     /^y 14, x 10 · value 120 · filtered [\d.]+ · object 1$/,
@@ -103,7 +103,7 @@ async function checkLabelImage({ viewer, path, show }) {
     ],
   );
   await viewer.pointAt([3, 5], [2, 0], "click");
-  assert.equal(await viewer.text("#caption"), "Label 7 has 3 cells, and touches no other");
+  assert.equal(await viewer.text("#caption"), "Label 7 has 3 pixels, and touches no other");
   assert.deepEqual((await viewer.picture([3, 5])).cells[0].color, labelColor(7));
 }
 
@@ -117,18 +117,38 @@ onBothEngines((start) => {
     await checkLabelImage(space);
   });
 
+  test("the saved pipeline gives the page's files in every view", async (context) => {
+    const { viewer, path, show } = await start(context);
+    await show("discs.nrrd", discs());
+    await viewer.set("Background radius", "9px");
+    await viewer.set("Threshold", "li");
+    await viewer.set("Split touching objects", true);
+    await viewer.set("Minimum size", 2);
+    await viewer.set("Shape columns", true);
+    for (const view of ["Outlines", "Distance", "Thickness", "Voronoi"]) {
+      await viewer.view(view);
+      assert.equal((await viewer.assertSameAsPipeline(path)).count, 3, view);
+    }
+    await show("made.tif", drawn("77.5.", "..55.", "7...."));
+    await viewer.set("Foreground", "labels");
+    await viewer.view("Distance");
+    assert.equal((await viewer.assertSameAsPipeline(path)).count, 2);
+    await viewer.assertSameAsCommand(path);
+  });
+
   test("a cloud loses its ground or a plane, takes any colour, and is picked where it is drawn", async (context) => {
     const { viewer, page, path, show } = await start(context);
     await show("yard.las", yard());
     await viewer.set("Radius", "0,8");
     assert.equal(await viewer.count(), 1);
     for (const [removal, label, reach] of [
-      ["plane", "Reach", 0.1],
+      ["plane", "Up to a distance of", 0.1],
       ["ground", "Up to a height of", 0.3],
     ]) {
       await viewer.set("Take out", removal);
       await viewer.set(label, reach);
       assert.equal((await viewer.assertSameAsCommand(path)).count, 3);
+      assert.equal((await viewer.assertSameAsPipeline(path)).count, 3);
     }
     writeFileSync(path("out.laz"), await viewer.download("#save-laz"));
     const [packed, plain] = await Promise.all(

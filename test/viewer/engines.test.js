@@ -59,7 +59,7 @@ async function checkOtherViews(viewer, path, { labels, colorAt }) {
   const { result, max } = await viewer.assertSameAsCommand(path);
   const scale = colorsOf(await readGrid(result));
   await viewer.assertPicture(SHAPE, (cell) => (labels.data[cell] ? scale[cell] : colorAt(cell)), 4);
-  assert.equal(await viewer.text("#legend :last-child"), `${Number(max.toPrecision(4))} cells`);
+  assert.equal(await viewer.text("#legend :last-child"), `${Number(max.toPrecision(4))} pixels`);
 
   await viewer.view("Voronoi");
   const owners = colorsOf(await readGrid((await viewer.assertSameAsCommand(path)).result));

@@ -1,14 +1,18 @@
 // What the page does on any engine, tried on the CPU.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { encode } from "fast-png";
+import { decodeGrid } from "vicinal/io";
 import { writeGrid } from "vicinal/node";
 import { dicomOf } from "../io/writers/dicom.js";
 import { launchBrowser } from "../support/browser.js";
-import { drawn, workspace } from "../support/command.js";
+import { drawn, MAIN, workspace } from "../support/command.js";
 import { FIXTURES } from "../support/files.js";
 import { eventually, labelColor, serveWithCommand, Viewer } from "../support/viewer.js";
+import { discs } from "./scenes.js";
 
 let browser;
 before(async () => (browser = await launchBrowser({ webgpu: false })));
@@ -52,7 +56,7 @@ test("a served folder is a volume, with a slice on each axis and a linked table"
   await page.press("canvas", "PageDown");
   await assertShown("...", "...", "..3");
 
-  await page.getByRole("button", { name: "Cells", exact: true }).click();
+  await page.getByRole("button", { name: "Voxels", exact: true }).click();
   await eventually(async () =>
     assert.deepEqual(
       (await viewer.rows()).map(([label]) => label),
@@ -60,11 +64,11 @@ test("a served folder is a volume, with a slice on each axis and a linked table"
     ),
   );
   await page.press("#rows", "End");
-  await page.getByText("Component 2 has 1 cell").waitFor();
+  await page.getByText("Component 2 has 1 voxel").waitFor();
   await assertShown("...", "...", "2..");
   assert.deepEqual(await page.locator("#histogram title").allTextContents(), [
-    "1 component of 1 cell",
-    "2 components of 2 to 3 cells",
+    "1 component of 1 voxel",
+    "2 components of 2 to 3 voxels",
   ]);
 });
 
@@ -100,7 +104,7 @@ test("a million rows scroll and sort, and a dragged slider ends on its last valu
   await page.$eval("#rows", (rows) => (rows.scrollTop = rows.scrollHeight));
   await eventually(async () => assert.equal((await viewer.rows()).at(-1)[0], count));
   assert.ok((await viewer.rows()).length < 30);
-  await page.getByRole("button", { name: "Cells", exact: true }).click();
+  await page.getByRole("button", { name: "Pixels", exact: true }).click();
   const [label, size, y, x] = await eventually(async () => {
     const sizes = (await viewer.rows()).map((row) => row[1]);
     assert.ok(sizes.every((size, i) => size > 10 && !(size > sizes[i - 1])));
@@ -111,7 +115,7 @@ test("a million rows scroll and sort, and a dragged slider ends on its last valu
   // The picture is painted in parts at this size. Zoomed in, it still shows the chosen region.
   for (let step = 0; step < 12; step++) await page.press("canvas", "+");
   await page.click("tbody tr");
-  await page.getByText(`Component ${label} has ${size} cells`).waitFor();
+  await page.getByText(`Component ${label} has ${size} pixels`).waitFor();
   const countBright = () => {
     const canvas = document.querySelector("canvas");
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -180,7 +184,7 @@ test("DICOM slices open by their series, and distances without a background are 
   assert.match(await viewer.text("#command"), /--series 1/);
   await page.locator("#views").getByText("Distance").click();
   await viewer.settle();
-  assert.match(await viewer.text("#notes"), /lengths are infinite/);
+  assert.match(await viewer.text("#notes"), /distances are infinite: check “Threshold”/);
 
   mkdirSync(path("scan"));
   [2, 0, 1].forEach((z, i) => {
@@ -214,4 +218,90 @@ test("a bad file is explained in words, and leaves the last one on show", async 
   assert.notEqual(dark, light);
   await page.reload();
   assert.equal(await ground(), dark);
+});
+
+test("controls have the help, the default and the limits of their flags", async (context) => {
+  const { viewer, page, path } = await start(context);
+  await writeGrid(path("discs.nrrd"), discs());
+  await viewer.drop(path("discs.nrrd"));
+  await viewer.settle();
+  const help = spawnSync(process.execPath, [MAIN, "label", "--help"], {
+    encoding: "utf8",
+  }).stdout.replace(/\s+/g, " ");
+  const titles = await page.$$eval("[data-for=grid] label[title]", (labels) =>
+    labels.map(({ title }) => title),
+  );
+  assert.ok(titles.length > 15);
+  for (const title of titles) assert.ok(title && help.includes(title), title);
+
+  await viewer.set("Smoothing", 0.01);
+  assert.match(await viewer.text("#fault"), /^“Smoothing” 0.01 would do nothing.*2px.*“Spacing”/);
+  assert.equal(await viewer.control("Smoothing").getAttribute("aria-invalid"), "true");
+  await viewer.set("Smoothing", "1px × 0,5");
+  await viewer.set("Median", "1px");
+  await viewer.set("Threshold", "local");
+  await viewer.set("Local sigma", 4);
+  await viewer.set("Local offset", 10);
+  await viewer.set("Opening", 1);
+  await viewer.set("Keep largest", 1);
+  assert.match(await viewer.text("#command"), /--median 1px --smooth 1px,0.5 --threshold local/);
+  assert.equal((await viewer.assertSameAsCommand(path)).count, 1);
+
+  await viewer.set("Foreground", "values");
+  await viewer.set("Keep largest", "");
+  assert.match(await viewer.text("#command"), /^vicinal label discs.nrrd --background 0 -o/);
+  await viewer.assertSameAsCommand(path);
+
+  await page.click("#home");
+  await page.getByText("Orchard").click();
+  await viewer.settle();
+  assert.equal(await viewer.control("Minimum size").inputValue(), "");
+  assert.equal(await viewer.control("DBSCAN points").getAttribute("placeholder"), "1");
+});
+
+test("a spacing that is given goes into the downloads", async (context) => {
+  const { viewer, page, path } = await start(context);
+  await writeGrid(path("bar.nrrd"), { ...drawn(".....", ".111.", "....."), spacing: [1, 1] });
+  await viewer.drop(path("bar.nrrd"));
+  await viewer.settle();
+  await page.click("#unfold");
+  await viewer.change("Spacing", "2 × 3 × 4");
+  await page.getByText("Read again").click();
+  assert.match(await viewer.outcome(), /^“Spacing” does not suit a grid of 3 × 5/);
+  await viewer.change("Spacing", "2 x 0,5");
+  await page.getByText("Read again").click();
+  await viewer.view("Distance");
+  const { data, spacing } = await decodeGrid(await viewer.download("#save-result"));
+  assert.deepEqual([spacing, data[7]], [[2, 0.5], 1]);
+  await viewer.assertSameAsCommand(path);
+  await viewer.assertSameAsPipeline(path);
+});
+
+test("a colour picture starts on its brightness", async (context) => {
+  const { viewer, path } = await start(context);
+  const data = Uint8Array.of(200, 0, 0, 0, 0, 0, 0, 200, 0);
+  writeFileSync(path("colour.png"), encode({ width: 3, height: 1, channels: 3, data }));
+  await viewer.drop(path("colour.png"));
+  assert.equal((await viewer.assertSameAsCommand(path)).count, 2);
+  assert.equal(await viewer.control("Channel").inputValue(), "gray");
+  await viewer.set("Channel", 0);
+  assert.equal(await viewer.count(), 1);
+  await viewer.set("Channel", "gray");
+  assert.equal((await viewer.assertSameAsPipeline(path)).count, 2);
+});
+
+test("a served series with a missing slice opens once the gap has an answer", async (context) => {
+  const space = workspace(context);
+  mkdirSync(space.path("scan"));
+  for (const z of [0, 1, 2, 4]) {
+    const elements = { rows: 1, columns: 3, position: [0, 0, z], orientation: [1, 0, 0, 0, 1, 0] };
+    writeFileSync(space.path(`scan/IM${z}`), dicomOf(Uint8Array.of(1, 0, 1), elements));
+  }
+  const { viewer, page, path } = await start(context, space, ["scan"]);
+  assert.match(await viewer.outcome(), /“Missing slices” nearest/);
+  await viewer.change("Missing slices", "nearest");
+  await page.getByText("Read again").click();
+  assert.equal((await viewer.assertSameAsCommand(path)).count, 2);
+  assert.equal(await viewer.text("#facts"), "5 × 1 × 3");
+  assert.match(await viewer.text("#command"), /--missing-slices nearest/);
 });

@@ -11,9 +11,11 @@ import { discs, yard } from "./scenes.js";
 
 const TEXTS = {
   threshold: ["60", "90,5", "", "x"],
-  minSize: ["1", "3", "40", "1", ""],
+  minSize: ["1", "3", "40", "1", "x"],
   smooth: ["", "0.4"],
-  background: ["", "4.5"],
+  subtractBackground: ["", "4.5"],
+  median: ["", "0.5"],
+  keepLargest: ["", "2"],
   prominence: ["", "2"],
   radius: ["0.3", "0.8", "2"],
   minPoints: ["1", "5"],

@@ -32,7 +32,12 @@ onBothEngines((start) => {
       gridOf(Uint8Array, [16, 16, 3], (cell) => (cell % 3 === 1 ? cell % 7 : 9)),
     );
     assert.equal(await viewer.text("#facts"), "16 × 16");
-    assert.deepEqual(await page.locator("#channel option").allTextContents(), ["0", "1", "2"]);
+    assert.deepEqual(await page.locator("#channel option").allTextContents(), [
+      "0",
+      "1",
+      "2",
+      "gray",
+    ]);
 
     await viewer.set("Foreground", "below");
     await viewer.set("Threshold", 2);
@@ -98,9 +103,9 @@ onBothEngines((start) => {
         "the picture is grey",
       );
     };
-    await viewer.set("Minimum size", "");
+    await viewer.set("Minimum size", "1.5");
     await viewer.set("Threshold slider", 6);
-    await assertNothingShown(/^“Minimum size” must be a whole number$/);
+    await assertNothingShown(/^“Minimum size” must be a whole number of 0 or more$/);
     await viewer.set("Engine", engine === "GPU" ? "cpu" : "gpu");
     await assertNothingShown(/Minimum size/);
     await viewer.set("Engine", engine.toLowerCase());
@@ -120,15 +125,15 @@ onBothEngines((start) => {
     await viewer.pointAt([1, 8], [0, 0], "click");
     assert.match(
       await viewer.text("#caption"),
-      /^Voronoi region 1 has 5 cells, and touches Voronoi region 2/,
+      /^Voronoi region 1 has 5 pixels, and touches Voronoi region 2/,
     );
     assert.equal(await page.getAttribute("#save-table", "title"), "Download two-voronoi.csv");
     await viewer.view("Distance");
-    assert.match(await viewer.text("#caption"), /^Component 1 has 3 cells/);
+    assert.match(await viewer.text("#caption"), /^Component 1 has 3 pixels/);
     await viewer.set("Minimum size", 2);
     assert.equal((await viewer.assertSameAsCommand(path)).count, 1);
     await viewer.pointAt([1, 8], [0, 7]);
-    assert.match(await viewer.text("#pointed"), /value 1 · distance 0 cells$/);
+    assert.match(await viewer.text("#pointed"), /value 1 · distance 0 pixels$/);
   });
 
   test("a patient's head is up, and a selection, slice and order outlast view and engine", async (context) => {
@@ -159,13 +164,13 @@ onBothEngines((start) => {
     await viewer.set("Slice along y", 1);
     assert.equal(await shown(".22", "...", "...", "..."), "RLSI");
 
-    await page.getByRole("button", { name: "Cells", exact: true }).click();
+    await page.getByRole("button", { name: "Voxels", exact: true }).click();
     await viewer.settle();
     await page.click("tbody tr");
     await viewer.view("Outlines");
     await viewer.set("Engine", engine === "GPU" ? "cpu" : "gpu");
     assert.equal(await viewer.text("tr[aria-selected=true] td"), "2");
-    assert.equal(await viewer.text("th[aria-sort=descending]"), "Cells");
+    assert.equal(await viewer.text("th[aria-sort=descending]"), "Voxels");
     assert.equal(await viewer.text("#slices [aria-pressed=true]"), "y");
     await viewer.view("Labels");
     assert.ok((await viewer.pixelsOf([255, 255, 255])).length > 100, "a box marks the region");
@@ -231,8 +236,12 @@ onBothEngines((start) => {
 
     writeFileSync(path("numbered.txt"), "1 0.5 0.5 0.5\n2 0.6 0.5 0.5\n3 0.9 0.5 0.5\n");
     await viewer.drop(path("numbered.txt"));
+    assert.match(await viewer.outcome(), /“Columns” id,x,y,z or “Columns” x,y,z/);
+    await viewer.change("Columns", "id,x,y,z");
+    await page.getByText("Read again").click();
     await viewer.settle();
-    assert.match(await viewer.text("#notes"), /give “Columns” id,x,y,z/);
+    await viewer.set("Radius", 0.2);
+    assert.equal((await viewer.assertSameAsCommand(path)).count, 2);
   });
 
   test("on small screens the picture shows a chosen row, and the downloads are in view", async (context) => {

@@ -1,7 +1,8 @@
-// The command line that gives what the page shows.
-import type { Flags } from "../views/command.js";
+// The page's job as lines for a POSIX shell.
+import { stemOf } from "#internal/pipeline/paths.js";
+import { flagFor } from "#internal/presets/flags.js";
+import type { Command } from "../job/job.js";
 
-/** For a POSIX shell. */
 function quoted(word: string): string {
   return /^[\p{L}\d_.,/:+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
@@ -11,31 +12,22 @@ export function asArgument(path: string): string {
   return path.startsWith("-") ? `./${path}` : path;
 }
 
-export function commandLine(command: string, path: string, flags: Flags): string {
-  const words = Object.entries(flags).flatMap(([name, value]) => {
-    if (value === undefined || value === false) return [];
-    const flag = name.length === 1 ? `-${name}` : `--${name}`;
-    return value === true ? [flag] : [flag, String(value)];
+/** The name of a result of the file at `path`. */
+export function nameFor(pattern: string, path: string): string {
+  const stem = stemOf(path.split(/[/\\]/).findLast(Boolean) ?? "").replace(/^\.+$/, "");
+  return pattern.replace("{name}", () => stem || "result");
+}
+
+export function commandLine({ name, flags, input }: Command, path: string): string {
+  const wordFor = (value: unknown): string =>
+    typeof value === "string" && value.startsWith("{name}")
+      ? asArgument(nameFor(value, path))
+      : String(value);
+  const words = Object.entries(flags).flatMap(([option, value]) => {
+    const flag = option === "output" ? "-o" : flagFor(option);
+    return value === undefined ? [] : value === true ? [flag] : [flag, wordFor(value)];
   });
-  return ["vicinal", command, asArgument(path), ...words].map(quoted).join(" ");
-}
-
-/** A file's name without its folder and its extension. */
-export function stemOf(path: string): string {
-  const name = path.split(/[/\\]/).findLast(Boolean) ?? "";
-  return name.replace(/(\.nii)?\.[^.]*$/i, "") || "result";
-}
-
-/** A result as the command line makes it. */
-export interface Recipe {
-  lines: string[];
-  downloads: Download[];
-}
-
-export interface Download {
-  /** Of its button. */
-  id: string;
-  title: string;
-  name: string;
-  make(): Promise<Blob | undefined>;
+  return ["vicinal", name, input ? wordFor(input) : asArgument(path), ...words]
+    .map(quoted)
+    .join(" ");
 }

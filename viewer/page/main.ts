@@ -33,7 +33,7 @@ function showCloudPicture(): void {
   });
 }
 
-addEventListener("unhandledrejection", ({ reason }) => (mishap.value = reason));
+addEventListener("unhandledrejection", ({ reason }) => (mishap.value = reason as Error));
 addEventListener("submit", (event) => event.preventDefault());
 addEventListener("keydown", ({ key }) => key === "Escape" && select(0));
 

@@ -1,11 +1,18 @@
-import type { GridSettings } from "../protocol.js";
-import { GRID_VIEWS } from "../views/grid/index.js";
+import { GRID_VIEWS } from "../job/views.js";
+import type { CloudFacts, GridFacts } from "../protocol.js";
 import type { Result } from "./state/result.js";
 
+/** What the file is made of. */
+export function partOf(facts: GridFacts | CloudFacts): string {
+  return facts.kind === "cloud" ? "point" : facts.shape.length === 3 ? "voxel" : "pixel";
+}
+
 /** What a result counts, and what each of those is made of. */
-export function nounsOf({ file, settings }: Result): { noun: string; part: string } {
-  if (file.facts.kind === "cloud") return { noun: "cluster", part: "point" };
-  const { view, finding } = settings as GridSettings;
-  const found = finding ? (finding.split ? "object" : "component") : "label";
-  return { noun: GRID_VIEWS[view].noun ?? found, part: "cell" };
+export function nounsOf({ file, settings: { command, flags, view } }: Result): {
+  noun: string;
+  part: string;
+} {
+  const found = command === "measure" ? "label" : flags.split ? "object" : "component";
+  const noun = command === "cluster" ? command : (GRID_VIEWS[view].noun ?? found);
+  return { noun, part: partOf(file.facts) };
 }

@@ -7,7 +7,7 @@ export function showLegend(ends: string[] | undefined): void {
   const [low, scale, high] = byId("legend").children as Iterable<HTMLElement>;
   byId("legend").hidden = !ends;
   [low.textContent, high.textContent] = ends ?? ["", ""];
-  scale.style.background = `linear-gradient(90deg, ${Array.from(SCALE_COLORS, toCss)})`;
+  scale.style.background = `linear-gradient(90deg, ${Array.from(SCALE_COLORS, toCss).join()})`;
 }
 
 const LONGEST_BAR_PIXELS = 100;

@@ -21,11 +21,3 @@ export function showPosition(value: number, step = 1): string {
 export function plural(count: number, noun: string): string {
   return count === 1 ? noun : `${noun}s`;
 }
-
-export function counted(count: number, noun: string): string {
-  return `${showNumber(count)} ${plural(count, noun)}`;
-}
-
-export function capitalised(word: string): string {
-  return word[0].toUpperCase() + word.slice(1);
-}

@@ -1,24 +1,17 @@
+import { rangeWithin } from "#internal/core/value-range.js";
+import type { TypedArray } from "vicinal";
 import type { Histogram } from "../protocol.js";
 
 const BINS = 24;
 
-/** Leaves out NaN and the infinities. */
-export function finiteRange(
-  values: ArrayLike<number | bigint>,
-  limit = Infinity,
-): [number, number] {
-  let [min, max] = [Infinity, -Infinity];
-  for (let at = 0; at < values.length; at++) {
-    const value = Number(values[at]);
-    if (!(Math.abs(value) < limit)) continue;
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
+/** Leaves out NaN, and what lies beyond `largest`. */
+export function finiteRange(values: TypedArray, largest = Number.MAX_VALUE): [number, number] {
+  const [min, max] = rangeWithin(values, largest);
   return min <= max ? [min, max] : [0, 0];
 }
 
 /** `isLog` is for counts, which are whole numbers from 1. */
-export function histogramOf(values: ArrayLike<number>, isLog: boolean): Histogram {
+export function histogramOf(values: TypedArray, isLog: boolean): Histogram {
   const [min, max] = finiteRange(values);
   const width = (max - min) / BINS;
   const binOf = (value: number): number =>

@@ -6,33 +6,27 @@ import type { ChosenFiles, EngineChoice, Reading } from "../protocol.js";
 import { sendRefusalsWhole } from "../refusals.js";
 import { HostCloud } from "./cloud/host-store.js";
 import { CloudSession } from "./cloud/session.js";
-import { GpuStore } from "./grid/gpu-store.js";
-import { HostStore } from "./grid/host-store.js";
 import { GridSession } from "./grid/session.js";
-import type { Store } from "./grid/store.js";
 import { makeSample, type ReadFile, readSource } from "./reading.js";
 
-type AnySession = GridSession<unknown> | CloudSession;
+type AnySession = GridSession | CloudSession;
 
-/** Nothing for a cloud that the GPU cannot draw. */
+/** Resolves to `undefined` for a cloud that the GPU cannot draw. */
 async function openOnGpu(
   gpu: GpuEngine,
   { file, reading }: ReadFile,
 ): Promise<AnySession | undefined> {
-  if (!("positions" in file)) {
-    const store = GpuStore.fits(gpu, file) ? new GpuStore(gpu) : new HostStore(gpu);
-    return GridSession.open(store as Store<unknown>, file, reading);
-  }
+  if (!("positions" in file)) return GridSession.open(gpu, { file, reading });
   const { GpuCloud } = await import("./cloud/gpu-store.js");
   if (!GpuCloud.fits(gpu, file.positions)) return undefined;
-  return new CloudSession(await GpuCloud.open(gpu, file.positions), file, reading);
+  return new CloudSession(await GpuCloud.open(gpu, file.positions), { file, reading });
 }
 
 async function openOnCpu({ file, reading }: ReadFile, threads?: number): Promise<AnySession> {
   const cpu = await openCpu({ threads, shared: true });
   return "positions" in file
-    ? new CloudSession(await HostCloud.open(cpu, file.positions), file, reading)
-    : GridSession.open<unknown>(new HostStore(cpu), file, reading);
+    ? new CloudSession(await HostCloud.open(cpu, file.positions), { file, reading })
+    : GridSession.open(cpu, { file, reading });
 }
 
 /** The CPU takes a file that the GPU cannot. `onLost` is told if the GPU is lost later. */
@@ -48,12 +42,12 @@ async function open(
   ]);
   const session =
     gpu &&
-    (await openOnGpu(gpu, read).catch((error) =>
-      isEngineFailure(error) ? undefined : Promise.reject(error),
-    ));
+    (await openOnGpu(gpu, read).catch((error: unknown) => {
+      if (!isEngineFailure(error)) throw error;
+    }));
   if (session) void gpu.device.lost.then(() => onLost());
   else gpu?.dispose();
-  return proxy(session ?? (await openOnCpu(read, threads)));
+  return proxy(session || (await openOnCpu(read, threads)));
 }
 
 const calls = { open, makeSample };

@@ -32,7 +32,7 @@ export class Newest {
   }
 
   /** Does work on the last result: after the runs so far, and before any that would replace it. */
-  after<T>(work: () => Promise<T>): Promise<T> {
+  after<T>(work: () => T | Promise<T>): Promise<T> {
     const result = this.last.then(work);
     this.last = result.catch(() => {});
     return result;

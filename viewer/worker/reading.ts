@@ -1,3 +1,5 @@
+import { READ_CLOUD_OPTIONS } from "#internal/io/options.js";
+import { GRID_GEOMETRY, GRID_READING, readEither } from "#internal/pipeline/steps/read.js";
 import type { VicinalError } from "vicinal";
 import {
   type CloudFile,
@@ -7,7 +9,9 @@ import {
   encodeGrid,
   formatOf,
   type GridFile,
+  type ReadGridOptions,
 } from "vicinal/io";
+import { isPicture } from "../job/controls.js";
 import type { Reading, ChosenFiles } from "../protocol.js";
 import { cells, orchard, pores, specks } from "../samples.js";
 
@@ -26,57 +30,54 @@ export async function makeSample(name: SampleName): Promise<ChosenFiles> {
   return { path: name, files: [new File([await SAMPLES[name]()], name)], isSample: true };
 }
 
-function isRowsOfPoints({ data, shape, meta }: GridFile): boolean {
-  const isFloat = data instanceof Float32Array || data instanceof Float64Array;
-  return meta.format === "npy" && isFloat && shape.length === 2 && shape[1] <= 4;
-}
-
-export interface ReadFile {
-  file: GridFile | CloudFile;
+export interface ReadFile<Contents = GridFile | CloudFile> {
+  file: Contents;
   reading: Reading;
 }
 
-/** Naming a channel or a time point changes how unnamed axes are taken, so the file must ask first. */
-async function readGrid(files: File[], reading: Reading): Promise<ReadFile & { file: GridFile }> {
-  const { channel, frame, series, axes, spacing } = reading;
+/**
+ * Starts on the first channel and time point, or on a colour picture's brightness. Naming either changes
+ * how unnamed axes are taken, so the file must ask first. What was chosen is added to `chosen`.
+ */
+async function readGrid(
+  files: File[],
+  options: ReadGridOptions,
+  chosen: ReadGridOptions,
+): Promise<GridFile> {
   const isList = files.length > 1 || /\.(nhdr|mhd)$/i.test(files[0].name);
+  const asked = { ...options, ...chosen };
   try {
-    const file = await decodeGrid(isList ? files : files[0], { channel, frame, series, axes });
-    if (file.data.length === 0) throw new Error(`${files[0].name} has no cells`);
-    return { file, reading: { series, axes, channel, frame, spacing } };
+    return await decodeGrid(isList ? files : files[0], asked);
   } catch (error) {
     const { option } = error as VicinalError;
-    if ((option !== "channel" && option !== "frame") || reading[option] !== undefined) throw error;
-    return readGrid(files, { ...reading, [option]: 0 });
+    if ((option !== "channel" && option !== "frame") || asked[option] !== undefined) throw error;
+    if (option === "channel" && isPicture(formatOf(files[0].name)?.name)) chosen.channel = "gray";
+    else chosen[option] = 0;
+    return readGrid(files, options, chosen);
   }
 }
 
-async function readCloud(
-  input: File,
-  { columns, coordinates, decimal }: Reading,
-): Promise<ReadFile> {
-  const reading = { columns, coordinates, decimal };
-  const file = await decodeCloud(input, reading);
-  if (file.positions.length === 0) throw new Error(`${input.name} has no points`);
-  return { file, reading };
-}
-
-/** NPY may hold either kind, and a file with an odd name tells its kind only when it is read. */
-export async function readSource(
-  { path, files }: ChosenFiles,
-  reading: Reading,
-): Promise<ReadFile> {
+/** Reads the files as the step `read` would, and keeps only the options that suit what they hold. */
+export async function readSource({ path, files }: ChosenFiles, asked: Reading): Promise<ReadFile> {
   if (files.some(({ name }) => ZARR_FILES.includes(name))) {
     throw new Error(`${path} is a Zarr store, which only the command line and the library read`);
   }
-  if (files.length > 1) return readGrid(files, reading);
-  const kinds = formatOf(files[0].name)?.reads ?? ["grid", "cloud"];
-  const asCloud = (): Promise<ReadFile> => readCloud(files[0], reading);
-  if (!kinds.includes("grid") || (reading.columns && kinds.includes("cloud"))) return asCloud();
-  try {
-    const read = await readGrid(files, reading);
-    return isRowsOfPoints(read.file) && !reading.axes ? asCloud() : read;
-  } catch (error) {
-    return asCloud().catch(() => Promise.reject(error));
+  const [{ name }] = files;
+  const chosen = {};
+  const readers: Parameters<typeof readEither>[0] = {
+    pathOf: () => name,
+    readGrid: (_, options) => readGrid(files, options as ReadGridOptions, chosen),
+    readCloud: (_, options) => decodeCloud(files[0], options),
+  };
+  const file = await readEither(readers, asked, files.length > 1 ? "grid" : "file");
+  const isCloud = "positions" in file;
+  if ((isCloud ? file.positions : file.data).length === 0) {
+    throw new Error(`${name} has no ${isCloud ? "points" : "pixels"}`);
   }
+  const declared = isCloud ? READ_CLOUD_OPTIONS : { ...GRID_READING, ...GRID_GEOMETRY };
+  const given: Record<string, unknown> = { ...asked, ...chosen };
+  return {
+    file,
+    reading: Object.fromEntries(Object.keys(declared).map((name) => [name, given[name]])),
+  };
 }

@@ -1,31 +1,50 @@
-// What grids and clouds share: runs that give way to newer ones, and the table of the last result.
-import { encodeTable, type TableColumns } from "vicinal/io";
-import type { Histogram, Row, Run, Sorting, TableFacts } from "../protocol.js";
+// What grids and clouds share: runs that give way to newer ones, and the table and files of the last result.
+import type { ValueOfKind } from "#internal/pipeline/values.js";
+import type { TypedArray } from "vicinal";
+import { chainOf, type Download, type Job, jobOf } from "../job/job.js";
+import type {
+  CloudFacts,
+  GridFacts,
+  Histogram,
+  Row,
+  Run,
+  Settings,
+  Sorting,
+  TableFacts,
+} from "../protocol.js";
 import { histogramOf } from "./histogram.js";
+import { type CheckedJob, checkJob, type JobRunner } from "./job-runner.js";
 import { Newest } from "./newest.js";
 import { SortedTable } from "./sorted-table.js";
 
-export abstract class Session<Settings = never> {
+export abstract class Session {
+  abstract readonly facts: GridFacts | CloudFacts;
   protected readonly newest = new Newest();
   private table = new SortedTable({ label: [], size: [] });
+  private job?: Job;
 
-  protected abstract run(settings: Settings, signal: AbortSignal): Promise<Run>;
+  constructor(protected readonly runner: JobRunner) {}
 
-  /** The table of the last result, in the command line's columns. The same object while that stays. */
-  protected abstract measure(signal?: AbortSignal): Promise<TableColumns>;
-
-  /** The last result as a file. */
-  protected abstract encode(format: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** Runs the steps that the picture needs. */
+  protected abstract run(job: CheckedJob, settings: Settings, signal: AbortSignal): Promise<Run>;
 
   /** Resolves to `undefined` where a newer run took its place. */
   update(settings: Settings): Promise<Run | undefined> {
-    return this.newest.run((signal) => this.run(settings, signal));
+    return this.newest.run(async (signal) => {
+      const job = jobOf(settings, this.facts);
+      const run = await this.run(checkJob(chainOf(job)), settings, signal);
+      this.job = job;
+      return run;
+    });
   }
 
   /** Comes after the picture, so that a long table does not hold the picture up. */
   tabulate(): Promise<TableFacts | undefined> {
     return this.newest.run(async (signal) => {
-      const columns = await this.measure(signal);
+      const job = checkJob(chainOf(this.job!));
+      const measure = job.steps.find(({ kind }) => kind === "table")!;
+      const { values } = await this.runner.run(job, [measure], { signal });
+      const { columns } = values.get(measure) as ValueOfKind<"table">;
       if (columns !== this.table.source) this.table = new SortedTable(columns);
       return { count: this.table.count, columns: Object.keys(this.table.columns) };
     });
@@ -42,18 +61,15 @@ export abstract class Session<Settings = never> {
   }
 
   histogram(column: string): Histogram {
-    return histogramOf(this.table.columns[column] ?? [], column === "size");
+    return histogramOf((this.table.columns[column] ?? []) as TypedArray, column === "size");
   }
 
-  resultFile(format: string): Promise<Blob> {
-    return this.newest.after(async () => new Blob([await this.encode(format)]));
-  }
-
-  tableFile(path: string): Promise<Blob> {
+  /** Runs the step that writes this file. `path` is the input's, as the command line has it. */
+  download(download: Download, path: string): Promise<Blob> {
     return this.newest.after(async () => {
-      const columns = await this.measure();
-      const file = Array<string>(columns.label.length).fill(path);
-      return new Blob([await encodeTable({ file, ...columns })], { type: "text/csv" });
+      const job = checkJob(chainOf(this.job!, download));
+      const writes = job.steps.filter(({ options }) => options.path === download.path);
+      return new Blob([(await this.runner.run(job, writes, { path })).written!]);
     });
   }
 }

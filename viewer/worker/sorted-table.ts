@@ -9,7 +9,7 @@ export class SortedTable {
 
   constructor(readonly source: TableColumns) {
     const numeric = Object.entries(source).filter(([, values]) => ArrayBuffer.isView(values));
-    this.columns = { label: [], ...Object.fromEntries(numeric) } as typeof this.columns;
+    this.columns = { label: [], ...Object.fromEntries(numeric) };
     this.count = source.label.length;
   }
 

@@ -1,14 +1,15 @@
 // The words over a cloud's picture: about the selection, the pointer's point and the colours.
+import { counted } from "#internal/pipeline/text.js";
 import { effect, signal } from "@preact/signals-core";
-import type { CloudFacts, CloudSettings, Shot } from "../../protocol.js";
-import { CLOUD_VIEWS } from "../../views/cloud/index.js";
+import type { CloudFacts, Shot } from "../../protocol.js";
+import { CLOUD_VIEWS } from "../../job/views.js";
 import { setText } from "../dom.js";
 import { showLegend, showPointed } from "../overlays.js";
 import { cloud } from "../state/file.js";
 import { result } from "../state/result.js";
 import { selectedPoint, selectedRow } from "../state/selection.js";
 import { answerTo } from "../state/work.js";
-import { counted, showPosition, showValue } from "../words.js";
+import { showPosition, showValue } from "../words.js";
 
 const HINT = "Drag to orbit, scroll to zoom, click a point";
 
@@ -19,7 +20,7 @@ export const neighborhood = answerTo(
   () => {
     const [open, point, shown] = [cloud.value, selectedPoint.value, result.value];
     if (!open || !shown || point === undefined) return undefined;
-    return { open, point, radius: (shown.settings as CloudSettings).radius };
+    return { open, point, radius: Number(shown.settings.flags.radius) };
   },
   ({ open, point, radius }) =>
     open.ask(async (session) => ({
@@ -52,8 +53,7 @@ export function showCloudCaptions(): void {
         return point === undefined ? point : session.probe(point);
       });
       if (!probe || !of) return [probe && placeOf(probe.position, open.facts)];
-      const { view, attribute = CLOUD_VIEWS[view].title.toLowerCase() } =
-        of.settings as CloudSettings;
+      const { view, attribute = CLOUD_VIEWS[view].title.toLowerCase() } = of.settings;
       const { position, label, value } = probe;
       return [
         placeOf(position, open.facts),

@@ -38,7 +38,7 @@ export class OrbitView implements Steering {
     this.camera.up.set(0, 0, 1);
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.zoomToCursor = true;
-    this.controls.addEventListener("change", () => this.draw());
+    this.controls.addEventListener("change", () => void this.draw());
     signal.addEventListener("abort", () => this.controls.dispose());
     steer(canvas, signal, this);
     this.resize();

@@ -44,7 +44,7 @@ export async function mountCloud(open: OpenCloud, signal: AbortSignal): Promise<
     facts.extent,
     {
       draw: (shot, scale) => (showScaleBar(scale, facts.unit ?? "units"), drawing.draw(shot)),
-      pick: (shot, place) => busyWith(() => pick(open, shot, place)),
+      pick: (shot, place) => void busyWith(() => pick(open, shot, place)),
       point: (at) => (pointer.value = at),
     },
     signal,

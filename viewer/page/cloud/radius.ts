@@ -1,5 +1,4 @@
 import { effect } from "@preact/signals-core";
-import type { CloudSettings } from "../../protocol.js";
 import { byId } from "../dom.js";
 import { cloud } from "../state/file.js";
 import { settings, type } from "../state/settings.js";
@@ -8,8 +7,8 @@ import { settings, type } from "../state/settings.js";
 export function showRadiusSlider(): void {
   const slider = byId<HTMLInputElement>("radius-slider");
   effect(() => {
-    const { radius } = (settings.value ?? {}) as CloudSettings;
-    if (cloud.value && radius > 0)
+    const radius = Number(settings.value?.flags.radius);
+    if (cloud.value && radius > 0 && radius < Infinity)
       slider.valueAsNumber = Math.log2(radius / cloud.value.facts.radius);
   });
   slider.oninput = () => {

@@ -1,15 +1,16 @@
 // The words over a grid's picture: about the selected object, the pointer's cell and the colours.
+import { capitalised, counted } from "#internal/pipeline/text.js";
 import { effect, signal } from "@preact/signals-core";
-import type { GridFacts, GridSettings } from "../../protocol.js";
-import { GRID_VIEWS } from "../../views/grid/index.js";
+import type { GridFacts } from "../../protocol.js";
+import { GRID_VIEWS } from "../../job/views.js";
 import { setText } from "../dom.js";
-import { nounsOf } from "../nouns.js";
+import { nounsOf, partOf } from "../nouns.js";
 import { showLegend, showPointed } from "../overlays.js";
 import { grid } from "../state/file.js";
 import { isCurrent, result } from "../state/result.js";
 import { selected, selectedRow } from "../state/selection.js";
 import { answerTo } from "../state/work.js";
-import { capitalised, counted, plural, showNumber, showValue } from "../words.js";
+import { plural, showNumber, showValue } from "../words.js";
 import { AXES } from "./plane.js";
 
 const HINT = "Drag to pan, scroll to zoom, click a region";
@@ -26,8 +27,8 @@ export const neighbors = answerTo(
   ({ open, label }) => open.ask((session) => session.neighborsOf(label)),
 );
 
-export function unitOf({ spacing, unit = "units" }: GridFacts): string {
-  return spacing ? unit : "cells";
+export function unitOf(facts: GridFacts): string {
+  return facts.spacing ? (facts.unit ?? "units") : `${partOf(facts)}s`;
 }
 
 function describeSelection(): string {
@@ -59,7 +60,7 @@ export function showGridCaptions(): void {
       const probe = await open.ask((session) => session.probe(cell, !of));
       if (!probe) return [];
       const { value, filtered, label, length } = probe;
-      const title = of && GRID_VIEWS[(of.settings as GridSettings).view].title.toLowerCase();
+      const title = of && GRID_VIEWS[of.settings.view].title.toLowerCase();
       return [
         placeOf(cell, open.facts.shape),
         `value ${showValue(value)}`,

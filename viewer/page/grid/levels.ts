@@ -6,7 +6,7 @@ import { byId, setText } from "../dom.js";
 import { choiceWithin } from "../state/choice.js";
 import { grid, source } from "../state/file.js";
 import { result } from "../state/result.js";
-import { texts, type } from "../state/settings.js";
+import { type, typed } from "../state/settings.js";
 import { showNumber } from "../words.js";
 
 const SLIDER_STEPS = 500;
@@ -15,7 +15,7 @@ const SLIDER_STEPS = 500;
 const described = computed(() =>
   JSON.stringify(result.value?.run.levels ?? grid.value?.facts.levels ?? null),
 );
-const levels = computed((): Levels | null => JSON.parse(described.value));
+const levels = computed(() => JSON.parse(described.value) as Levels | null);
 
 /** Where the user has put black and white, as shares of the range. */
 const ends = choiceWithin<(number | undefined)[]>(
@@ -52,17 +52,19 @@ function drawLevels({ min, max, histogram, isWhole }: Levels, slider: HTMLInputE
 }
 
 function showThreshold(): void {
-  const [box, slider] = ["threshold", "threshold-slider"].map(byId<HTMLInputElement>);
+  const box = document.querySelector<HTMLInputElement>("[name=threshold]")!;
+  const slider = byId<HTMLInputElement>("threshold-slider");
   let drawn: Levels | undefined;
   effect(() => {
     const shown = levels.value;
     if (!shown) return;
     if (shown !== drawn) drawLevels((drawn = shown), slider);
-    const { threshold: given, foreground } = texts.value;
+    const { threshold: given, foreground } = typed.value;
     const applied = result.value?.run.threshold;
     const text = given ?? (applied === undefined ? "" : thresholdText(applied, shown));
     if (box.value !== text) box.value = text;
-    const threshold = Number(text.replace(",", ".") || NaN);
+    const number = Number(text.replace(",", ".") || NaN);
+    const threshold = Number.isNaN(number) ? (applied ?? NaN) : number;
     if (Number.isFinite(threshold)) slider.value = String(threshold);
     byId("otsu").ariaPressed = String(given === undefined);
     [...byId("levels").children].forEach((bar, bin) => {

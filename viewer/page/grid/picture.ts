@@ -50,7 +50,7 @@ function mount(): () => void {
     plane.value!,
     {
       paint: async (patch) => grid.value?.ask((session) => session.paint(patch, look.value)),
-      pick: (cell) => busyWith(() => pick(cell)),
+      pick: (cell) => void busyWith(() => pick(cell)),
       point: (cell) => (pointedCell.value = cell),
       turnPage(step) {
         const { places, normal } = slices.value;

@@ -1,12 +1,14 @@
 // Which columns of the table the page shows, and how.
+import { capitalised } from "#internal/pipeline/text.js";
 import { computed } from "@preact/signals-core";
+import { partOf } from "../nouns.js";
 import { table } from "../state/result.js";
 import { showNumber, showPosition } from "../words.js";
 
 export interface Column {
   name: string;
   title: string;
-  show(value: number): string;
+  show: (value: number) => string;
 }
 
 const SHAPES = {
@@ -28,7 +30,7 @@ export const columns = computed((): Column[] => {
   const { file, columns: names } = table.value;
   const { facts } = file;
   const isGrid = facts.kind === "grid";
-  const sizes: Record<string, string> = { size: isGrid ? "Cells" : "Points" };
+  const sizes: Record<string, string> = { size: capitalised(`${partOf(facts)}s`) };
   if (isGrid && facts.spacing) {
     const [power, word] = facts.shape.length === 3 ? ["³", "Volume"] : ["²", "Area"];
     sizes.volume = facts.unit ? facts.unit + power : word;

@@ -1,15 +1,28 @@
 // Keeps the controls and the settings together. A control's name is that of its setting.
 import { effect } from "@preact/signals-core";
-import { CLOUD_VIEWS } from "../../views/cloud/index.js";
-import { GRID_VIEWS } from "../../views/grid/index.js";
+import { CONTROLS, type Group } from "../../job/controls.js";
+import { CLOUD_VIEWS, GRID_VIEWS } from "../../job/views.js";
 import { byId, create, offer, setText } from "../dom.js";
 import { cloud, file, grid, source } from "../state/file.js";
 import { refusal } from "../state/result.js";
-import { CONNECTIVITIES, slip, texts, type } from "../state/settings.js";
+import { CONNECTIVITIES, inputError, offered, texts, type } from "../state/settings.js";
+import { fieldFor } from "./field.js";
 
 type Control = HTMLInputElement;
 
 const controls = (): Control[] => [...document.querySelectorAll<Control>(".work [name]")];
+
+/** A `template` with `data-controls` stands where the controls of that group go. */
+function createControls(): void {
+  for (const place of document.querySelectorAll<HTMLElement>("[data-controls]")) {
+    const fields = Object.entries(CONTROLS[place.dataset.controls as Group]).map(([name, flag]) => {
+      const field = fieldFor(name, flag);
+      effect(() => void (field.hidden = offered.value[name] !== flag));
+      return field;
+    });
+    place.replaceWith(...fields);
+  }
+}
 
 function offerChoices(): void {
   const open = file.value;
@@ -25,10 +38,9 @@ function offerChoices(): void {
     byId("attribute"),
     (cloud.value?.facts.attributes ?? []).map((name) => [name, name]),
   );
-  const choices = Object.entries(CONNECTIVITIES[grid.value?.facts.shape.length ?? 2]).reverse();
   offer(
-    byId("connectivity"),
-    choices.map(([count, words]) => [count, `${count}: ${words}`]),
+    document.querySelector("[name=connectivity]")!,
+    CONNECTIVITIES[grid.value?.facts.shape.length ?? 2],
   );
 }
 
@@ -49,19 +61,15 @@ function showWhatApplies(): void {
 }
 
 function showTexts(): void {
+  const fault = inputError.value ?? refusal.value;
   for (const control of controls()) {
     const text = texts.value[control.name] ?? "";
     if (control.type === "radio") control.checked = control.value === text;
     else if (control.type === "checkbox") control.checked = text === "on";
     else if (control.value !== text && control.name !== "threshold") control.value = text;
-    control.ariaInvalid = String(control.name === slip.value?.field);
+    control.ariaInvalid = String(control.name === fault?.control);
   }
-  const faulty = controls().find(({ name }) => name === slip.value?.field);
-  const title = faulty?.labels?.[0].firstChild!.textContent!.trim();
-  setText(
-    "fault",
-    slip.value ? `“${title}” ${slip.value.message}` : (refusal.value?.message ?? ""),
-  );
+  setText("fault", fault?.message ?? "");
 }
 
 /** A step that a sample uses is unfolded from the start. */
@@ -74,6 +82,7 @@ function unfoldWhatIsUsed(): void {
 }
 
 export function showControls(): void {
+  createControls();
   effect(() => {
     offerChoices();
     showWhatApplies();

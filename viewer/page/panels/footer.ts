@@ -1,46 +1,56 @@
-// The downloads, and the command that makes the same files.
+// The downloads, and the commands and the pipeline file that make the same files.
 import { computed, effect } from "@preact/signals-core";
-import type { CloudSettings, GridSettings } from "../../protocol.js";
-import { cloudRecipe } from "../cloud/recipe.js";
-import type { Download, Recipe } from "../command.js";
+import { chainOf, type Download, jobOf } from "../../job/job.js";
+import { asArgument, commandLine, nameFor } from "../command.js";
 import { byId, create, save, setText } from "../dom.js";
-import { gridRecipe } from "../grid/recipe.js";
-import { cloud, grid, source } from "../state/file.js";
-import { isCurrent, result, type Result } from "../state/result.js";
+import { source } from "../state/file.js";
+import { isCurrent, result } from "../state/result.js";
 import { busyWith } from "../state/work.js";
 
-const recipe = computed((): Recipe => {
-  const shown = result.value;
-  if (!shown) return { lines: [], downloads: [] };
-  return grid.value
-    ? gridRecipe(grid.value, shown as Result<GridSettings>)
-    : cloudRecipe(cloud.value!, shown.settings as CloudSettings);
-});
+const PIPELINE = { id: "save-pipeline", title: "Pipeline", path: "{name}-pipeline.json" };
 
-function buttonFor({ id, title, name, make }: Download): HTMLButtonElement {
+const job = computed(() => result.value && jobOf(result.value.settings, result.value.file.facts));
+
+const lines = computed(() =>
+  (job.value?.commands ?? []).map((command) => commandLine(command, source.value!.path)),
+);
+
+function buttonFor(
+  { id, title, path }: Download,
+  make: () => Blob | Promise<Blob | undefined>,
+): HTMLButtonElement {
+  const name = nameFor(path, source.value!.path);
   const onclick = (): Promise<void> =>
     busyWith(async () => {
       const contents = await make();
-      if (contents) save(name.replace(/^\.\//, ""), contents);
+      if (contents) save(name, contents);
     });
   return create("button", { id, onclick, title: `Download ${name}` }, title);
 }
 
+function buttons(): HTMLButtonElement[] {
+  const { path = "", files = [], isSample } = source.value ?? {};
+  const sample = isSample
+    ? [buttonFor({ id: "save-sample", title: "Sample", path }, () => files[0])]
+    : [];
+  const [shown, { ask } = {}] = [job.value, result.value?.file];
+  if (!shown || !ask) return sample;
+  const results = shown.downloads.map((download) =>
+    buttonFor(download, () => ask((session) => session.download(download, asArgument(path)))),
+  );
+  return [...results, buttonFor(PIPELINE, () => new Blob([chainOf(shown).toText()])), ...sample];
+}
+
 export function showFooter(): void {
   effect(() => {
-    const { lines, downloads } = recipe.value;
-    byId("command").replaceChildren(...lines.map((line) => create("code", {}, line)));
-    const { path = "", files = [], isSample } = source.value ?? {};
-    const sample = { id: "save-sample", title: "Sample", name: path, make: async () => files[0] };
-    byId("downloads").replaceChildren(
-      ...[...downloads, ...(isSample ? [sample] : [])].map(buttonFor),
-    );
+    byId("command").replaceChildren(...lines.value.map((line) => create("code", {}, line)));
+    byId("downloads").replaceChildren(...buttons());
     setText("copy", "Copy");
   });
   effect(() => void (byId<HTMLFieldSetElement>("handing").disabled = !isCurrent.value));
   byId("copy").onclick = () =>
     busyWith(async () => {
-      await navigator.clipboard.writeText(recipe.value.lines.join("\n"));
+      await navigator.clipboard.writeText(lines.value.join("\n"));
       setText("copy", "Copied");
     });
 }

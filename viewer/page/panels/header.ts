@@ -1,15 +1,17 @@
 // The file's name, the engine, the theme, and the message about what went wrong.
+import { counted } from "#internal/pipeline/text.js";
 import { effect } from "@preact/signals-core";
 import type { CloudFacts, EngineChoice, GridFacts } from "../../protocol.js";
 import { byId, setText } from "../dom.js";
+import { partOf } from "../nouns.js";
 import { backend, closeAll, file, opening, switchEngine, unread } from "../state/file.js";
 import { jobsUnderWay, mishap } from "../state/work.js";
-import { counted, showNumber } from "../words.js";
+import { showNumber } from "../words.js";
 
 function summaryOf(facts: GridFacts | CloudFacts): string {
   if (facts.kind === "cloud") return counted(facts.size, "point");
   const { shape, spacing, unit = "" } = facts;
-  const cell = spacing && ` · cells of ${spacing.map(showNumber).join(" × ")} ${unit}`;
+  const cell = spacing && ` · ${partOf(facts)}s of ${spacing.map(showNumber).join(" × ")} ${unit}`;
   return `${shape.join(" × ")}${cell ?? ""}`;
 }
 

@@ -1,4 +1,5 @@
 // The histogram of one column of the table.
+import { counted } from "#internal/pipeline/text.js";
 import { computed, effect } from "@preact/signals-core";
 import { drawBars } from "../bars.js";
 import { byId, offer, setText } from "../dom.js";
@@ -7,7 +8,7 @@ import { choiceWithin } from "../state/choice.js";
 import { source } from "../state/file.js";
 import { table } from "../state/result.js";
 import { answerTo } from "../state/work.js";
-import { counted, showNumber } from "../words.js";
+import { showNumber } from "../words.js";
 import { columns } from "./columns.js";
 
 export function showHistogram(): void {

@@ -1,16 +1,17 @@
 // The count, the time that it took, and the notes.
+import { counted } from "#internal/pipeline/text.js";
 import { effect } from "@preact/signals-core";
 import { byId, create, setText } from "../dom.js";
 import { nounsOf } from "../nouns.js";
 import { file, retreated } from "../state/file.js";
 import { isCurrent, refusal, result } from "../state/result.js";
-import { slip } from "../state/settings.js";
-import { counted, plural, showNumber } from "../words.js";
+import { inputError } from "../state/settings.js";
+import { plural, showNumber } from "../words.js";
 
 export function showOutcome(): void {
   effect(() => {
     const { run } = result.value ?? {};
-    const isRefused = !!(slip.value ?? refusal.value);
+    const isRefused = !!(inputError.value ?? refusal.value);
     setText("count", run ? showNumber(run.count) : isRefused ? "–" : "…");
     setText("noun", run ? plural(run.count, nounsOf(result.value!).noun) : "");
     setText("time", run ? `${run.milliseconds.toFixed(run.milliseconds < 10 ? 1 : 0)} ms` : "");

@@ -1,16 +1,20 @@
 // How a file is read: its channel, time point and series, and what it leaves open.
+import { GRID_READING } from "#internal/pipeline/steps/read.js";
 import { batch, computed, effect, signal } from "@preact/signals-core";
+import { isPicture, READING_CONTROLS } from "../../job/controls.js";
 import type { ChosenFiles, Reading } from "../../protocol.js";
 import { byId, fieldsOf, offer, setText } from "../dom.js";
 import { file, grid, open, readingOf, unread } from "../state/file.js";
-import { Slip, typedNumber } from "../state/typed.js";
+import { InputError, typedValue } from "../state/typed.js";
 import { mishap } from "../state/work.js";
+import { fieldFor } from "./field.js";
 
 interface Subject {
   source: ChosenFiles;
   reading: Reading;
   /** Unknown for a file that could not be read. */
   kind?: string;
+  format?: string;
   /** The names of its columns. */
   header?: readonly string[];
 }
@@ -29,41 +33,43 @@ const subject = computed((): Subject | undefined => {
   return { ...unread.value!, header: refusal.choices, kind: refusal.choices && "cloud" };
 });
 
-function fill({ source, reading, kind, header }: Subject): void {
+/** An NPY file that was taken for a cloud is a grid once it has axes. */
+function suits(name: string, { kind, format, header }: Subject): boolean {
+  if (name === "axes" && format === "npy") return true;
+  const isForGrids = name in GRID_READING || name === "spacing";
+  return (!kind || isForGrids === (kind === "grid")) && !(name === "columns" && header);
+}
+
+function fill(subject: Subject): void {
+  const { source, reading, header } = subject;
   const fields = fieldsOf("reading");
   setText("reading-name", source.path);
-  for (const label of byId("reading").querySelectorAll<HTMLElement>("[data-reads]")) {
-    const needs = label.dataset.reads!;
-    const suits = !kind || needs.includes(kind);
-    label.hidden = !suits || needs.includes(header ? "unnamed" : "header");
-  }
+  byId("coordinates").hidden = !header;
   [..."xyz"].forEach((axis, at) => {
     const none = axis === "z" && reading.coordinates ? "None" : "As found";
     offer(fields[axis], [["", none], ...(header ?? []).map((name) => [name, name])]);
     fields[axis].value = reading.coordinates?.[at] ?? "";
   });
-  for (const name of ["axes", "series", "spacing", "columns", "decimal"] as const) {
-    fields[name].value = [reading[name] ?? ""].flat().join(name === "spacing" ? " × " : ",");
+  for (const name of Object.keys(READING_CONTROLS)) {
+    fields[name].parentElement!.hidden = !suits(name, subject);
+    fields[name].value = [reading[name as keyof Reading] ?? ""]
+      .flat()
+      .join(name === "spacing" ? " × " : ",");
   }
 }
 
-function typedReading({ channel, frame, axes: former }: Reading): Reading {
-  const { axes, series, spacing, columns, decimal, x, y, z } = fieldsOf("reading");
-  const steps = spacing.value.split(/\s*[×x;]\s*|,?\s+/).filter(Boolean);
-  const names = columns.value.split(",").map((name) => name.trim());
-  if ((x.value || y.value || z.value) && !(x.value && y.value)) {
-    throw new Slip("Coordinates", "need both x and y");
-  }
-  const letters = axes.value.trim() || undefined;
-  return {
-    ...(letters === former && { channel, frame }),
-    axes: letters,
-    series: series.value ? typedNumber("Series", series.value, "whole") : undefined,
-    spacing: steps[0] ? steps.map((step) => typedNumber("Spacing", step, "positive")) : undefined,
-    coordinates: x.value ? [x.value, y.value, z.value].filter(Boolean) : undefined,
-    columns: names.join("") ? names : undefined,
-    decimal: (decimal.value as Reading["decimal"]) || undefined,
-  };
+function typedReading({ channel, frame, axes }: Reading): Reading {
+  const fields = fieldsOf("reading");
+  const [x, y, z] = [..."xyz"].map((axis) => fields[axis].value);
+  if ((x || y || z) && !(x && y)) throw new InputError("coordinates", "need both x and y");
+  const typed: Reading = Object.fromEntries(
+    Object.entries(READING_CONTROLS).map(([name, flag]) => [
+      name,
+      typedValue(name, flag, fields[name].value),
+    ]),
+  );
+  const coordinates = x ? [x, y, z].filter(Boolean) : undefined;
+  return { ...(typed.axes === axes && { channel, frame }), ...typed, coordinates };
 }
 
 function readAgain(): void {
@@ -75,8 +81,8 @@ function readAgain(): void {
       void open(source, asked);
     });
   } catch (error) {
-    if (!(error instanceof Slip)) throw error;
-    mishap.value = new Error(`“${error.field}” ${error.message}`);
+    if (!(error instanceof InputError)) throw error;
+    mishap.value = error;
   }
 }
 
@@ -91,20 +97,25 @@ function showPlanes(): void {
       const count = grid.value?.facts[counted] ?? 1;
       menu.parentElement!.hidden = count === 1;
       if (!open) return;
-      const isColour = name === "channel" && count > 2 && /png|jpeg|bmp/.test(open.facts.format);
+      const isColour = name === "channel" && count > 2 && isPicture(open.facts.format);
       const titleOf = (at: number): string => (isColour ? `${at}: ${COLOURS[at]}` : String(at));
-      offer(
-        menu,
-        Array.from({ length: count }, (_, at) => [String(at), titleOf(at)]),
-      );
+      const numbers = Array.from({ length: count }, (_, at) => [String(at), titleOf(at)]);
+      const mayBeMixed = name === "channel" && (count === 3 || count === 4);
+      offer(menu, mayBeMixed ? [...numbers, ["gray", "gray"]] : numbers);
       menu.value = String(readingOf(open)[name as keyof typeof counts] ?? 0);
     });
     menu.onchange = () =>
-      open(file.value!.source, { ...readingOf(file.value!), [name]: Number(menu.value) });
+      open(file.value!.source, {
+        ...readingOf(file.value!),
+        [name]: menu.value === "gray" ? menu.value : Number(menu.value),
+      });
   }
 }
 
 export function showReading(): void {
+  byId("coordinates").before(
+    ...Object.entries(READING_CONTROLS).map(([name, flag]) => fieldFor(name, flag)),
+  );
   effect(() => {
     byId("reading").hidden = !subject.value;
     byId("unfold").ariaExpanded = String(isUnfolded.value);

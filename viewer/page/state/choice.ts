@@ -3,7 +3,7 @@ import { computed, signal } from "@preact/signals-core";
 /** Something that the user chose. */
 export interface Choice<T> {
   readonly value: T;
-  choose(value: T): void;
+  choose: (value: T) => void;
 }
 
 /** A choice that holds while `scope` gives the same, and else is what `initial` gives. */

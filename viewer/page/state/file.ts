@@ -11,15 +11,15 @@ import { choiceWithin } from "./choice.js";
 import { busyWith, mishap } from "./work.js";
 import { startWorker } from "./worker.js";
 
-export interface OpenFile<S = Session<unknown>, Facts = GridFacts | CloudFacts> {
+export interface OpenFile<S = Session, Facts = GridFacts | CloudFacts> {
   source: ChosenFiles;
   facts: Facts;
   /** Resolves to `undefined` once the file is closed. */
-  ask<T>(call: (session: Remote<S>) => Promise<T>): Promise<T | undefined>;
+  ask: <T>(call: (session: Remote<S>) => Promise<T>) => Promise<T | undefined>;
   close(): void;
 }
 
-export type OpenGrid = OpenFile<GridSession<unknown>, GridFacts>;
+export type OpenGrid = OpenFile<GridSession, GridFacts>;
 export type OpenCloud = OpenFile<CloudSession, CloudFacts>;
 
 /** A folder's files take a moment to list. */
@@ -55,7 +55,7 @@ export function open(input: Input, reading: Reading = {}): Promise<void> {
       const session = files && (await until(() => calls.open(files!, reading, engine, onLost)));
       const facts = session && (await until(() => session.facts));
       if (!facts || opening.peek() !== asked) return stop();
-      const ask: OpenFile["ask"] = (call) => until(() => call(session as never));
+      const ask: OpenFile["ask"] = (call) => until(() => call(session));
       const former = file.peek();
       batch(
         () =>

@@ -1,18 +1,16 @@
 // The result of the settings. All that shows a result follows `result`, and nothing else.
 import { computed, effect, signal } from "@preact/signals-core";
-import type { CloudSettings, GridSettings, Refusal, Run, TableFacts } from "../../protocol.js";
+import type { Refusal, Run, Settings, TableFacts } from "../../protocol.js";
 import { file, type OpenFile, retreat } from "./file.js";
 import { settings } from "./settings.js";
 import { busyWith } from "./work.js";
 
 interface Request {
   file: OpenFile;
-  settings: GridSettings | CloudSettings;
+  settings: Settings;
 }
 
-export interface Result<Settings = Request["settings"]> {
-  file: OpenFile;
-  settings: Settings;
+export interface Result extends Request {
   run: Run;
 }
 

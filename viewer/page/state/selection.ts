@@ -11,8 +11,8 @@ const reading = computed(() => JSON.stringify(file.value?.facts.reading));
 
 /** All that decides which object has which label. The view and the engine do not. */
 const numbering = computed(() => {
-  const deciding = { ...settings.value, view: undefined, shapes: undefined, attribute: undefined };
-  return JSON.stringify(deciding) + reading.value;
+  const { command, flags } = settings.value ?? {};
+  return JSON.stringify([command, { ...flags, shapes: undefined }, reading.value]);
 });
 
 /** A label, or 0. */

@@ -1,41 +1,50 @@
-// Numbers as people type them.
+// A flag's value as people type it.
+import { isVicinalError } from "#internal/core/errors.js";
+import { expectationOf } from "#internal/pipeline/describe.js";
+import { decodeOption } from "#internal/pipeline/option-text.js";
+import type { Flag } from "#internal/pipeline/step.js";
+import { titleOf } from "../../job/controls.js";
 
-/** A setting that cannot be used as it stands. */
-export class Slip extends Error {
+/** The text of a control cannot be used as it stands. */
+export class InputError extends Error {
   constructor(
-    /** The name of its control. */
-    readonly field: string,
-    message: string,
+    readonly control: string,
+    fault: string,
   ) {
-    super(message);
+    super(`“${titleOf(control)}” ${fault}`);
   }
 }
 
-const NUMBER = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
 const MAY_BE_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
-
-export const KINDS = {
-  any: { wanted: "a number", fits: () => true },
-  length: { wanted: "a number of 0 or more", fits: (value: number) => value >= 0 },
-  positive: { wanted: "a number above 0", fits: (value: number) => value > 0 },
-  whole: {
-    wanted: "a whole number",
-    fits: (value: number) => Number.isSafeInteger(value) && value >= 0,
-  },
-  count: {
-    wanted: "a whole number of 1 or more",
-    fits: (value: number) => Number.isSafeInteger(value) && value >= 1,
-  },
-};
+const BETWEEN_AXES = /\s*(?:[×;]|(?<=[\d\s])x)\s*|,?\s+(?!px)/;
 
 /** The decimal mark may be a point or a comma. */
-export function typedNumber(field: string, typed: string, kind: keyof typeof KINDS): number {
-  const text = typed.trim().replace("−", "-");
+function withPoint(name: string, text: string): string {
   const [joined, pointed] = [text.replace(",", ""), text.replace(",", ".")];
-  if (MAY_BE_THOUSANDS.test(text)) {
-    throw new Slip(field, `may be ${joined} or ${pointed}: type one of those`);
+  if (!MAY_BE_THOUSANDS.test(text)) return pointed;
+  throw new InputError(name, `may be ${joined} or ${pointed}: type one of those`);
+}
+
+function itemsOf(name: string, { kind, list }: Flag, text: string): string | string[] {
+  if (kind === "choice") return text;
+  if (kind === "text") return list ? text.split(",").map((item) => item.trim()) : text;
+  const numbers = (list ? text.split(BETWEEN_AXES) : [text]).map((item) =>
+    withPoint(name, item.replace("−", "-")),
+  );
+  return numbers.length === 1 ? numbers[0] : numbers;
+}
+
+/** An empty control leaves its flag out. */
+export function typedValue(name: string, flag: Flag, typed = ""): unknown {
+  const text = typed.trim();
+  if (!text && !flag.isRequired) return undefined;
+  if (flag.kind === "flag") return true;
+  try {
+    return decodeOption(flag, name, itemsOf(name, flag, text));
+  } catch (error) {
+    if (!isVicinalError(error)) throw error;
+    const fault =
+      flag.kind === "text" ? error.wordedWith(() => "").trim() : `must be ${expectationOf(flag)}`;
+    throw new InputError(name, fault);
   }
-  const value = NUMBER.test(text) ? Number(pointed) : NaN;
-  if (Number.isFinite(value) && KINDS[kind].fits(value)) return value;
-  throw new Slip(field, `must be ${KINDS[kind].wanted}`);
 }

@@ -5,7 +5,7 @@ import { mishap } from "./work.js";
 
 sendRefusalsWhole();
 
-export function startWorker(): { calls: Remote<WorkerCalls>; until: Until; stop(): void } {
+export function startWorker(): { calls: Remote<WorkerCalls>; until: Until; stop: () => void } {
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const waiting = new Set<(nothing: undefined) => void>();
   let hasStopped = false;

@@ -1,4 +1,4 @@
-// Colours each point from the engine's buffers, a texel a point. The twin of `HostCloud.paint`.
+// Colours each point on the engine's device, a texel a point. The twin of `HostCloud.paint`.
 
 const CLUSTER = 0u;
 const NORMAL = 2u;

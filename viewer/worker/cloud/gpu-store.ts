@@ -1,11 +1,11 @@
+import { NORMAL_NEIGHBORS } from "#internal/ops/normals/step.js";
 import type { Clusters, Coordinates } from "vicinal";
 import type { GpuArray, GpuEngine, GpuOctree } from "vicinal/gpu";
 import { LABEL_COLORS } from "../../palettes.js";
 import { bufferOf } from "../buffers.js";
 import colorCode from "./color-points.wgsl";
 import { CloudSprites } from "./sprites.js";
-import { type CloudStore, type Clustering, type Coloring } from "./store.js";
-import { NOISE_COLOR, NORMAL_NEIGHBORS } from "./store.js";
+import { type CloudStore, type Clustering, type Coloring, NOISE_COLOR } from "./store.js";
 import { centred, type Survey, surveyCloud } from "./survey.js";
 import { Trees } from "./trees.js";
 
@@ -17,13 +17,12 @@ async function treeOf(engine: GpuEngine, positions: Coordinates): Promise<GpuOct
   return engine.buildOctree(points).finally(() => points.dispose());
 }
 
-/** Results that stay on the GPU, from where they are drawn. The labels come back for the table. */
+/** Colours and draws the points on the GPU, where the trees and the normals stay. */
 export class GpuCloud implements CloudStore {
   private readonly coloring: GPUComputePipeline;
   private readonly palette: GPUBuffer;
   private readonly trees: Trees<GpuOctree>;
-  private last?: Clusters<GpuArray> & { onHost?: Promise<Clusters> };
-  private given?: { colors: Uint32Array; buffer: GPUBuffer };
+  private readonly uploads: Record<string, { values: Uint32Array; buffer: GPUBuffer }> = {};
   private normals?: GpuArray;
 
   /** The colours need a texel a point. The tree has limits of its own, and refuses. */
@@ -60,44 +59,43 @@ export class GpuCloud implements CloudStore {
     this.palette = bufferOf(device, LABEL_COLORS);
   }
 
-  async cluster(kept: Coordinates, options: Clustering): Promise<number> {
-    const clusters = await this.engine.cluster(await this.trees.of(kept), options);
-    this.last?.labels.dispose();
-    this.last = clusters;
-    return clusters.count;
-  }
-
-  async clusters(): Promise<Clusters> {
-    if (!this.last) return { labels: new Uint32Array(this.tree.size), count: 0 };
-    const { labels, count } = this.last;
-    return (this.last.onHost ??= this.engine
-      .download(labels)
-      .then((data) => ({ labels: data as Uint32Array, count })));
+  async cluster(kept: Coordinates, options: Clustering): Promise<Clusters> {
+    const { labels, count } = await this.engine.cluster(await this.trees.of(kept), options);
+    const onHost = await this.engine.download(labels).finally(() => labels.dispose());
+    return { labels: onHost as Uint32Array, count };
   }
 
   async findNormals(usable: Coordinates, signal: AbortSignal): Promise<void> {
-    this.normals ??= (
-      await this.engine.normals(await this.trees.of(usable), { k: NORMAL_NEIGHBORS, signal })
-    ).normals;
+    const options = { k: NORMAL_NEIGHBORS, signal };
+    this.normals ??= (await this.engine.normals(await this.trees.of(usable), options)).normals;
   }
 
-  private fieldFor({ by, colors }: Coloring): GPUBufferBinding {
-    if (by === "normal") return { buffer: this.normals!.buffer, size: 12 * this.tree.size };
-    if (this.given?.colors !== colors) {
-      this.given?.buffer.destroy();
-      this.given = { colors, buffer: bufferOf(this.engine.device, colors) };
+  /** Uploads the values, unless they are the last ones of that name. */
+  private bufferFor(name: "labels" | "colors", values: Uint32Array): GPUBufferBinding {
+    if (this.uploads[name]?.values !== values) {
+      this.uploads[name]?.buffer.destroy();
+      // The page's GPU engine gives no shared arrays.
+      const buffer = bufferOf(this.engine.device, values as Uint32Array<ArrayBuffer>);
+      this.uploads[name] = { values, buffer };
     }
-    return { buffer: this.given.buffer };
+    return { buffer: this.uploads[name].buffer };
   }
 
-  paint(coloring: Coloring, selected: number): undefined {
+  paint(coloring: Coloring, labels: Uint32Array, selected: number): undefined {
     const { device } = this.engine;
-    const field = this.fieldFor(coloring);
+    // A handle's buffer may be longer than its values.
+    const field =
+      coloring.by === "normal"
+        ? { buffer: this.normals!.buffer, size: 12 * this.tree.size }
+        : this.bufferFor("colors", coloring.colors);
     const words = Uint32Array.of(COLORINGS.indexOf(coloring.by), selected, NOISE_COLOR);
     const picture = bufferOf(device, words);
-    // A handle's buffer may be longer than its values. Before the first run no label is looked at.
-    const labels = { buffer: (this.last?.labels ?? field).buffer, size: 4 * this.tree.size };
-    const inputs = [{ buffer: picture }, { buffer: this.palette }, labels, field];
+    const inputs = [
+      { buffer: picture },
+      { buffer: this.palette },
+      this.bufferFor("labels", labels),
+      field,
+    ];
     const resources = [...inputs, this.colors.createView()];
     const entries = resources.map((resource, binding) => ({ binding, resource }));
     const layout = this.coloring.getBindGroupLayout(0);

@@ -1,7 +1,7 @@
+import { NORMAL_NEIGHBORS } from "#internal/ops/normals/step.js";
 import type { Clusters, Coordinates, Engine, Octree } from "vicinal";
 import { greyColor, halved, labelColor } from "../../palettes.js";
-import { type CloudStore, type Clustering, type Coloring } from "./store.js";
-import { NOISE_COLOR, NORMAL_NEIGHBORS } from "./store.js";
+import { type CloudStore, type Clustering, type Coloring, NOISE_COLOR } from "./store.js";
 import { type Survey, surveyCloud } from "./survey.js";
 import { Trees } from "./trees.js";
 
@@ -15,7 +15,6 @@ function normalColor(normals: Float32Array, point: number): number {
 
 /** Results in host arrays. `paint` is the twin of color-points.wgsl. */
 export class HostCloud implements CloudStore {
-  private last: Clusters;
   private normals?: Float32Array;
 
   static async open(engine: Engine, positions: Coordinates): Promise<HostCloud> {
@@ -29,27 +28,19 @@ export class HostCloud implements CloudStore {
     readonly tree: Octree,
     private readonly trees: Trees<Octree>,
     readonly survey: Survey,
-  ) {
-    this.last = { labels: new Uint32Array(tree.size), count: 0 };
-  }
+  ) {}
 
-  async cluster(kept: Coordinates, options: Clustering): Promise<number> {
-    this.last = await this.engine.cluster(await this.trees.of(kept), options);
-    return this.last.count;
-  }
-
-  async clusters(): Promise<Clusters> {
-    return this.last;
+  async cluster(kept: Coordinates, options: Clustering): Promise<Clusters> {
+    return this.engine.cluster(await this.trees.of(kept), options);
   }
 
   async findNormals(usable: Coordinates, signal: AbortSignal): Promise<void> {
-    this.normals ??= (
-      await this.engine.normals(await this.trees.of(usable), { k: NORMAL_NEIGHBORS, signal })
-    ).normals;
+    const options = { k: NORMAL_NEIGHBORS, signal };
+    this.normals ??= (await this.engine.normals(await this.trees.of(usable), options)).normals;
   }
 
-  paint({ by, colors }: Coloring, selected: number): Uint32Array {
-    return this.last.labels.map((label, point) => {
+  paint({ by, colors }: Coloring, labels: Uint32Array, selected: number): Uint32Array {
+    return labels.map((label, point) => {
       let color = colors[point];
       if (by === "normal") color = normalColor(this.normals!, point);
       else if (by === "cluster" && label) color = labelColor(label);

@@ -1,24 +1,15 @@
+import { pointsOf } from "#internal/pipeline/clouds.js";
+import type { CloudValue } from "#internal/pipeline/values.js";
 import { transfer } from "comlink";
-import type { Coordinates, Ground, TypedArray } from "vicinal";
-import {
-  type CloudFile,
-  clusterColumns,
-  encodeCloud,
-  groundOf,
-  stretched,
-  usablePositions,
-  verticalStretch,
-} from "vicinal/io";
-import type { TableColumns } from "vicinal/io";
+import type { TypedArray } from "vicinal";
+import { type CloudFile, groundOf } from "vicinal/io";
 import { scaleColor } from "../../palettes.js";
-import type { CloudFacts, CloudSettings, Highlight, PointProbe } from "../../protocol.js";
-import type { Reading, Run, Shot } from "../../protocol.js";
-import { CLOUD_VIEWS } from "../../views/cloud/index.js";
+import type { CloudFacts, Highlight, PointProbe, Run, Settings, Shot } from "../../protocol.js";
+import { type CheckedJob, JobRunner } from "../job-runner.js";
+import type { ReadFile } from "../reading.js";
 import { Session } from "../session.js";
-import { type Step, stepFor, timeOf } from "../step.js";
 import { pointAt } from "./picking.js";
-import { keep, type Kept } from "./removal.js";
-import { type CloudStore, type Coloring, NOISE_COLOR } from "./store.js";
+import { type CloudStore, type Coloring, engineOf, NOISE_COLOR } from "./store.js";
 import { centred, scaleEnds } from "./survey.js";
 
 /** Of the points that are taken out: a dull brown. */
@@ -30,22 +21,18 @@ interface Shading {
   scale?: number[];
 }
 
-export class CloudSession extends Session<CloudSettings> {
+export class CloudSession extends Session {
   readonly facts: CloudFacts;
+  private readonly file: CloudFile;
   private readonly plain: Coloring;
-  private steps?: { kept: Step<Kept>; shading: Step<Shading>; count: Step<number> };
-  /** With z in the unit of x and y, and NaN for withheld points and noise, which are only drawn. */
-  private readonly usable: Coordinates;
-  private ground?: Ground;
-  private measured?: Step<TableColumns>;
+  private result?: { settings: Settings; cloud: CloudValue; shading: Shading };
 
   constructor(
     private readonly store: CloudStore,
-    private readonly file: CloudFile,
-    reading: Reading,
+    { file, reading }: ReadFile<CloudFile>,
   ) {
-    super();
-    this.usable = stretched(usablePositions(file), verticalStretch(file.meta));
+    super(new JobRunner({ file, reading }, engineOf(store)));
+    this.file = file;
     const { size } = store.tree;
     const { format, notes = [], unit, header } = file.meta;
     this.plain = { by: "colors", colors: new Uint32Array(size).fill(NOISE_COLOR) };
@@ -64,23 +51,25 @@ export class CloudSession extends Session<CloudSettings> {
     return transfer(positions, [positions.buffer]);
   }
 
-  private async findGround(signal: AbortSignal): Promise<Ground> {
-    return (this.ground ??= await groundOf(this.store.engine, this.file, { signal }));
+  /** A number for each point, for the views that have a colour scale. */
+  private async valuesFor(
+    { view, attribute }: Settings,
+    signal: AbortSignal,
+  ): Promise<TypedArray | undefined> {
+    const { file } = this;
+    if (view === "attribute") return file.attributes[attribute!];
+    if (view === "ground") return (await groundOf(this.runner.engine, file, { signal })).height;
+    if (view !== "height") return undefined;
+    return new Float64Array(this.facts.size).map((_, point) => file.positions[3 * point + 2]);
   }
 
   private async shade(
-    { view, attribute }: CloudSettings,
-    { isOut }: Kept,
+    settings: Settings,
+    cloud: CloudValue,
     signal: AbortSignal,
   ): Promise<Shading> {
     const { colors } = this.plain;
-    const heightsAboveGround = async (): Promise<Float32Array> =>
-      (await this.findGround(signal)).height;
-    const values = await CLOUD_VIEWS[view].values?.({
-      file: this.file,
-      attribute,
-      heightsAboveGround,
-    });
+    const values = await this.valuesFor(settings, signal);
     if (values) {
       const [low, high] = scaleEnds(values);
       const colorOf = (color: number, point: number): number =>
@@ -93,38 +82,35 @@ export class CloudSession extends Session<CloudSettings> {
         scale: [low, high],
       };
     }
-    if (view === "normal") {
-      await this.store.findNormals(this.usable, signal);
+    const { standing } = cloud;
+    if (settings.view === "normal") {
+      await this.store.findNormals(pointsOf({ ...cloud, standing: undefined }).positions, signal);
       return { coloring: { by: "normal", colors } };
     }
-    const unclustered = isOut
-      ? colors.map((color, at) => (isOut[at] ? REMOVED_COLOR : color))
+    const unclustered = standing
+      ? colors.map((color, at) => (standing[at] ? color : REMOVED_COLOR))
       : colors;
     return { coloring: { by: "cluster", colors: unclustered } };
   }
 
-  /** Clustering comes last, because the store forgets the former clusters when it succeeds. */
-  protected async run(settings: CloudSettings, signal: AbortSignal): Promise<Run> {
-    const { store, steps: last } = this;
-    const { removal, view, attribute, ...options } = settings;
-    const kept = await stepFor(last?.kept, [removal], () =>
-      keep(store.engine, this.usable, removal, () => this.findGround(signal), signal),
-    );
-    const shading = await stepFor(last?.shading, [view, attribute, kept.key], () =>
-      this.shade(settings, kept.value, signal),
-    );
-    const count = await stepFor(last?.count, [options, kept.key], () =>
-      store.cluster(kept.value.positions, { ...options, signal }),
-    );
-    this.steps = { kept, shading, count };
-    const milliseconds = timeOf({ kept, count });
-    return { count: count.value, milliseconds, scale: shading.value.scale, notes: [] };
+  protected async run(job: CheckedJob, settings: Settings, signal: AbortSignal): Promise<Run> {
+    const step = job.steps.find(({ name }) => name === "cluster")!;
+    const { values, facts, milliseconds, notes } = await this.runner.run(job, [step], { signal });
+    const [cloud, last] = [values.get(step) as CloudValue, this.result];
+    const looksAlike =
+      last?.settings.view === settings.view &&
+      last.settings.attribute === settings.attribute &&
+      last.cloud.standing === cloud.standing;
+    const shading = looksAlike ? last.shading : await this.shade(settings, cloud, signal);
+    this.result = { settings, cloud, shading };
+    return { count: Number(facts.count), milliseconds, scale: shading.scale, notes };
   }
 
   /** Gives the colours where the page draws them. `isPlain` leaves the result out. */
   paint(isPlain: boolean, selected: number): Uint8Array | undefined {
-    const coloring = (!isPlain && this.steps?.shading.value.coloring) || this.plain;
-    const colors = this.store.paint(coloring, selected);
+    const { shading, cloud } = (!isPlain && this.result) || {};
+    const labels = cloud?.clusters!.labels ?? new Uint32Array(this.facts.size);
+    const colors = this.store.paint(shading?.coloring ?? this.plain, labels, selected);
     return colors && transfer(new Uint8Array(colors.buffer), [colors.buffer]);
   }
 
@@ -142,12 +128,12 @@ export class CloudSession extends Session<CloudSettings> {
   }
 
   probe(point: number): Promise<PointProbe> {
-    return this.newest.after(async () => {
-      const value = this.steps?.shading.value.values?.[point];
+    return this.newest.after(() => {
+      const value = this.result?.shading.values?.[point];
       return {
         point,
         position: [...this.file.positions.subarray(3 * point, 3 * point + 3)],
-        label: (await this.store.clusters()).labels[point],
+        label: this.result?.cloud.clusters!.labels[point] ?? 0,
         value: value === undefined ? value : Number(value),
       };
     });
@@ -159,17 +145,5 @@ export class CloudSession extends Session<CloudSettings> {
     const options = { radius, sorted: false, distances: false };
     const { indices } = await this.store.tree.within(position, options);
     return Uint32Array.from([point, ...indices.filter((index) => index !== point)]);
-  }
-
-  protected async measure(): Promise<TableColumns> {
-    this.measured = await stepFor(this.measured, [this.steps!.count.key], async () =>
-      clusterColumns(await this.store.clusters(), this.file.positions),
-    );
-    return this.measured.value;
-  }
-
-  protected async encode(format: string): Promise<Uint8Array<ArrayBuffer>> {
-    const attributes = { ...this.file.attributes, cluster: (await this.store.clusters()).labels };
-    return encodeCloud({ ...this.file, attributes }, { format });
   }
 }

@@ -8,21 +8,8 @@ const BINS = 256;
 /** The brightest cells that may be clipped to white, so that a hot pixel does not darken the rest. */
 const CLIPPED_SHARE = 0.001;
 
-/** Values from here on mark missing data, and would leave no room for the others. */
+/** Values beyond this mark missing data, and would leave no room for the others. */
 export const LARGEST_SHOWN = 1e30;
-
-/** In a mask or a label image, values jump, often from 0. In a photograph or a scan they slope. */
-export function hasOnlySteps({ data }: Grid): boolean {
-  let [edges, slopes, hasZero] = [0, 0, Number(data[0]) === 0];
-  for (let cell = 1, rise = 0; cell < data.length; cell++) {
-    const next = Math.sign(Number(data[cell]) - Number(data[cell - 1]));
-    if (next) edges++;
-    if (next && next === rise) slopes++;
-    hasZero ||= !data[cell];
-    rise = next;
-  }
-  return hasZero && slopes <= edges / 20;
-}
 
 export function levelsOf({ data }: Grid): Levels & { hasMarks: boolean } {
   const [min, max] = finiteRange(data, LARGEST_SHOWN);
@@ -30,18 +17,17 @@ export function levelsOf({ data }: Grid): Levels & { hasMarks: boolean } {
   // Bins of whole numbers all take equally many of them, or the histogram would look like a comb.
   const binWidth = isWhole ? Math.ceil((max - min + 1) / BINS) : (max - min) / (BINS - 1) || 1;
   const histogram = Array<number>(Math.round((max - min) / binWidth) + 1).fill(0);
-  let [hasNaN, hasMarks] = [false, false];
+  let hasMarks = false;
   for (let cell = 0; cell < data.length; cell++) {
     const value = Number(data[cell]);
     if (value >= min && value <= max) histogram[Math.floor((value - min) / binWidth)]++;
-    else if (Number.isNaN(value)) hasNaN = true;
     else hasMarks ||= Number.isFinite(value);
   }
   let top = histogram.length - 1;
   let clipped = histogram[top];
   while (top > 1 && clipped < CLIPPED_SHARE * data.length) clipped += histogram[--top];
   const white = Math.min(max, min + (top + 1) * binWidth);
-  return { min, max, white, isWhole, hasNaN, hasMarks, histogram, binWidth };
+  return { min, max, white, isWhole, hasMarks, histogram, binWidth };
 }
 
 /** A byte for each pixel of the patch, and zeros up to a whole word. */

@@ -1,4 +1,4 @@
-// Colours a patch of a slice straight from the engine's buffers. The twin of `HostStore.paint`.
+// Colours a patch of a slice straight from the engine's buffers. The twin of `HOST_PAINTER.paint`.
 
 const GREYS = 0u;
 const EDGES = 2u;

@@ -1,130 +1,116 @@
+import { isHandle } from "#internal/pipeline/environment.js";
+import type { CheckedStep } from "#internal/pipeline/step.js";
+import { geometryOf, type GridValue, type Pixels } from "#internal/pipeline/values.js";
 import { transfer } from "comlink";
-import type { Contacts } from "vicinal";
-import { encodeGrid, encodeOutlines, type GridFile, regionColumns } from "vicinal/io";
-import type { TableColumns } from "vicinal/io";
+import type { Contacts, Engine, Grid } from "vicinal";
+import type { GpuEngine } from "vicinal/gpu";
+import type { GridFile } from "vicinal/io";
+import { GRID_VIEWS } from "../../job/views.js";
 import { greyColor } from "../../palettes.js";
-import type { GridFacts, GridSettings, Look, Patch, Probe, Reading, Run } from "../../protocol.js";
-import { GRID_VIEWS } from "../../views/grid/index.js";
+import type { GridFacts, Levels, Look, Patch, Probe, Run, Settings } from "../../protocol.js";
+import { type CheckedJob, inputOf, JobRunner } from "../job-runner.js";
+import type { ReadFile } from "../reading.js";
 import { Session } from "../session.js";
-import { type Step, stepFor, timeOf } from "../step.js";
-import { describeGrid, withSpacing } from "./facts.js";
-import { paintPatch } from "./host-store.js";
-import { greysOf } from "./levels.js";
-import {
-  type Bench,
-  filter,
-  type Filtered,
-  findObjects,
-  type Objects,
-  takeLabels,
-} from "./steps.js";
-import type { Layers, Store } from "./store.js";
+import { describeGrid } from "./facts.js";
+import { GpuPainter } from "./gpu-painter.js";
+import { HOST_PAINTER, paintPatch } from "./host-painter.js";
+import { greysOf, levelsOf } from "./levels.js";
+import { asLabels, type Layers, type Painter } from "./painter.js";
 
-const NO_BACKGROUND =
-  "there is no background to measure to, so lengths are infinite: check the threshold and the channel";
-
-interface Result<G> {
-  settings: GridSettings;
-  steps: {
-    filtered: Step<Filtered<G>>;
-    objects: Step<Objects<G>>;
-    field: Step<{ field: G; peak: number }>;
-  };
-  layers: Layers<G>;
+interface Result {
+  layers: Layers<Pixels>;
+  painter: Painter<Pixels>;
   /** What the table has a row for. */
-  owners: G;
+  owners: Pixels;
+  /** The values that the threshold is applied to. */
+  filtered: Grid;
+  levels: Levels;
 }
 
-export class GridSession<G> extends Session<GridSettings> {
-  private result?: Result<G>;
-  private readonly made = new Set<G>();
-  private measured?: Step<TableColumns>;
-  private contacts?: { of: G; found: Contacts };
+export class GridSession extends Session {
+  private result?: Result;
+  private gpuPainter?: GpuPainter;
+  private fileAsLabels?: Pixels;
+  private contacts?: { of: Pixels; found: Contacts };
 
-  static async open<G>(store: Store<G>, file: GridFile, reading: Reading): Promise<GridSession<G>> {
-    const onHost = withSpacing(file, reading);
-    const facts = describeGrid(file, onHost, reading, store.engine.info);
-    const input = { grid: await store.fromHost(onHost), onHost, levels: facts.levels };
-    // A result lies on top of the file, so it keeps the file's own spacing.
-    const like = { ...file, spacing: file.spacing ?? onHost.spacing };
-    return new GridSession(store, facts, input, like);
+  static async open(engine: Engine, opened: ReadFile<GridFile>): Promise<GridSession> {
+    const runner = new JobRunner(opened, engine);
+    const geometry = geometryOf((await runner.read()) as GridValue);
+    const facts = describeGrid(opened, geometry, engine.info);
+    return new GridSession(runner, opened.file, facts);
   }
 
   private constructor(
-    private readonly store: Store<G>,
+    runner: JobRunner,
+    private readonly file: GridFile,
     readonly facts: GridFacts,
-    private readonly input: Filtered<G> & { onHost: GridFile },
-    private readonly like: GridFile,
   ) {
-    super();
+    super(runner);
   }
 
-  protected async run(settings: GridSettings, signal: AbortSignal): Promise<Run> {
-    const { store, input } = this;
-    const { filters, finding, view } = settings;
-    const bench: Bench<G> = { store, signal, own: (grid) => (this.made.add(grid), grid) };
-    const { painting, field: compute } = GRID_VIEWS[view];
-    const last = this.result?.steps;
-    try {
-      const filtered = await stepFor(last?.filtered, [filters], () =>
-        filter(bench, input, filters),
-      );
-      const objects = await stepFor(last?.objects, [filters, finding], () =>
-        finding ? findObjects(bench, filtered.value, finding) : takeLabels(bench, input),
-      );
-      const { labels, count, threshold } = objects.value;
-      const field = await stepFor(last?.field, [objects.key, compute && view], async () => {
-        const grid = compute ? bench.own(await compute(store.engine, labels, { signal })) : labels;
-        return { field: grid, peak: painting === "scale" ? await store.peakOf(grid) : 0 };
-      });
-      const steps = { filtered, objects, field };
-      const layers = { painting, labels, ...field.value };
-      const owners = painting === "territories" ? layers.field : labels;
-      this.result = { settings, steps, layers, owners };
-      const isInfinite = painting === "scale" && layers.peak === 0 && count > 0;
-      return {
-        count,
-        threshold,
-        levels: filtered.value.levels,
-        milliseconds: timeOf(steps),
-        scale: layers.peak ? [0, layers.peak] : undefined,
-        notes: isInfinite ? [NO_BACKGROUND] : [],
-      };
-    } finally {
-      this.freeUnused();
-    }
-  }
+  protected async run(job: CheckedJob, { view }: Settings, signal: AbortSignal): Promise<Run> {
+    const { runner, file, result: last } = this;
+    const { painting, command } = GRID_VIEWS[view];
+    const [measure, threshold] = ["measure", "threshold"].map((wanted) =>
+      job.steps.find(({ name }) => name === wanted),
+    );
+    const measured = inputOf(measure!);
+    const shown = command ? inputOf(job.steps.at(-1)!) : measured;
+    // Labels that are taken as they are have no count until they are measured.
+    const wanted = measured.name === "read" ? [shown, measure!] : [shown];
+    const { values, facts, milliseconds, notes } = await runner.run(job, wanted, { signal });
 
-  private freeUnused(): void {
-    const { steps, layers } = this.result ?? {};
-    const used = [steps?.filtered.value.grid, steps?.objects.value.source, layers?.labels];
-    for (const grid of this.made) {
-      if (used.includes(grid) || grid === layers?.field) continue;
-      this.store.free(grid);
-      this.made.delete(grid);
-    }
+    const valueOf = (step: CheckedStep): GridValue => values.get(step) as GridValue;
+    const pixelsOf = async (step: CheckedStep): Promise<Pixels> =>
+      step.name === "read"
+        ? (this.fileAsLabels ??= await runner.workspace.put(asLabels(file)))
+        : valueOf(step).pixels;
+    const owners = await pixelsOf(measured);
+    const labels = painting === "territories" ? await pixelsOf(inputOf(measured)) : owners;
+    const field = await pixelsOf(shown);
+    const peak = command && Number.isFinite(facts.max) ? Number(facts.max) : 0;
+    const filter = threshold && inputOf(threshold);
+    const filtered = filter && filter.name !== "read" ? await runner.toHost(valueOf(filter)) : file;
+    const known = filtered === file ? this.facts : filtered === last?.filtered ? last : undefined;
+    const levels = known?.levels ?? levelsOf(filtered);
+    const painter = isHandle(labels)
+      ? (this.gpuPainter ??= new GpuPainter(runner.engine as GpuEngine))
+      : HOST_PAINTER;
+
+    this.result = { layers: { painting, labels, field, peak }, painter, owners, filtered, levels };
+    runner.show(labels, field);
+    return {
+      count: Number(facts.count),
+      threshold: facts.threshold === undefined ? undefined : Number(facts.threshold),
+      scale: peak ? [0, peak] : undefined,
+      ...{ levels, milliseconds, notes },
+    };
   }
 
   paint(patch: Patch, { isPlain, contrast, lit }: Look): ImageBitmap {
     const result = isPlain ? undefined : this.result;
-    const greys = greysOf((result?.steps.filtered.value ?? this.input).onHost, patch, contrast);
+    const greys = greysOf(result?.filtered ?? this.file, patch, contrast);
     const bitmap = result
-      ? this.store.paint(result.layers, patch, greys, lit)
+      ? result.painter.paint(result.layers, patch, greys, lit)
       : paintPatch(patch, (_, pixel) => greyColor(greys[pixel]));
     return transfer(bitmap, [bitmap]);
   }
 
   async probe(cell: number, isPlain: boolean): Promise<Probe> {
-    const { store, input, result } = this;
-    const value = Number(input.onHost.data[cell]);
+    const { file, result } = this;
+    const value = Number(file.data[cell]);
     if (isPlain || !result) return { value, label: 0 };
-    const { onHost } = result.steps.filtered.value;
+    const { painter, owners, layers, filtered } = result;
     const [label, length] = await Promise.all([
-      store.valueAt(result.owners, cell),
-      result.layers.painting === "scale" ? store.valueAt(result.layers.field, cell) : undefined,
+      painter.valueAt(owners, cell),
+      layers.painting === "scale" ? painter.valueAt(layers.field, cell) : undefined,
     ]);
-    const filtered = onHost === input.onHost ? undefined : Number(onHost.data[cell]);
-    return { value, filtered, label, length };
+    return {
+      value,
+      filtered: filtered === file ? undefined : Number(filtered.data[cell]),
+      label,
+      length,
+    };
   }
 
   /** The labels that share a face with this one, in order. */
@@ -132,42 +118,11 @@ export class GridSession<G> extends Session<GridSettings> {
     return this.newest.after(async () => {
       const { owners } = this.result!;
       if (this.contacts?.of !== owners) {
-        this.contacts = { of: owners, found: await this.store.engine.contacts(owners) };
+        // An engine takes the pixels that it has made, wherever they lie.
+        this.contacts = { of: owners, found: await this.runner.engine.contacts(owners as Grid) };
       }
       const { a, b } = this.contacts.found as Contacts<Uint32Array>;
       return [...a.filter((_, at) => b[at] === label), ...b.filter((_, at) => a[at] === label)];
-    });
-  }
-
-  protected async measure(signal?: AbortSignal): Promise<TableColumns> {
-    const { engine } = this.store;
-    const { settings, steps, layers, owners } = this.result!;
-    const { shapes, finding } = settings;
-    const { source, options } = steps.objects.value;
-    const isExpanded = owners !== layers.labels;
-    const key = [steps.objects.key, isExpanded, shapes];
-    this.measured = await stepFor(this.measured, key, async () => {
-      const found = await (options
-        ? engine.regions(source, { ...options, shapes: shapes && !isExpanded, signal })
-        : engine.measure(source, { shapes, signal }));
-      const table = isExpanded ? await engine.measure(owners, { shapes, signal }) : found;
-      // The parts of a split have numbers of their own, which mean nothing beside their labels.
-      const value = finding?.split ? new Uint8Array(found.count).fill(1) : found.value;
-      return regionColumns({ ...table, value }, this.input.onHost);
-    });
-    return this.measured.value;
-  }
-
-  protected async encode(format: string): Promise<Uint8Array<ArrayBuffer>> {
-    const { like } = this;
-    const grid = await this.store.toHost(this.result!.layers.field);
-    return encodeGrid({ ...grid, spacing: like.spacing }, { format, like });
-  }
-
-  outlinesFile(): Promise<Blob> {
-    return this.newest.after(async () => {
-      const outlines = await this.store.engine.outlines(this.result!.owners);
-      return new Blob([await encodeOutlines(outlines, { format: "geojson", like: this.like })]);
     });
   }
 }

@@ -1,8 +1,7 @@
-import type { Engine, Grid } from "vicinal";
+import type { Grid } from "vicinal";
 import { greyColor, halved, labelColor, scaleColor } from "../../palettes.js";
 import type { Patch } from "../../protocol.js";
-import { finiteRange } from "../histogram.js";
-import type { Layers, Store } from "./store.js";
+import type { Painter } from "./painter.js";
 
 /** A picture whose pixels `colorAt` gives, from their cells and their places in the patch. */
 export function paintPatch(
@@ -21,21 +20,9 @@ export function paintPatch(
   return canvas.transferToImageBitmap();
 }
 
-/** Results in host arrays. `paint` is the twin of paint.wgsl. */
-export class HostStore implements Store<Grid> {
-  constructor(readonly engine: Engine) {}
-
-  async fromHost(grid: Grid): Promise<Grid> {
-    return grid;
-  }
-
-  async toHost(grid: Grid): Promise<Grid> {
-    return grid;
-  }
-
-  free(): void {}
-
-  paint(layers: Layers<Grid>, patch: Patch, greys: Uint8ClampedArray, lit: number[]): ImageBitmap {
+/** Draws results from host arrays. `paint` is the twin of paint.wgsl. */
+export const HOST_PAINTER: Painter<Grid> = {
+  paint(layers, patch, greys, lit) {
     const { painting, peak } = layers;
     const { across, down, width, height, edge } = patch;
     const labels = layers.labels.data as Uint32Array;
@@ -60,13 +47,7 @@ export class HostStore implements Store<Grid> {
       const color = colorAt(cell, greyColor(greys[pixel]), column, row);
       return lit.length > 0 && !isLit.has(owners[cell]) ? halved(color) : color;
     });
-  }
+  },
 
-  async valueAt({ data }: Grid, cell: number): Promise<number> {
-    return Number(data[cell]);
-  }
-
-  async peakOf({ data }: Grid): Promise<number> {
-    return finiteRange(data)[1];
-  }
-}
+  valueAt: ({ data }, cell) => Number(data[cell]),
+};
