@@ -51,7 +51,7 @@ export function crsFactsOf(records: readonly LasRecord[]): CrsFacts {
   return Object.fromEntries(Object.entries(facts).filter(([, value]) => value));
 }
 
-export function geoTagsOf(meta: Partial<CloudMeta>): GeoTags {
+export function geoTagsOf(meta: CrsFacts & { las?: LasHeader }): GeoTags {
   const records = meta.las?.records ?? [];
   if (meta.crs?.includes("[") || keysIn(records).length === 0) return tagsFor(meta);
   const [doubles, text] = [DOUBLES_TAG, TEXT_TAG].map((tag) => bodyOf(records, tag));
