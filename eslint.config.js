@@ -57,6 +57,29 @@ export default typescript.config(
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },
   },
+  // Kernels are AssemblyScript, whose types the TypeScript compiler does not know.
+  {
+    files: ["src/**/*.ts"],
+    ignores: ["src/**/kernels/**"],
+    extends: [typescript.configs.recommendedTypeCheckedOnly],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      // An operation is async even where it awaits nothing, so that bad input rejects its promise.
+      "@typescript-eslint/require-await": "off",
+      // Interfaces declare closures as methods, and messages show values of any type.
+      "@typescript-eslint/unbound-method": "off",
+      "@typescript-eslint/restrict-template-expressions": "off",
+      // A signal's reason may be anything.
+      "@typescript-eslint/prefer-promise-reject-errors": "off",
+      // Object.fromEntries, JSON.parse and the arguments of a replacer are typed as any.
+      ...Object.fromEntries(
+        ["argument", "assignment", "call", "member-access", "return"].map((use) => [
+          `@typescript-eslint/no-unsafe-${use}`,
+          "off",
+        ]),
+      ),
+    },
+  },
   // The host sets a kernel's exported variables.
   { files: ["src/**/kernels/{uniforms,pack}.ts"], rules: { "prefer-const": "off" } },
   {

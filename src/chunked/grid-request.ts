@@ -92,7 +92,7 @@ export async function openBeside(name: string, source: ZarrSource): Promise<Zarr
     typeof source === "string" || source instanceof URL
       ? { path: source }
       : checkKeys(name, source, ["path", ...ZARR_CHOICE]);
-  return (await openInput(name, choice.path!, choice as ZarrChoice)).array;
+  return (await openInput(name, choice.path!, choice)).array;
 }
 
 export async function openGrid(

@@ -82,7 +82,7 @@ function checkForeignKeys(cloud: Cloud, usualDimensions: number, name: string): 
 export function checkCloud(points: Points, name = "points", dimensions: 2 | 3 = 3): HostCloud {
   const isCloud = typeof points === "object" && points !== null && "positions" in points;
   const cloud: Cloud = isCloud ? { dimensions, ...points } : { dimensions, positions: points };
-  const dtype = dtypeOf(cloud.positions as unknown);
+  const dtype = dtypeOf(cloud.positions);
   if (dtype !== "float32" && dtype !== "float64") {
     throw mistaken(name, "a Float32Array, a Float64Array or { positions }", cloud.positions);
   }

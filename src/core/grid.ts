@@ -151,7 +151,7 @@ export function checkLayout(grid: Omit<Grid, "data">, dtype: DType, length: numb
 function unwrapBooleans(data: unknown): unknown {
   const view = data as Partial<Uint8Array> | undefined;
   const isWrapper = !ArrayBuffer.isView(data) && view?.BYTES_PER_ELEMENT === 1 && view.buffer;
-  return isWrapper ? new Uint8Array(view.buffer!, view.byteOffset, view.byteLength) : data;
+  return isWrapper ? new Uint8Array(view.buffer, view.byteOffset, view.byteLength) : data;
 }
 
 export function checkGrid(grid: Grid, name = "grid"): HostGrid {
@@ -159,7 +159,7 @@ export function checkGrid(grid: Grid, name = "grid"): HostGrid {
     throw mistaken(name, "{ data, shape }", grid);
   }
   const data = unwrapBooleans(grid.data) as TypedArray;
-  const dtype = dtypeOf(data as unknown);
+  const dtype = dtypeOf(data);
   if (!dtype) {
     throw invalid(`${name}.data must be a typed array such as Uint8Array, but is ${show(data)}`);
   }

@@ -127,5 +127,5 @@ export function toImageData(input: Grid, options?: ToImageDataOptions): CanvasIm
     for (let part = 0; part < 3; part++) data[4 * cell + part] = color[part];
   }
   if (typeof ImageData === "function") return new ImageData(data, width, height);
-  return { data, width, height, colorSpace: "srgb" } as ImageData;
+  return { data, width, height, colorSpace: "srgb" };
 }

@@ -14,7 +14,7 @@ export function allocateShared<D extends DType>(dtype: D, length: number): Array
   try {
     const buffer = new SharedArrayBuffer(length * bytesOf(dtype));
     gcWeights.set(buffer, gcWeightFor(buffer));
-    return new ARRAY_TYPES[dtype](buffer as never) as ArrayOf<D>;
+    return new ARRAY_TYPES[dtype](buffer as never);
   } catch {
     throw tooLargeFor(dtype, length);
   }

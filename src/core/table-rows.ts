@@ -72,7 +72,7 @@ function* rowsOf<Label extends TypedArray>(
 export function tableRows<Label extends TypedArray>(
   table: RegionTable<Label>,
 ): IterableIterator<RegionRow<Label[0]>> {
-  if (!dtypeOf(table?.centroid as unknown)) {
+  if (!dtypeOf(table?.centroid)) {
     throw invalid(`table must be a result of regions or measure, but is ${show(table)}`);
   }
   return rowsOf(table);

@@ -26,5 +26,5 @@ export async function mapPages(
   ...arrays: TypedArray[]
 ): Promise<void> {
   if (out !== undefined || job.shared || job.threads === 1) return;
-  await Promise.all(arrays.map((array) => threads.mapPages(array)));
+  await Promise.all(arrays.map(async (array) => threads.mapPages(array)));
 }

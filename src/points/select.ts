@@ -9,7 +9,7 @@ export type CloudLike<C extends Points> = C extends Coordinates ? Coordinates : 
 export function attributesOf(cloud: Cloud, size: number): [string, TypedArray][] {
   const attributes = Object.entries(cloud.attributes ?? {});
   for (const [name, values] of attributes) {
-    if (dtypeOf(values as unknown) && (size === 0 || values.length % size === 0)) continue;
+    if (dtypeOf(values) && (size === 0 || values.length % size === 0)) continue;
     throw invalid(
       `attribute ${show(name)} must be a typed array with values for ${size} points, ` +
         `but is ${show(values)}`,
@@ -32,7 +32,7 @@ export function select<C extends Points>(
   for (let point = 0; point < size; point++) if (keep[point]) all[count++] = point;
   const rows = all.subarray(0, count);
   const take = <T extends TypedArray>(values: T): T => takeRows(values, size, rows);
-  if (ArrayBuffer.isView(points)) return take(points as Coordinates) as CloudLike<C>;
+  if (ArrayBuffer.isView(points)) return take(points) as CloudLike<C>;
   const cloud = points as Cloud & { meta?: { organised?: unknown } };
   const attributes = attributesOf(cloud, size).map(([name, values]) => [name, take(values)]);
   const text = Object.entries(cloud.text ?? {}).map(([name, cells]) => [

@@ -32,7 +32,7 @@ export async function sweepOnGpu(
   const { dtype, block, axis, length } = pencil.layout;
   const batches = new Blocks(size, growBlock(size, withAxis([1, 1, 1], axis, length), BATCH_CELLS));
   const squareRoom = allocate(dtype, cellsIn(batches.block));
-  const valueRoom = values && allocate(dtypeOf(values)!, cellsIn(batches.block));
+  const valueRoom = values && allocate(dtypeOf(values), cellsIn(batches.block));
   for (let index = 0; index < batches.count; index++) {
     const { start, size: part } = batches.boxAt(batches.placeOf(index));
     const [squares, cells] = [

@@ -86,7 +86,7 @@ async function runFilter(
   if (!box) return facts;
   return {
     ...facts,
-    shape: plan.part!.size.slice(-array.shape.length),
+    shape: plan.part.size.slice(-array.shape.length),
     meta: croppedMeta(facts, box),
   };
 }

@@ -14,13 +14,15 @@ export interface Reply {
 
 const executor = new TaskExecutor(JSON.parse(process.argv[2]));
 
-process.on("message", async ({ task, room }: TaskRequest) => {
+async function answer({ task, room }: TaskRequest): Promise<void> {
   const reply: Reply = await executor.perform(task, room).then(
     () => ({}),
     (error) => ({ failure: serializeError(error) }),
   );
   process.send!(reply, undefined, undefined, () => {});
-});
+}
+
+process.on("message", (request: TaskRequest) => void answer(request));
 process.on("disconnect", () => process.exit());
 // Ctrl-C is sent to the whole process group, but only the parent decides what happens to the tasks.
 process.on("SIGINT", () => {});

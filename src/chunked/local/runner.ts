@@ -13,7 +13,8 @@ export function localRunner(machine: Machine, { taskBytes, isSmall }: Schedule):
   const workers = runsInProcess ? 1 : workersFor(machine, taskBytes);
   const [pool, executor] = [new ProcessPool({ backend }), new TaskExecutor({ backend })];
   const stop = (): Promise<void> => pool.stop();
-  signal?.addEventListener("abort", stop);
+  const onAbort = (): void => void stop();
+  signal?.addEventListener("abort", onAbort);
 
   async function attempt(task: Task, room: number): Promise<SerializedError | undefined> {
     if (!runsInProcess) return pool.perform({ task, room });
@@ -24,7 +25,7 @@ export function localRunner(machine: Machine, { taskBytes, isSmall }: Schedule):
   return {
     async run(indices, taskAt, onDone) {
       let waiting = [...indices].reverse();
-      let failure: unknown;
+      let failure: Error | undefined;
       /**
        * Resolves to true if the task finished, or to false if it must be deferred because it needs
        * more memory.
@@ -54,7 +55,7 @@ export function localRunner(machine: Machine, { taskBytes, isSmall }: Schedule):
               else deferred.push(index);
             }
           } catch (error) {
-            failure ??= error;
+            failure ??= error as Error;
             await stop();
           }
         };
@@ -66,7 +67,7 @@ export function localRunner(machine: Machine, { taskBytes, isSmall }: Schedule):
     },
     rest: stop,
     async close() {
-      signal?.removeEventListener("abort", stop);
+      signal?.removeEventListener("abort", onAbort);
       await Promise.all([stop(), executor.close()]);
     },
   };

@@ -40,6 +40,6 @@ export function signedViews(grown: Grid, { size }: Box): { view: Grid; sign: num
       }));
       return side > own[axis] ? [...views, ...layers] : views;
     },
-    [{ view: { ...grown, stride: stridesOf(grown.shape) } as Grid, sign: 1 }],
+    [{ view: { ...grown, stride: stridesOf(grown.shape) }, sign: 1 }],
   );
 }

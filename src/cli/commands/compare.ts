@@ -51,7 +51,7 @@ async function holdsGrid(path: string, given: Given): Promise<boolean> {
     frame: given.frame === "all" ? 0 : given.frame,
   };
   // The job itself reports a file that cannot be read.
-  return readEither(files as never, options as never, "file").then(
+  return readEither(files, options as never, "file").then(
     (file) => "shape" in file,
     () => true,
   );

@@ -35,7 +35,7 @@ const FLAGS = { Reading: { ...GRID_FILE_FLAGS, ...CLOUD_FILE_FLAGS }, Everywhere
 
 function showFact(value: unknown): string {
   if (Array.isArray(value)) return value.map(showFact).join(Array.isArray(value[0]) ? " / " : ", ");
-  if (typeof value !== "object") return String(value);
+  if (typeof value !== "object") return `${value as string | number}`;
   return Object.entries(value!)
     .map(([name, dtype]) => `${name} (${dtype})`)
     .join(", ");

@@ -77,7 +77,7 @@ function outgoingCloud(points: Points, like: WriteCloudOptions["like"]): Outgoin
   for (const [name, values] of Object.entries(attributes)) {
     if (/^[xyz]?$/i.test(name)) throw invalid(`an attribute cannot be called ${show(name)}`);
     const fits = count === 0 ? values?.length === 0 : values?.length % count === 0;
-    if (!dtypeOf(values as unknown) || !fits || values.length < count) {
+    if (!dtypeOf(values) || !fits || values.length < count) {
       throw invalid(
         `attribute ${show(name)} must be a typed array with values for ${count} points, ` +
           `but is ${show(values)}`,

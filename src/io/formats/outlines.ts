@@ -90,7 +90,7 @@ export function writeOutlines(
   format: unknown,
   like: WriteOutlinesOptions["like"],
 ): Iterable<Uint8Array> {
-  if (!dtypeOf(outlines?.pointOffsets as unknown)) {
+  if (!dtypeOf(outlines?.pointOffsets)) {
     throw invalid(`outlines must be a result of outlines, but is ${show(outlines)}`);
   }
   if (/(^|\.)(geo)?json$/i.test(String(format))) return geoJsonOf(outlines, like?.meta ?? {});

@@ -27,6 +27,7 @@ const known: Record<string, (input: never) => unknown> = { ...poolTasks };
 async function reply({ name, input, decoders }: TaskRequest): Promise<void> {
   try {
     if (decoders) {
+      // eslint-disable-next-line @typescript-eslint/no-implied-eval -- The code is the package's own.
       const load = new Function("require", `${decoders};return library.decoders`);
       Object.assign(known, load(require));
     }
@@ -38,4 +39,4 @@ async function reply({ name, input, decoders }: TaskRequest): Promise<void> {
 }
 
 let last = Promise.resolve();
-parentPort!.on("message", (request: TaskRequest) => (last = last.then(() => reply(request))));
+parentPort!.on("message", (request: TaskRequest) => void (last = last.then(() => reply(request))));

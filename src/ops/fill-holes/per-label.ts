@@ -16,7 +16,7 @@ const enum Rim {
 
 /** Gathers the values around each hole. A hole stays open if it meets several, or the outside. */
 export class Rims {
-  private readonly states: Uint8Array;
+  private readonly states: { [hole: number]: Rim; length: number };
   private readonly values: TypedArray;
 
   constructor(

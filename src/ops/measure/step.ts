@@ -62,7 +62,7 @@ async function columnsOf(
       : engine.measure(grid.pixels, { ...options, background, ...call });
   let table: RegionTable | undefined;
   const statistics: TableColumns = {};
-  for (const [name, { pixels }] of intensity as Map<string, GridValue>) {
+  for (const [name, { pixels }] of intensity) {
     const own = await measure({ intensity: pixels, ...(shapes && { shapes }) });
     const prefix = intensity.size > 1 ? `intensity_${name}` : "intensity";
     for (const [statistic, values] of Object.entries({ ...own.intensity }))
