@@ -38,7 +38,16 @@ const LAYERS = {
   "src/pipeline": [...LIBRARY, "src/io", "src/node"],
   "src/presets": [...LIBRARY, "src/io", "src/pipeline"],
   "src/chunked": [...LIBRARY, "src/io", "src/node", "src/pipeline"],
-  "src/cli": [...LIBRARY, "src/io", "src/node", "src/pipeline", "src/presets", "src/chunked"],
+  "src/batch": [...LIBRARY, "src/io", "src/node", "src/pipeline", "src/chunked"],
+  "src/cli": [
+    "src/batch",
+    ...LIBRARY,
+    "src/io",
+    "src/node",
+    "src/pipeline",
+    "src/presets",
+    "src/chunked",
+  ],
   viewer: [],
   "viewer/job": ["viewer/protocol.ts"],
   "viewer/worker": BETWEEN_THREADS,
@@ -95,7 +104,7 @@ export default typescript.config(
   },
   {
     files: ["src/**/*.ts", "viewer/**/*.ts"],
-    ignores: ["src/{node,chunked,cli}/**", "**/*.node.ts"],
+    ignores: ["src/{node,chunked,batch,cli}/**", "**/*.node.ts"],
     rules: {
       "no-restricted-imports": [
         "error",

@@ -11,6 +11,7 @@ import { measure } from "./measure.js";
 import { Peers } from "./peers.js";
 import { cpuRows, gpuRows } from "./rows.js";
 import { judge } from "./targets.js";
+import { batchRows, runBatches } from "./batches.js";
 import { runWholeJobs, wholeRows } from "./whole.js";
 
 const cores = availableParallelism();
@@ -148,16 +149,12 @@ async function runCpu(threads) {
 }
 
 async function runJobs() {
-  const rows = chosen(
-    wholeRows({ cpu: ["cpu"], gpu: ["gpu"], all: ["auto", "cpu", "gpu"] }[flags.engine]),
-  );
+  const backends = { cpu: ["cpu"], gpu: ["gpu"], all: ["auto", "cpu", "gpu"] }[flags.engine];
+  const settings = { folder, scale: flags.scale, withPeers: flags.peers, record };
+  await runBatches(chosen(batchRows(backends)), settings);
+  const rows = chosen(wholeRows(backends));
   if (rows.length === 0) return;
-  const { finished } = await runWholeJobs(rows, {
-    folder,
-    scale: flags.scale,
-    withPeers: flags.peers,
-    record,
-  });
+  const { finished } = await runWholeJobs(rows, settings);
   if (peers.spareCores === 0) await finished;
   return { finished };
 }

@@ -46,6 +46,8 @@ function jobTargets(rows) {
     table: () => 3,
     labels: () => 3,
     split: ({ ranOn }) => (ranOn === "gpu" ? 40 : 20),
+    otsu: ({ set }) => (set === "plate" ? 2 : 1.5),
+    nuclei: ({ set, ranOn }) => (set === "plate" && ranOn === "gpu" ? 12 : 3),
   };
   return rows.map((row) =>
     row.job

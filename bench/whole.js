@@ -11,6 +11,7 @@ import { GRAINS, mask } from "./workloads.js";
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 const run = promisify(execFile);
 const RUNS = 3;
+export const COMMAND = pathOf("../dist/cli/main.js");
 
 const JOBS = {
   table: ["Deflate TIFF to a table", "deflate.tif --threshold 650 --table table.csv"],
@@ -41,20 +42,20 @@ export function wholeRows(backends) {
   }));
 }
 
-async function timeProcess(args, cwd, runs = RUNS) {
+export async function timeProcess(args, cwd, runs = RUNS) {
   const times = [];
   let stdout;
   while (times.length < runs) {
     const start = performance.now();
-    ({ stdout } = await run(process.execPath, args, { cwd }));
+    ({ stdout } = await run(process.execPath, args, { cwd, maxBuffer: Infinity }));
     times.push(performance.now() - start);
   }
   const [first] = times;
   return { first, milliseconds: times.sort((a, b) => a - b)[runs >> 1], calls: runs, stdout };
 }
 
-async function askPython(job, folder) {
-  const answer = run(process.env.PYTHON ?? "python3", [pathOf("whole.py"), job, folder]).then(
+export async function askPython(script, job, folder) {
+  const answer = run(process.env.PYTHON ?? "python3", [pathOf(script), job, folder]).then(
     ({ stdout }) => JSON.parse(stdout),
     ({ stderr, message }) => ({ missing: (stderr || message).trim().split("\n").at(-1) }),
   );
@@ -74,7 +75,7 @@ export async function runWholeJobs(rows, { folder, scale, withPeers, record }) {
 
   const timed = [];
   for (const row of rows) {
-    const args = [pathOf("../dist/cli/main.js"), "label", ...row.line.split(" "), "--json"];
+    const args = [COMMAND, "label", ...row.line.split(" "), "--json"];
     try {
       const { stdout, ...times } = await timeProcess(
         [...args, "--backend", row.backend],
@@ -91,7 +92,7 @@ export async function runWholeJobs(rows, { folder, scale, withPeers, record }) {
 
   async function recordWithPeer(job) {
     const own = timed.filter(([row]) => row.job === job);
-    const peer = withPeers && job && own.length > 0 ? await askPython(job, folder) : undefined;
+    const peer = withPeers && job && own.length > 0 ? await askPython("whole.py", job, folder) : undefined;
     for (const [row, outcome] of own) {
       const others = [
         ["Python", peer?.facts],

@@ -50,7 +50,7 @@ const asciiOnly = {
 
 export async function bundleCommand() {
   const bundle = await rolldown({
-    input: { main: ENTRY },
+    input: { main: ENTRY, lane: resolve("dist/batch/lane.js") },
     platform: "node",
     resolve: { mainFields: ["module", "main"] },
     // A library's own dependencies may not be within the package's reach, so they come along.

@@ -5,6 +5,7 @@ export * from "./filter/calls.js";
 export * from "./filter/prepared.js";
 export * from "./label/calls.js";
 export * from "./measure/calls.js";
-export { type MachineOptions, memoryBudget, type RunOptions } from "./options.js";
+export { type MachineOptions, type RunOptions } from "./options.js";
+export { memoryBudget } from "./memory.js";
 export { runWorker, type WorkerOptions } from "./queue/worker.js";
 export type { ChunkedClusters } from "./types.js";

@@ -1,10 +1,11 @@
 // The options that all chunked calls share, and their checks.
-import { availableParallelism, totalmem } from "node:os";
+import { availableParallelism } from "node:os";
 import { invalid, invalidOption, show } from "../core/errors.js";
 import { checkKeys, checkOptions, checkWhole } from "../core/options.js";
 import { unsupported } from "../io/faults.js";
 import { formatOf } from "../io/formats.js";
 import { toPath } from "../node/file-source.js";
+import { memoryBudget } from "./memory.js";
 import { type Address, parseAddress } from "./queue/address.js";
 
 export type Backend = "cpu" | "gpu";
@@ -57,24 +58,6 @@ export interface Settings extends Machine, Pick<RunOptions, "onProgress"> {
 
 export const MACHINE_OPTIONS = ["memory", "workers", "backend", "signal", "onNotice"];
 const RUN_OPTIONS = [...MACHINE_OPTIONS, "output", "scratch", "queue", "onProgress"];
-
-const LEAST_MEMORY = 1e6;
-
-/** The bytes of a `memory` option. GB is 10⁹ and GiB is 2³⁰. */
-export function memoryBudget(memory?: number | string): number {
-  if (memory === undefined) {
-    return Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2);
-  }
-  const [, amount, prefix = "", binary] =
-    /^(\d+\.?\d*(?:e\+\d+)?) ?(?:([kmgt])(i)?)?b?$/.exec(String(memory).trim().toLowerCase()) ?? [];
-  const bytes =
-    Number(amount) * (binary ? 1024 : 1000) ** (prefix ? "kmgt".indexOf(prefix) + 1 : 0);
-  if (bytes >= LEAST_MEMORY) return Math.floor(bytes);
-  throw invalidOption(
-    "memory",
-    `must be a size of 1MB or more, such as "2GB", but is ${show(memory)}`,
-  );
-}
 
 export function checkMachine({
   memory,

@@ -31,7 +31,6 @@ import { fingerprintOf, toJson } from "./state.js";
 import { CHUNKED_STEPS, type Places, type Store, storeEngine } from "./stores.js";
 import type { GridRunOptions } from "./types.js";
 
-export { memoryBudget } from "./options.js";
 export { runWorker } from "./queue/worker.js";
 
 /** What keeps a pipeline from running in chunks. */

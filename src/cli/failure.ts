@@ -1,14 +1,10 @@
-import type { VicinalError } from "../core/errors.js";
+import { isVicinalError, type VicinalError } from "../core/errors.js";
 import { PipelineError } from "../pipeline/errors.js";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, interrupted: 130 };
 
 /** The command line is wrong, whatever the files hold. */
 export class UsageError extends Error {}
-
-export function isRefusal(error: unknown): error is VicinalError {
-  return error instanceof Error && error.name === "VicinalError";
-}
 
 /** A queue's address may turn up in any message, when it is typed in the wrong place. */
 export function withoutPasswords(text: string): string {
@@ -35,8 +31,8 @@ export function setWording(word: typeof wording): void {
 
 /** Prints an error that ends the run, and sets the exit status. Any other error is a bug, and is thrown on. */
 export function reportFatal(error: unknown): void {
-  if (!(error instanceof UsageError) && !isRefusal(error)) throw error;
-  printFailure(isRefusal(error) ? wording(error) : error.message);
+  if (!(error instanceof UsageError) && !isVicinalError(error)) throw error;
+  printFailure(isVicinalError(error) ? wording(error) : error.message);
   process.exitCode =
     error instanceof UsageError || (error as PipelineError).isUsage ? EXIT.usage : EXIT.failed;
 }

@@ -1,12 +1,12 @@
 // Makes a command's flags from the declarations of their options.
 import { type Command, InvalidArgumentError, Option as CommandOption } from "commander";
 import type { OptionKind } from "../core/declarations.js";
-import type { OptionNamer } from "../core/errors.js";
+import { isVicinalError, type OptionNamer } from "../core/errors.js";
 import { expectationOf, helpOf } from "../pipeline/describe.js";
 import { decodeOption, toJson } from "../pipeline/option-text.js";
 import type { Flag, Flags } from "../pipeline/step.js";
 import { firstGiven, flagFor, type Given } from "../presets/flags.js";
-import { isRefusal, UsageError } from "./failure.js";
+import { UsageError } from "./failure.js";
 
 function placeholderOf({ kind, choices = [], list, placeholder }: Flag): string {
   const kinds: Partial<Record<OptionKind, string>> = {
@@ -35,7 +35,7 @@ function parse(name: string, flag: Flag, text: string, earlier: unknown): unknow
     );
     return flag.repeats ? [earlier ?? [], value].flat() : value;
   } catch (error) {
-    if (!isRefusal(error)) throw error;
+    if (!isVicinalError(error)) throw error;
     const mark =
       ["number", "length", "value"].includes(flag.kind) && /\d,\d/.test(text)
         ? ", with a point before its decimals"

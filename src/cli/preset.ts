@@ -8,12 +8,12 @@ import { writeWhole } from "../node/whole-file.js";
 import { checkPipeline } from "../pipeline/check.js";
 import { defaultFiles } from "../pipeline/files.node.js";
 import { endingOf, FORMATS } from "../pipeline/paths.js";
-import type { Preset } from "../presets/preset.js";
 import { Chain } from "../presets/chain.js";
-import { setWording, UsageError } from "./failure.js";
 import { file } from "../presets/flags.js";
-import { addFlags, givenOf, namerOf } from "./flags.js";
+import type { Preset } from "../presets/preset.js";
 import { RUN_FLAGS, type RunFlags, SUMMARY_FLAGS } from "../presets/run-flags.js";
+import { setWording, UsageError } from "./failure.js";
+import { addFlags, givenOf, namerOf } from "./flags.js";
 import { isFolder } from "./run/chunks.js";
 import { runJobs } from "./run/jobs.js";
 
@@ -64,10 +64,11 @@ async function run(preset: Preset, command: Command): Promise<void> {
   checkSummary(given, inputs);
   // What runs is what is saved, so the two cannot differ.
   const text = chain.toText();
-  const steps = checkPipeline(JSON.parse(text));
+  const pipeline: unknown = JSON.parse(text);
+  checkPipeline(pipeline);
   if (given.savePipeline) await save(given.savePipeline as string, text, [...inputs, ...others]);
   const mayUseChunks = Object.values(preset.flags).some((flags) => "queue" in flags);
-  await runJobs({ steps, inputs, flags: given, mayUseChunks, word });
+  await runJobs({ pipeline, inputs, flags: given, mayUseChunks, word });
 }
 
 export function definePreset(command: Command, preset: Preset): void {

@@ -1,10 +1,11 @@
-import { open, stat } from "node:fs/promises";
+import * as fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { invalid, show, VicinalError } from "../core/errors.js";
-import { doAll } from "../io/pool/pool.js";
-import { cutShort } from "../io/faults.js";
 import type { ByteSource } from "../io/binary/source.js";
+import { cutShort } from "../io/faults.js";
+import { doAll } from "../io/pool/pool.js";
 
 export function checkPath(path: unknown): string {
   const isText = typeof path === "string" && path !== "" && !path.includes("\0");
@@ -45,6 +46,28 @@ export function refuseOn(action: "read" | "write", path: string): (cause: unknow
   };
 }
 
+type Read = [descriptor: number, target: Uint8Array, at: number, length: number, offset: number];
+
+const readInto = promisify(fs.read);
+
+export const fileCalls = {
+  stat: (path: string) => fs.promises.stat(path),
+  open: (path: string) => promisify(fs.open)(path, "r"),
+  read: async (...read: Read) => (await readInto(...read)).bytesRead,
+  close: promisify(fs.close),
+};
+
+/**
+ * For a process that has nothing else to do while it reads. Each of Node's asynchronous calls costs
+ * more than reading a small file.
+ */
+export function useBlockingReads(): void {
+  fileCalls.stat = async (path) => fs.statSync(path);
+  fileCalls.open = async (path) => fs.openSync(path, "r");
+  fileCalls.read = async (...read) => fs.readSync(...read);
+  fileCalls.close = async (descriptor) => fs.closeSync(descriptor);
+}
+
 const [LARGEST_READ, READS_AT_ONCE] = [1 << 22, 4];
 
 /**
@@ -57,17 +80,19 @@ export async function withFile<T>(
   use: (source: ByteSource) => Promise<T>,
 ): Promise<T> {
   const refuse = refuseOn("read", path);
-  const facts = await stat(path).catch(refuse);
+  const facts = await fileCalls.stat(path).catch(refuse);
   if (!facts.isFile()) {
     throw invalid(`${path} is a ${facts.isDirectory() ? "folder" : "stream"}: name a file`);
   }
-  const handle = await open(path).catch(refuse);
+  const descriptor = await fileCalls.open(path).catch(refuse);
   opened.push(resolve(path));
   const readPiece = async (piece: Uint8Array, offset: number): Promise<void> => {
     for (let done = 0; done < piece.length;) {
-      const part = await handle.read(piece, done, piece.length - done, offset + done).catch(refuse);
-      if (part.bytesRead === 0) throw cutShort(offset + piece.length, offset + done);
-      done += part.bytesRead;
+      const length = await fileCalls
+        .read(descriptor, piece, done, piece.length - done, offset + done)
+        .catch(refuse);
+      if (length === 0) throw cutShort(offset + piece.length, offset + done);
+      done += length;
     }
   };
   try {
@@ -89,6 +114,6 @@ export async function withFile<T>(
       withSibling: (name, useSibling) => withFile(resolve(dirname(path), name), opened, useSibling),
     });
   } finally {
-    await handle.close();
+    await fileCalls.close(descriptor);
   }
 }

@@ -1,12 +1,12 @@
 // vicinal/node: files by their paths. Every file is written whole or not at all.
 import { existsSync } from "node:fs";
-import { stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Points } from "../core/cloud.js";
 import type { DType } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
 import { checkKeys } from "../core/options.js";
 import type { Outlines } from "../core/outlines.js";
+import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "../io/cloud-types.js";
 import { checkCloudOptions, cloudFromSource, cloudToParts } from "../io/cloud/cloud-file.js";
 import { unsupported } from "../io/faults.js";
 import { formatOf } from "../io/formats.js";
@@ -17,7 +17,6 @@ import {
   gridToStore,
   WRITE_OPTIONS,
 } from "../io/grid/grid-file.js";
-import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "../io/cloud-types.js";
 import type {
   GridFile,
   ReadGridOptions,
@@ -26,7 +25,7 @@ import type {
   WriteGridOptions,
   WriteOutlinesOptions,
 } from "../io/types.js";
-import { refuseOn, toPath, withFile } from "./file-source.js";
+import { fileCalls, refuseOn, toPath, withFile } from "./file-source.js";
 import { readFolder } from "./folder.js";
 import { writeWhole } from "./whole-file.js";
 import { holdsZarr, namesZarr } from "./zarr/detect.js";
@@ -66,7 +65,7 @@ export async function readGrid(place: string | URL, options?: ReadGridOptions): 
   const path = toPath(place);
   const checked = checkGridOptions("readGrid", options);
   if (isZarrInput(path, checked)) return (await import("./zarr/read.js")).readZarr(path, checked);
-  const facts = await stat(path).catch(refuseOn("read", path));
+  const facts = await fileCalls.stat(path).catch(refuseOn("read", path));
   if (facts.isDirectory()) return readFolder(path, checked);
   const opened: string[] = [];
   const grid = await withFile(path, opened, (source) => gridFromSource(source, checked));

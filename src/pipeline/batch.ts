@@ -1,30 +1,19 @@
-// Runs a pipeline on each of its inputs, and on each of their frames. It names the files, keeps inputs
-// from being overwritten, and gathers the tables that several jobs share.
-import type { CloudFile } from "../io/cloud-types.js";
-import type { GridFile, TableColumns } from "../io/types.js";
+// Plans a pipeline's jobs on its inputs and their frames. It names the files, keeps inputs from being
+// overwritten, and finds the tables that several jobs share.
 import { misuse } from "./errors.js";
 import type { Files, Guard } from "./files.js";
-import type { JobFiles, Output } from "./job-files.js";
+import { Job, type JobPlan, type Protection } from "./job.js";
 import { endingOf, FORMATS, FRAME_PLACEHOLDER, NAME_PLACEHOLDERS, pathFor } from "./paths.js";
+import { mergedTable, type Rows } from "./shared-table.js";
 import type { CheckedStep } from "./step.js";
-
-/** Gives all tables the same columns, with empty cells where one has no such column. */
-function* mergeTables(tables: readonly TableColumns[]): Generator<TableColumns> {
-  const widestFirst = tables.map((one) => Object.keys(one)).sort((a, b) => b.length - a.length);
-  const names = [...new Set(widestFirst.flat())];
-  for (const one of tables) {
-    const empty = Array<string>(one.file.length).fill("");
-    yield Object.fromEntries(names.map((name) => [name, one[name] ?? empty]));
-  }
-}
 
 const pathOf = ({ options }: CheckedStep): string => options.path as string;
 
-export class Batch {
+export class Batch implements Protection {
   readonly isEachFrame: boolean;
-  readonly guard: Guard;
-  /** The tables that several jobs share, with the rows so far. */
-  readonly tables = new Map<string, TableColumns[]>();
+  private readonly guard: Guard;
+  /** The paths of the tables that several jobs share. */
+  readonly tables = new Set<string>();
   readonly writes: CheckedStep[];
   private readonly reads: string[];
 
@@ -52,7 +41,7 @@ export class Batch {
       ...new Set(summary === undefined ? [] : inputs.map((input) => this.pathFor(summary, input))),
     ];
     this.guard.addOutputs(summaries);
-    for (const path of summaries) this.tables.set(path, []);
+    for (const path of summaries) this.tables.add(path);
   }
 
   pathFor(pattern: string, input: string, frame?: number): string {
@@ -86,10 +75,9 @@ export class Batch {
     for (const path of each) counts.set(path, (counts.get(path) ?? 0) + 1);
     this.guard.addOutputs(isTable ? [...counts.keys()] : each);
     for (const [path, count] of counts)
-      if (isTable && (count > 1 || this.isEachFrame)) this.tables.set(path, []);
+      if (isTable && (count > 1 || this.isEachFrame)) this.tables.add(path);
   }
 
-  /** Checks the paths of all of an input's frames, before the first one is written. */
   planFrames(input: string, count: number): void {
     const forFrames = (patterns: readonly string[]): string[] =>
       patterns
@@ -101,97 +89,35 @@ export class Batch {
     this.guard.addOutputs(forFrames(this.writes.map(pathOf)));
   }
 
-  /** The files that a job writes by itself. A folder of tiles is left to the call that writes it. */
-  outputsOf({ input, frame }: Job): string[] {
-    return this.writes
-      .filter((step) => step.options.tileFormat === undefined)
-      .map((step) => this.pathFor(pathOf(step), input, frame))
-      .filter((path) => !this.tables.has(path));
+  /** Without `frame`, the job is the input's first. */
+  plan(index: number, frame = this.isEachFrame ? 0 : undefined): JobPlan {
+    const input = this.inputs[index];
+    const paths = this.writes.map((step) => this.pathFor(pathOf(step), input, frame));
+    return { input, frame, shared: paths.filter((path) => this.tables.has(path)) };
   }
 
-  /** The shared tables are written last. */
+  protect(paths: readonly string[]): void {
+    this.guard.addInputs(paths);
+  }
+
+  /** Runs the jobs one after another, and holds the shared tables in memory until all are done. */
   run(visit: (job: Job) => Promise<void>): Promise<void> {
-    return this.files.together([...this.tables.keys()], async () => {
-      for (const [index, input] of this.inputs.entries()) {
+    const { steps, files, tables } = this;
+    return files.together([...tables], async () => {
+      const rows: Rows[] = [];
+      for (const index of this.inputs.keys()) {
         for (let frame = 0, frames = 1; frame < frames; frame++) {
-          const job = new Job(this, index, input, this.isEachFrame ? frame : undefined);
+          const job = new Job(steps, this.plan(index, frame || undefined), files, this);
           await visit(job);
+          rows.push(...job.rows);
           frames = job.frames ?? frames;
         }
       }
-      for (const [path, tables] of this.tables) {
-        if (tables.length > 0)
-          await this.files.write(path, { kind: "rows", batches: mergeTables(tables) });
+      for (const path of tables) {
+        const own = rows.filter((one) => one.path === path);
+        const headers = own.map(({ header }) => header);
+        await files.write(path, { kind: "bytes", parts: await mergedTable(path, headers, own) });
       }
     });
-  }
-}
-
-/** One input, or one frame of it. */
-export class Job {
-  /** How many frames the input has, once that is known, if each gets a job. */
-  frames?: number;
-  outputs: string[] = [];
-
-  constructor(
-    private readonly batch: Batch,
-    readonly index: number,
-    readonly input: string,
-    readonly frame: number | undefined,
-  ) {}
-
-  readonly pathOf = (pattern: string | undefined): string =>
-    pattern === undefined ? this.input : this.batch.pathFor(pattern, this.input, this.frame);
-
-  /** Runs `work`, and then makes the writes that it has asked for: all of them or none. */
-  async perform<Result>(files: Files, work: (files: JobFiles) => Promise<Result>): Promise<Result> {
-    const { batch, input, frame, pathOf } = this;
-    const writes: [string, Output][] = [];
-    // A file that was named is protected already. Slices and detached data are known only now.
-    const opened = <File extends GridFile | CloudFile>(file: File): File => (
-      batch.guard.addInputs(file.meta.files ?? []),
-      file
-    );
-    const withSource = (columns: TableColumns): TableColumns => {
-      const { length } = Object.values(columns)[0];
-      return {
-        file: Array<string>(length).fill(input),
-        ...(frame !== undefined && { frame: new Uint32Array(length).fill(frame) }),
-        ...columns,
-      };
-    };
-    const result = await files.together(batch.outputsOf(this), async () => {
-      const done = await work({
-        pathOf,
-        readGrid: async (pattern, options) => {
-          const isEach = options.frame === "all";
-          const file = opened(
-            await files.readGrid(pathOf(pattern), {
-              ...options,
-              frame: isEach ? frame : (options.frame as number),
-            }),
-          );
-          if (isEach && this.frames === undefined) {
-            this.frames = file.meta.frames ?? 1;
-            if (frame === 0) batch.planFrames(input, this.frames);
-          }
-          return file;
-        },
-        readCloud: async (pattern, options) =>
-          opened(await files.readCloud(pathOf(pattern), options)),
-        readMatrix: (pattern) => files.readMatrix(pathOf(pattern)),
-        write: (pattern, output) => void writes.push([pathOf(pattern), output]),
-      });
-      for (const [path, output] of writes) {
-        if (output.kind !== "table") await files.write(path, output);
-        else if (!batch.tables.has(path))
-          await files.write(path, { kind: "rows", batches: [withSource(output.columns)] });
-      }
-      return done;
-    });
-    for (const [path, output] of writes)
-      if (output.kind === "table") batch.tables.get(path)?.push(withSource(output.columns));
-    this.outputs = batch.writes.map(({ options }) => pathOf(options.path as string));
-    return result;
   }
 }

@@ -1,7 +1,7 @@
 // The files of a pipeline in Node, by path.
-import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { invalid } from "../core/errors.js";
+import { invalid, isVicinalError } from "../core/errors.js";
 import {
   readCloud,
   readGrid,
@@ -14,13 +14,14 @@ import {
   writeTable,
   writeTogether,
 } from "../node/index.js";
+import { writeWhole } from "../node/whole-file.js";
 import { type Files, type Guard, overwriting, twiceWritten } from "./files.js";
 
 /** The same for every name of one file. */
 function identityOf(path: string): string {
   try {
-    const { dev, ino } = statSync(path, { bigint: true });
-    return `${dev}:${ino}`;
+    const facts = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return facts ? `${facts.dev}:${facts.ino}` : resolve(path);
   } catch {
     return resolve(path);
   }
@@ -48,18 +49,26 @@ function guard(): Guard {
     if (outputs.has(identity)) throw overwriting(outputs.get(identity)!, verb);
     verbs.set(identity, verb);
   };
+  const protectHolders = (folder: string): void => {
+    if (folders.has(folder)) return;
+    folders.add(folder);
+    protect(folder, "holds");
+    protectHolders(dirname(realpathSync(folder)));
+  };
+  const known = new Set<string>();
   return {
     addInputs(paths) {
       for (const path of paths) {
+        if (known.has(resolve(path))) continue;
         protect(path, "is");
-        if (!existsSync(path)) continue;
-        for (
-          let folder = dirname(realpathSync(path));
-          !folders.has(folder);
-          folder = dirname(folder)
-        ) {
-          folders.add(folder);
-          protect(folder, "holds");
+        known.add(resolve(path));
+        try {
+          protectHolders(
+            dirname(lstatSync(path).isSymbolicLink() ? realpathSync(path) : resolve(path)),
+          );
+        } catch (error) {
+          // A file that cannot be reached is reported by the job that reads it.
+          if (isVicinalError(error)) throw error;
         }
       }
     },
@@ -83,6 +92,8 @@ function write(path: string, output: Parameters<Files["write"]>[1]): Promise<voi
       return writeCloud(path, output.cloud, output.options);
     case "rows":
       return writeTable(path, output.batches);
+    case "bytes":
+      return writeWhole(path, output.parts);
     case "outlines":
       return writeOutlines(path, output.outlines, { like: output.like });
     case "picture":

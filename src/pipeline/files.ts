@@ -1,6 +1,7 @@
 // Where a pipeline's files come from and go to: the file system, or functions that the caller gives.
 import { invalidOption } from "../core/errors.js";
 import { joinParts } from "../io/binary/bytes.js";
+import { baseName, sourceOf } from "../io/binary/source.js";
 import type { CloudFile, ReadCloudOptions } from "../io/cloud-types.js";
 import { formatOf } from "../io/formats.js";
 import {
@@ -12,7 +13,6 @@ import {
   encodeOutlines,
 } from "../io/index.js";
 import { matrixFromSource, matrixToParts } from "../io/matrix.js";
-import { baseName, sourceOf } from "../io/binary/source.js";
 import type { FileInput, GridFile, ReadGridOptions } from "../io/types.js";
 import { misuse, PipelineError } from "./errors.js";
 import type { Output } from "./job-files.js";
@@ -83,6 +83,8 @@ async function encode(
       const text = await import("../io/formats/text/write.js");
       return joinParts(text.writeTable(output.batches, text.delimiterOf(formatOf(path)!)));
     }
+    case "bytes":
+      return joinParts(output.parts);
     case "outlines":
       return encodeOutlines(output.outlines, { format, like: output.like });
     case "picture":

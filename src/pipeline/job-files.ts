@@ -19,6 +19,7 @@ export type Output =
     }
   | { readonly kind: "cloud"; readonly cloud: CloudFile; readonly options: WriteCloudOptions }
   | { readonly kind: "rows"; readonly batches: Iterable<TableColumns> }
+  | { readonly kind: "bytes"; readonly parts: Iterable<Uint8Array> }
   | Extract<StepValue, { kind: "table" | "outlines" | "picture" | "matrix" }>;
 
 /** A path is a pattern that may hold `{name}` and `{frame}`. Without one, the input is meant. */

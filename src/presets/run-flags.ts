@@ -26,6 +26,10 @@ export const RUN_FLAGS = {
 
 export const SUMMARY_FLAGS = {
   summary: file("csv", "Writes one row for each input, with its facts, its hints or its error."),
+  resume: described(
+    flag(),
+    "Skips the inputs that the same command had finished when it was interrupted.",
+  ),
 };
 
 export const MACHINE_FLAGS = {
@@ -52,6 +56,7 @@ export const CHUNK_FLAGS = {
 
 export type RunFlags = OptionsOf<typeof RUN_FLAGS> & {
   summary?: string;
+  resume?: boolean;
   memory?: string;
   workers?: number;
   queue?: string;

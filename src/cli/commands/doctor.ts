@@ -2,15 +2,16 @@ import { availableParallelism, release } from "node:os";
 import type { Command } from "commander";
 import { type Engine, type EngineInfo, openCpu } from "vicinal";
 import type { GpuEngine } from "vicinal/gpu";
+import { openGpu } from "../../batch/engines.js";
+import { copyRateOf } from "../../batch/gpu-speed.js";
 import { described, flag } from "../../core/declarations.js";
+import { isVicinalError } from "../../core/errors.js";
 import { toJson } from "../../pipeline/option-text.js";
+import { RUN_FLAGS, type RunFlags } from "../../presets/run-flags.js";
 import { selfTest } from "../doctor/self-test.js";
 import { thoroughTest } from "../doctor/thorough.js";
-import { EXIT, isRefusal } from "../failure.js";
+import { EXIT } from "../failure.js";
 import { addFlags } from "../flags.js";
-import { openGpu } from "../run/backend.js";
-import { RUN_FLAGS, type RunFlags } from "../../presets/run-flags.js";
-import { copyRateOf } from "../run/gpu-speed.js";
 import { Progress } from "../run/progress.js";
 
 interface Flags extends RunFlags {
@@ -83,7 +84,7 @@ async function examine(
       advice: isSoftware ? advice : [],
     };
   } catch (error) {
-    if (!isRefusal(error)) throw error;
+    if (!isVicinalError(error)) throw error;
     return { backend, seconds: seconds(), error: error.message, advice: adviceOn(error) };
   } finally {
     engine?.dispose();

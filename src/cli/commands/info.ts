@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { cellsIn } from "../../core/boxes.js";
 import { dtypeOf, isFloat } from "../../core/dtype.js";
+import { isVicinalError } from "../../core/errors.js";
 import type { Grid } from "../../core/grid.js";
 import { openCpu } from "../../engine/cpu.js";
 import type { CloudFile } from "../../io/cloud-types.js";
@@ -22,11 +23,10 @@ import {
 } from "../../pipeline/steps/read.js";
 import { counted } from "../../pipeline/text.js";
 import { CLOUD_FILE_FLAGS } from "../../presets/cloud/flags.js";
-import { isRefusal } from "../failure.js";
-import { addFlags, givenOf, namerOf } from "../flags.js";
 import { GRID_FILE_FLAGS } from "../../presets/grid/flags.js";
-import { LARGE_ZARR_PIXELS } from "../run/chunks.js";
 import { RUN_FLAGS } from "../../presets/run-flags.js";
+import { addFlags, givenOf, namerOf } from "../flags.js";
+import { LARGE_ZARR_PIXELS } from "../run/chunks.js";
 import { runJobs } from "../run/jobs.js";
 
 type Outcome = Required<StepReport>;
@@ -142,7 +142,7 @@ async function readFirstOfEach(
     if (zarr && cellsIn(zarr.shape) >= LARGE_ZARR_PIXELS) return zarr;
     return { ...zarr, ...(await environment.readGrid(undefined, choice)) };
   } catch (error) {
-    const open = isRefusal(error) && error.option;
+    const open = isVicinalError(error) && error.option;
     if ((open !== "channel" && open !== "frame") || options[open] !== undefined) throw error;
     environment.hint(`min and max are those of ${open} 0: other commands will need --${open}`);
     return readFirstOfEach(environment, { ...options, [open]: 0 });
@@ -164,7 +164,7 @@ async function readAnyKind(
   try {
     grid = await readFirstOfEach(environment, options);
   } catch (error) {
-    if (!isRefusal(error) || error.code !== "unsupported-format") throw error;
+    if (!isVicinalError(error) || error.code !== "unsupported-format") throw error;
     return asCloud().catch(() => Promise.reject(error));
   }
   const isRows = grid.meta.format === "npy" && grid.shape.length === 2 && grid.shape[1] === 3;
@@ -178,17 +178,18 @@ export function define(command: Command): void {
     .argument("<files...>", "any files that the other commands read");
   addFlags(command, FLAGS).action((inputs: string[]) => {
     const given = givenOf(command, FLAGS);
-    const steps = checkPipeline({
+    const pipeline = {
       version: VERSION,
       steps: [{ step: "read", ...picked(FLAGS.Reading, given) }],
-    });
+    };
+    const steps = checkPipeline(pipeline);
     const work = async (environment: Environment): Promise<Outcome> => {
       const file = await readAnyKind(environment, steps[0].options);
       for (const note of file.meta.notes ?? []) environment.hint(note);
       return "shape" in file ? describeGrid(file) : describeCloud(file);
     };
     return runJobs({
-      steps,
+      pipeline,
       inputs,
       flags: { ...given, backend: "cpu" },
       mayUseChunks: false,

@@ -2,12 +2,11 @@ import type { Command } from "commander";
 import { textOf } from "../../io/binary/bytes.js";
 import { readRange } from "../../io/binary/source.js";
 import { withFile } from "../../node/file-source.js";
-import { checkPipeline } from "../../pipeline/check.js";
 import { misuse, worded } from "../../pipeline/errors.js";
-import { addFlags, givenOf, namerOf } from "../flags.js";
 import { MANY_INPUTS } from "../../presets/preset.js";
-import { checkSummary } from "../preset.js";
 import { CHUNK_FLAGS, RUN_FLAGS, SUMMARY_FLAGS } from "../../presets/run-flags.js";
+import { addFlags, givenOf, namerOf } from "../flags.js";
+import { checkSummary } from "../preset.js";
 import { runJobs } from "../run/jobs.js";
 
 const FLAGS = {
@@ -42,10 +41,10 @@ export function define(command: Command): void {
     .argument("<inputs...>", "any files that the other commands read");
   addFlags(command, FLAGS).action(async (path: string, inputs: string[]) => {
     const flags = givenOf(command, FLAGS);
-    const steps = checkPipeline(await readPipeline(path));
+    const pipeline = await readPipeline(path);
     checkSummary(flags, inputs);
     await runJobs({
-      steps,
+      pipeline,
       inputs,
       flags,
       mayUseChunks: true,

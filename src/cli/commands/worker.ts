@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { described, whole } from "../../core/declarations.js";
-import { printable } from "../failure.js";
 import { file, flagOf } from "../../presets/flags.js";
-import { addFlags } from "../flags.js";
-import { loadChunked, machineOptions } from "../run/chunks.js";
 import { ENGINE_FLAGS, MACHINE_FLAGS, RUN_FLAGS, type RunFlags } from "../../presets/run-flags.js";
+import { printable } from "../failure.js";
+import { addFlags } from "../flags.js";
+import { budgetOf, loadChunked, machineOptions } from "../run/chunks.js";
 import { interruption } from "../run/interruption.js";
 
 const FLAGS = {
@@ -21,7 +21,8 @@ const FLAGS = {
 };
 
 async function serve(flags: RunFlags & { queue: string; root: string }): Promise<void> {
-  const { runWorker } = await loadChunked(flags);
+  budgetOf(flags);
+  const { runWorker } = await loadChunked();
   const { signal, release } = interruption();
   const { queue, root, quiet } = flags;
   const onNotice = (text: string): void => {

@@ -1,6 +1,6 @@
 // Three small jobs whose answers follow from their geometry.
 import type { Engine } from "vicinal";
-import { isRefusal } from "../failure.js";
+import { isVicinalError } from "../../core/errors.js";
 
 const [HEIGHT, WIDTH] = [48, 72];
 const SHAPE = [HEIGHT, WIDTH];
@@ -59,7 +59,7 @@ export async function selfTest(engine: Engine): Promise<Record<string, string>> 
     try {
       results[job] = (await check(engine)) ? "ok" : "wrong answer: please report this";
     } catch (error) {
-      if (!isRefusal(error)) throw error;
+      if (!isVicinalError(error)) throw error;
       results[job] = error.message;
     }
   }

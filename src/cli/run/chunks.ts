@@ -1,28 +1,31 @@
 // The choice between memory and chunks.
 import type * as Chunked from "../../chunked/pipeline-run.js";
 import { statSync } from "node:fs";
+import { memoryBudget } from "../../chunked/memory.js";
 import type { MachineOptions } from "../../chunked/options.js";
 import { cellsIn } from "../../core/boxes.js";
 import { bytesOf } from "../../core/dtype.js";
 import { invalid, VicinalError } from "../../core/errors.js";
 import { READ_GRID_OPTIONS } from "../../io/options.js";
 import { describeZarr } from "../../node/index.js";
-import { Job } from "../../pipeline/batch.js";
+import { holdsZarr, namesZarr } from "../../node/zarr/detect.js";
 import { inStep, PipelineError } from "../../pipeline/errors.js";
+import type { Job } from "../../pipeline/job.js";
 import { isZarrName } from "../../pipeline/paths.js";
 import { type CheckedStep, picked } from "../../pipeline/step.js";
 import { firstGiven } from "../../presets/flags.js";
 import type { RunFlags } from "../../presets/run-flags.js";
 
-/** Loads the chunked calls, and checks the one flag that takes them to check. */
-export async function loadChunked({ memory }: RunFlags): Promise<typeof Chunked> {
-  const chunked = await import("../../chunked/pipeline-run.js");
+export function budgetOf({ memory }: RunFlags): number {
   try {
-    chunked.memoryBudget(memory);
+    return memoryBudget(memory);
   } catch (error) {
     throw inStep(error, undefined, true);
   }
-  return chunked;
+}
+
+export function loadChunked(): Promise<typeof Chunked> {
+  return import("../../chunked/pipeline-run.js");
 }
 
 /** `auto` takes the CPU: the time goes into files and codecs, which a GPU does not shorten. */
@@ -39,11 +42,22 @@ export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
+/** Tells from the names and the folders alone. */
+export function mayNeedChunks(
+  [{ kind, options }]: readonly CheckedStep[],
+  inputs: readonly string[],
+): boolean {
+  const isStore = (path: string): boolean =>
+    namesZarr(path) || (isFolder(path) && (kind === "cloud" || holdsZarr(path)));
+  return options.path === undefined ? inputs.some(isStore) : isStore(options.path as string);
+}
+
 /** Whether a job is to run in chunks: on a large Zarr store, on one that is asked to, or on a folder of tiles. */
 export async function needsChunks(
   steps: readonly CheckedStep[],
   job: Job,
   flags: RunFlags,
+  isBatch: boolean,
 ): Promise<boolean> {
   const [{ kind, options }] = steps;
   const path = job.pathOf(options.path as string | undefined);
@@ -59,11 +73,11 @@ export async function needsChunks(
   if (kind === "cloud" && isFolder(path)) return true;
   const choice = {
     ...picked(READ_GRID_OPTIONS, options),
-    ...(options.frame === "all" && { frame: job.frame }),
+    ...(options.frame === "all" && { frame: job.plan.frame }),
   };
   const facts = kind === "cloud" ? undefined : await describeZarr(path, choice);
   if (!facts) {
-    const flag = firstGiven(flags, ["memory"]) ?? asked;
+    const flag = (isBatch ? undefined : firstGiven(flags, ["memory"])) ?? asked;
     const use =
       kind === "cloud"
         ? "a folder of LAS or LAZ tiles, and a file is"
@@ -71,7 +85,7 @@ export async function needsChunks(
     if (flag) throw invalid(`${flag} is for ${use} read whole: leave it out`);
     return false;
   }
-  const { memoryBudget, obstacleOf } = await loadChunked(flags);
+  const { obstacleOf } = await loadChunked();
   const pixels = cellsIn(facts.shape);
   const bytes = pixels * (BYTES_PER_PIXEL + bytesOf(facts.dtype));
   const fits = pixels < 2 ** 31 && bytes <= memoryBudget(flags.memory);

@@ -1,31 +1,29 @@
-// Runs a pipeline on each of a command's inputs, with one engine start, and reports on each.
-import { cellsIn } from "../../core/boxes.js";
-import { VicinalError, type Wording } from "../../core/errors.js";
-import type { ReadOptions, TableColumns } from "../../io/types.js";
-import { Batch, Job } from "../../pipeline/batch.js";
-import { type Environment, workspaceOf } from "../../pipeline/environment.js";
-import { PipelineError } from "../../pipeline/errors.js";
-import type { Files } from "../../pipeline/files.js";
+// Runs a pipeline on each of a command's inputs, and reports on each.
+import { availableParallelism } from "node:os";
+import type { OtherWork, Trace } from "../../batch/executor.js";
+import { errorOf, type Hint, type JobRecord } from "../../batch/record.js";
+import { BatchRun } from "../../batch/run.js";
+import type { VicinalError, Wording } from "../../core/errors.js";
+import type { TableColumns } from "../../io/types.js";
+import { checkPipeline } from "../../pipeline/check.js";
 import { defaultFiles } from "../../pipeline/files.node.js";
+import type { Job } from "../../pipeline/job.js";
 import { toJson } from "../../pipeline/option-text.js";
-import { StepRunner, workOf } from "../../pipeline/run.js";
 import type { CheckedStep, StepReport } from "../../pipeline/step.js";
-import { EXIT, isRefusal, printable, printFailure } from "../failure.js";
-import { Engines } from "./backend.js";
-import { loadChunked, machineOptions, needsChunks } from "./chunks.js";
 import type { RunFlags } from "../../presets/run-flags.js";
+import { EXIT, printable, printFailure } from "../failure.js";
+import { budgetOf, loadChunked, machineOptions, mayNeedChunks, needsChunks } from "./chunks.js";
 import { interruption, withOrderlyExit } from "./interruption.js";
 import { Progress } from "./progress.js";
 
 export interface Task {
-  readonly steps: readonly CheckedStep[];
+  readonly pipeline: unknown;
   readonly inputs: readonly string[];
   readonly flags: RunFlags;
   readonly mayUseChunks: boolean;
   /** A message or a hint in the command's own terms. */
   word(text: VicinalError | Wording): string;
-  /** What is done with each input, in place of the steps. */
-  readonly work?: (environment: Environment) => Promise<Required<StepReport>>;
+  readonly work?: OtherWork;
 }
 
 /** The facts of `--json`, with the numbers of a list between spaces. */
@@ -39,33 +37,52 @@ function summaryRow(facts: Record<string, unknown>): TableColumns {
   );
 }
 
-/** What a job has used and said so far. */
-interface Trace {
-  backend: string;
-  /** Each is printed once, though the job may be tried twice. */
-  readonly hints: Set<string>;
-  gpu: "unused" | "used" | "failed";
-}
-
 class Jobs {
-  private readonly files = withOrderlyExit(defaultFiles);
-  private readonly batch: Batch;
+  private readonly steps: readonly CheckedStep[];
+  private readonly run: BatchRun;
   private readonly progress: Progress;
-  private readonly engines: Engines;
+  private readonly isBatch: boolean;
+  /** A lone job is better stopped by the signal's default, which also ends a computation that never yields. */
+  private readonly stop?: ReturnType<typeof interruption>;
+  private index = 0;
 
   constructor(private readonly task: Task) {
-    const { steps, inputs, flags } = task;
-    this.batch = new Batch(steps, inputs, this.files, flags.summary);
-    this.engines = new Engines(flags);
-    this.progress = new Progress(inputs.length, !flags.quiet);
+    const { pipeline, inputs, flags, mayUseChunks, work } = task;
+    const steps = (this.steps = checkPipeline(pipeline));
+    const { backend = "auto", threads = availableParallelism(), resume, summary, quiet } = flags;
+    this.isBatch = inputs.length > 1 || steps.some(({ options }) => options.frame === "all");
+    this.stop = this.isBatch ? interruption() : undefined;
+    this.run = new BatchRun({
+      ...{ pipeline, inputs, work, backend, threads, resume, signal: this.stop?.signal },
+      memory: budgetOf(flags),
+      files: this.isBatch ? defaultFiles : withOrderlyExit(defaultFiles),
+      summary:
+        summary === undefined
+          ? undefined
+          : { path: summary, rowOf: (record) => this.rowOf(record) },
+      divert: mayUseChunks ? (job, trace) => this.inChunks(job, trace) : undefined,
+      staysHere: () => mayUseChunks && mayNeedChunks(steps, inputs),
+      onProgress: (index, fraction) =>
+        this.progress.update((this.index = index), inputs[index], fraction),
+      onHint: (input, hint) =>
+        quiet || this.print(process.stderr, `hint: ${hint.path ?? input}: ${this.textOf(hint)}`),
+      onNotice: (text) => quiet || this.print(process.stderr, `hint: ${text}`),
+      onFinished: (record, index) => this.report(record, index),
+    });
+    this.progress = new Progress(inputs.length, !quiet);
   }
 
   async runAll(): Promise<void> {
     try {
-      await this.batch.run((job) => this.runOne(job));
+      await this.run.run();
+    } catch (error) {
+      if (!this.stop?.signal.aborted) throw error;
+      if (!this.task.flags.quiet && !this.task.work)
+        this.print(process.stderr, "hint: interrupted: add --resume to go on from here");
+      process.exitCode = EXIT.interrupted;
     } finally {
+      this.stop?.release();
       this.progress.stop();
-      await this.engines.dispose();
     }
   }
 
@@ -74,71 +91,18 @@ class Jobs {
     stream.write(`${printable(line)}\n`);
   }
 
-  private hint({ input }: Job, { hints }: Trace, wording: Wording, path = input): void {
-    const text = this.task.word(wording);
-    const own = path === input ? text : `${path}: ${text}`;
-    if (!this.task.flags.quiet && !hints.has(own))
-      this.print(process.stderr, `hint: ${path}: ${text}`);
-    hints.add(own);
+  private textOf({ text }: Hint): string {
+    return this.task.word(errorOf(text) as VicinalError);
   }
 
-  private inMemory(job: Job, trace: Trace): Promise<Required<StepReport>> {
-    const { files, engines, task } = this;
-    const { threads } = task.flags;
-    const jobsLeft = task.inputs.length - job.index;
-    const progressFrom = (start: number, end: number) => (fraction: number) =>
-      this.progress.update(job.index, job.input, start + (end - start) * fraction);
-    // The GPU opens while the rest of the file is read.
-    const reading = (sizeOf: (shape: number[]) => number): ReadOptions => ({
-      threads,
-      onProgress: progressFrom(0, 0.3),
-      onHeader: ({ shape }) => engines.prepare(workOf(task.steps), sizeOf(shape), jobsLeft),
-    });
-    const tuned: Files = {
-      ...files,
-      readGrid: (path, options) =>
-        files.readGrid(path, { ...options, ...reading(cellsIn), shared: true }),
-      readCloud: (path, options) =>
-        files.readCloud(path, { ...options, ...reading(([points]) => points) }),
-      write(path, output) {
-        if (output.kind === "grid")
-          return files.write(path, {
-            ...output,
-            options: { ...output.options, threads, onProgress: progressFrom(0.7, 1) },
-          });
-        return files.write(
-          path,
-          output.kind === "cloud" ? { ...output, options: { ...output.options, threads } } : output,
-        );
-      },
-    };
-    const workspace: Environment["workspace"] = async (work, size) => {
-      const engine = await (trace.gpu === "failed"
-        ? engines.onCpu()
-        : engines.choose(work, size, jobsLeft));
-      trace.backend = engine.info.backend;
-      if (trace.backend === "gpu") trace.gpu = "used";
-      return workspaceOf(engine);
-    };
-    return job.perform(tuned, (own) => {
-      const environment: Environment = {
-        ...own,
-        workspace,
-        onProgress: progressFrom(0.3, 0.7),
-        hint: (...hint) => this.hint(job, trace, ...hint),
-      };
-      return task.work?.(environment) ?? new StepRunner().run(task.steps, environment);
-    });
-  }
-
-  private async inChunks(job: Job, trace: Trace): Promise<Required<StepReport>> {
-    const { steps, flags } = this.task;
-    await this.engines.checkNamed();
-    const { runInChunks, storeFiles } = await loadChunked(flags);
+  private async inChunks(job: Job, trace: Trace): Promise<Required<StepReport> | undefined> {
+    const [{ steps }, { flags }] = [this, this.task];
+    if (!(await needsChunks(steps, job, flags, this.isBatch))) return undefined;
+    await this.run.engines.checkNamed();
+    const { runInChunks, storeFiles } = await loadChunked();
     const { signal, release } = interruption();
-    const hint: Environment["hint"] = (...text) => this.hint(job, trace, ...text);
     const onProgress = (fraction: number): void =>
-      this.progress.updateLong(job.index, job.input, fraction);
+      this.progress.updateLong(this.index, job.plan.input, fraction);
     const settings = {
       ...machineOptions(flags),
       queue: flags.queue,
@@ -147,81 +111,52 @@ class Jobs {
     };
     trace.backend = flags.queue ? "queue" : settings.backend!;
     try {
-      return await job.perform(storeFiles(this.files), (own) =>
-        runInChunks(steps, { ...own, signal, onProgress, hint }, settings).finally(release),
+      return await job.perform(storeFiles(withOrderlyExit(defaultFiles)), (own) =>
+        runInChunks(steps, { ...own, signal, onProgress, hint: trace.hint }, settings).finally(
+          release,
+        ),
       );
     } catch (error) {
-      if (!signal.aborted) throw error;
-      if (flags.scratch ?? this.batch.writes.some(({ kind }) => kind !== "table"))
-        hint("interrupted: the same command resumes");
+      if (!signal.aborted || this.isBatch) throw error;
+      if (flags.scratch ?? steps.some(({ name, kind }) => name === "write" && kind !== "table"))
+        trace.hint("interrupted: the same command resumes");
       return process.exit(EXIT.interrupted);
     } finally {
       release();
     }
   }
 
-  /** Under `auto`, what fails on the GPU starts over on the CPU. Nothing has been written by then. */
-  private async attempt(job: Job, trace: Trace): Promise<Required<StepReport>> {
-    const { steps, flags, mayUseChunks } = this.task;
-    if (mayUseChunks && (await needsChunks(steps, job, flags))) return this.inChunks(job, trace);
-    try {
-      return await this.inMemory(job, trace);
-    } catch (error) {
-      if (trace.gpu !== "used" || !(await this.engines.retreatsAfter(error))) throw error;
-      trace.gpu = "failed";
-      this.hint(
-        job,
-        trace,
-        `starting over on the CPU, since the GPU said: ${isRefusal(error) ? this.task.word(error) : String(error)}`,
-      );
-      return this.inMemory(job, trace);
-    }
+  private factsOf({ report, failure }: JobRecord): Record<string, unknown> {
+    return report?.facts ?? { error: this.task.word(errorOf(failure!) as VicinalError) };
   }
 
-  private async runOne(job: Job): Promise<void> {
-    const [{ input, frame }, { flags }, start] = [job, this.task, performance.now()];
-    const trace: Trace = { backend: "cpu", hints: new Set(), gpu: "unused" };
-    const report = (facts: object, forJson?: object): void => {
-      const [seconds, hints] = [Math.round(performance.now() - start) / 1000, [...trace.hints]];
-      const row = summaryRow({
-        file: input,
-        frame,
-        ...facts,
-        hints: hints.length > 0 ? hints.join("; ") : undefined,
-      });
-      if (flags.summary) this.batch.tables.get(this.batch.pathFor(flags.summary, input))!.push(row);
-      if (flags.json)
-        this.print(
-          process.stdout,
-          toJson({
-            input,
-            frame,
-            backend: trace.backend,
-            seconds,
-            ...facts,
-            ...forJson,
-            hints,
-            outputs: job.outputs,
-          }),
-        );
-    };
-    this.progress.update(job.index, input, 0);
-    try {
-      const { facts, summary, details } = await this.attempt(job, trace);
-      report(facts);
-      const title = frame === undefined ? input : `${input}, frame ${frame}`;
-      const written = job.outputs.length > 0 ? ` -> ${job.outputs.join(", ")}` : "";
-      const lines = flags.quiet ? details : [`${title}: ${summary}${written}`, ...details];
-      for (const line of flags.json ? [] : lines) this.print(process.stdout, line);
-    } catch (error) {
-      if (!isRefusal(error) || (error instanceof PipelineError && error.isUsage)) throw error;
-      // A missing GPU ends the run, and so is reported once.
-      await this.engines.checkNamed();
+  private hintsOf({ hints }: JobRecord): string[] {
+    return hints.map((hint) => (hint.path ? `${hint.path}: ` : "") + this.textOf(hint));
+  }
+
+  private rowOf(record: JobRecord): TableColumns {
+    const hints = this.hintsOf(record).join("; ") || undefined;
+    return summaryRow({ file: record.input, frame: record.frame, ...this.factsOf(record), hints });
+  }
+
+  private report(record: JobRecord, index: number): void {
+    const { input, frame, backend, seconds, report, failure, outputs } = record;
+    const [{ json, quiet }, facts] = [this.task.flags, this.factsOf(record)];
+    this.progress.update(index, input, frame === undefined ? 1 : 0);
+    if (failure) {
       process.exitCode = EXIT.failed;
       this.progress.clearLine();
-      const message = this.task.word(error);
+      const message = facts.error as string;
       printFailure(message.includes(input) ? message : `${input}: ${message}`);
-      report({ error: message }, { code: error.code });
+    }
+    if (json) {
+      const rest = { code: failure?.code, hints: this.hintsOf(record), outputs };
+      this.print(process.stdout, toJson({ input, frame, backend, seconds, ...facts, ...rest }));
+    } else if (report) {
+      const title = frame === undefined ? input : `${input}, frame ${frame}`;
+      const written = outputs.length > 0 ? ` -> ${outputs.join(", ")}` : "";
+      if (!quiet) this.print(process.stdout, `${title}: ${report.summary}${written}`);
+      for (const line of report.details) this.print(process.stdout, line);
     }
   }
 }

@@ -48,7 +48,7 @@ export function outgoingGrid(grid: Grid, given: WriteGridOptions["like"]): Outgo
   const checked = checkGrid(grid);
   checkLike(given, "grid");
   const own = (grid as Partial<GridFile>).meta;
-  const like = given ?? (grid);
+  const like: NonNullable<WriteGridOptions["like"]> = given ?? grid;
   const inherited = like.spacing?.length === checked.shape.length ? like.spacing : undefined;
   const spacing = checked.spacing ?? checkSpacing(inherited, checked.shape);
   // A scale belongs to stored values, never to a result that was computed from them.

@@ -1,18 +1,19 @@
 // Which engine a job runs on. Each engine starts once, when it is first needed.
-import { availableParallelism } from "node:os";
-import { isEngineFailure } from "../../core/errors.js";
-import { openCpu } from "../../engine/cpu.js";
-import type { GpuEngine, GpuOptions } from "../../engine/gpu.js";
-import type { Engine } from "../../engine/operations.js";
-import type { Work } from "../../pipeline/step.js";
-import { isRefusal } from "../failure.js";
-import type { RunFlags } from "../../presets/run-flags.js";
+import { isEngineFailure, isVicinalError } from "../core/errors.js";
+import { openCpu } from "../engine/cpu.js";
+import type { GpuEngine, GpuOptions } from "../engine/gpu.js";
+import type { Engine } from "../engine/operations.js";
+import type { Work } from "../pipeline/step.js";
 import { copyRateOf } from "./gpu-speed.js";
+
+export type Backend = "auto" | "cpu" | "gpu";
 
 // Measured figures, rounded.
 /** An H100's shaders copy this fast, and do the work of this many CPU threads. A GPU counts by its copying. */
 const H100 = { copyRate: 1.4e12, threads: 200 };
 const GPU_BYTES_PER_SECOND = 6.5e9;
+/** What each kind of work waits for the GPU's answers, whatever its size. */
+const GPU_WAIT_SECONDS = 0.004;
 /** Opening a GPU, and compiling the shaders for a grid, a flood or a cloud. */
 const [GRID_START, FLOOD_START, CLOUD_START] = [0.7, 1.4, 1.7];
 
@@ -38,7 +39,7 @@ const POINT_BYTES = 48;
 const GRID_WORK: Work[] = ["label", "distance", "smooth", "flood", "shapes"];
 
 /** A chain's data crosses once, and its GPU starts once. */
-function costOf(work: readonly Work[]): (typeof COSTS)[Work] {
+export function costOf(work: readonly Work[]): (typeof COSTS)[Work] {
   return work
     .map((kind) => COSTS[kind])
     .reduce((a, b) => ({
@@ -50,7 +51,7 @@ function costOf(work: readonly Work[]): (typeof COSTS)[Work] {
 }
 
 export async function openGpu(options?: GpuOptions): Promise<GpuEngine> {
-  return (await import("../../engine/gpu.js")).openGpu(options);
+  return (await import("../engine/gpu.js")).openGpu(options);
 }
 
 /** The seconds that a running GPU saves on a job; negative where it loses. */
@@ -63,7 +64,8 @@ function secondsSaved(
   const { nanoseconds, serial, bytes } = costOf(work);
   const onCpu = serial + (nanoseconds - serial) / threads;
   const onGpu = (nanoseconds / H100.threads) * (H100.copyRate / copyRate);
-  return items * ((onCpu - onGpu) * 1e-9 - bytes / GPU_BYTES_PER_SECOND);
+  const saved = items * ((onCpu - onGpu) * 1e-9 - bytes / GPU_BYTES_PER_SECOND);
+  return saved - work.length * GPU_WAIT_SECONDS;
 }
 
 function canHold({ info }: Engine, work: readonly Work[], items: number): boolean {
@@ -79,18 +81,19 @@ async function openHardwareGpu(options: GpuOptions): Promise<GpuEngine | undefin
 
 /** An error in the input or its flags, which the CPU would give too. */
 function blamesInput(error: unknown): boolean {
-  return isRefusal(error) && !isEngineFailure(error);
+  return isVicinalError(error) && !isEngineFailure(error);
 }
 
 export class Engines {
   private cpu?: Promise<Engine>;
   private gpu?: Promise<GpuEngine | undefined>;
   private copyRate?: Promise<number>;
-  private readonly threads: number;
 
-  constructor(private readonly flags: RunFlags) {
-    this.threads = flags.threads ?? availableParallelism();
-  }
+  /** Both may change until an engine has opened. */
+  constructor(
+    public backend: Backend,
+    public threads: number,
+  ) {}
 
   /**
    * Whether `auto` is now to open a GPU, which is decided before it can be measured, and so for the
@@ -98,28 +101,28 @@ export class Engines {
    */
   private callsForGpu(work: readonly Work[], items: number, jobs: number): boolean {
     const saved = secondsSaved(work, items, this.threads, H100.copyRate) * jobs;
-    return this.flags.backend !== "cpu" && !this.gpu && saved > costOf(work).start;
+    return this.backend !== "cpu" && !this.gpu && saved > costOf(work).start;
   }
 
   /** Starts to open the GPU if such a job will run on it. A failure is reported when the engine is asked for. */
   prepare(work: readonly Work[], items: number, jobs: number): void {
     if (work.length === 0) return;
-    if (this.flags.backend === "gpu" || this.callsForGpu(work, items, jobs))
+    if (this.backend === "gpu" || this.callsForGpu(work, items, jobs))
       this.openGpu().catch(() => {});
   }
 
   private openGpu(): Promise<GpuEngine | undefined> {
-    const open = this.flags.backend === "gpu" ? openGpu : openHardwareGpu;
-    return (this.gpu ??= open({ shared: true, threads: this.threads }));
+    const open = this.backend === "gpu" ? openGpu : openHardwareGpu;
+    return (this.gpu ??= open({ shared: this.threads > 1, threads: this.threads }));
   }
 
   /** Refuses if a GPU was asked for by name, and there is none. */
   async checkNamed(): Promise<void> {
-    if (this.flags.backend === "gpu") await this.openGpu();
+    if (this.backend === "gpu") await this.openGpu();
   }
 
   async choose(work: readonly Work[], items: number, jobs: number): Promise<Engine> {
-    if (this.flags.backend === "gpu") return (await this.openGpu())!;
+    if (this.backend === "gpu") return (await this.openGpu())!;
     const gpu = await (this.callsForGpu(work, items, jobs) ? this.openGpu() : this.gpu);
     if (!gpu) return this.onCpu();
     // It is timed only now, since a file that is being read keeps all cores busy.
@@ -129,7 +132,7 @@ export class Engines {
   }
 
   onCpu(): Promise<Engine> {
-    return (this.cpu ??= openCpu({ threads: this.flags.threads, shared: true }));
+    return (this.cpu ??= openCpu({ threads: this.threads, shared: this.threads > 1 }));
   }
 
   /**
@@ -137,16 +140,18 @@ export class Engines {
    * large, the GPU gets no further one.
    */
   async retreatsAfter(error: unknown): Promise<boolean> {
-    if (this.flags.backend === "gpu" || blamesInput(error)) return false;
-    if (!isRefusal(error) || error.code !== "too-large") {
+    if (this.backend === "gpu" || blamesInput(error)) return false;
+    if (!isVicinalError(error) || error.code !== "too-large") {
       (await this.gpu)?.dispose();
       this.gpu = Promise.resolve(undefined);
     }
     return true;
   }
 
+  /** A later job opens them again. */
   async dispose(): Promise<void> {
-    (await this.gpu?.catch(() => undefined))?.dispose();
-    (await this.cpu?.catch(() => undefined))?.dispose();
+    const opened: (Promise<Engine | undefined> | undefined)[] = [this.gpu, this.cpu];
+    this.gpu = this.cpu = undefined;
+    for (const engine of opened) (await engine?.catch(() => undefined))?.dispose();
   }
 }

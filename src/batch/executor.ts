@@ -1,0 +1,159 @@
+// Runs jobs one at a time on the calling thread, with one engine start.
+import { cellsIn } from "../core/boxes.js";
+import { isVicinalError } from "../core/errors.js";
+import type { ReadOptions } from "../io/types.js";
+import { type Environment, workspaceOf } from "../pipeline/environment.js";
+import { PipelineError, worded } from "../pipeline/errors.js";
+import type { Files } from "../pipeline/files.js";
+import { Job, type JobPlan, type Protection } from "../pipeline/job.js";
+import { StepRunner, workOf } from "../pipeline/run.js";
+import type { CheckedStep, StepReport } from "../pipeline/step.js";
+import type { Engines } from "./engines.js";
+import { failureOf, type FinishedJob, type Hint, hintOf, stampOf } from "./record.js";
+
+/** The first file that a job reads, as far as its header tells. */
+export interface InputSize {
+  readonly kind: "grid" | "cloud";
+  readonly items: number;
+}
+
+export interface JobContext extends Protection {
+  /** This job and those that follow it on this thread. */
+  readonly jobsLeft: number;
+  readonly signal?: AbortSignal;
+  /** Is called before the file's data takes any memory. */
+  onSize(size: InputSize): void;
+  onProgress?(fraction: number): void;
+  onHint?(hint: Hint): void;
+  /** Does the job in another way than in memory, or gives undefined. */
+  divert?(job: Job, trace: Trace): Promise<Required<StepReport> | undefined>;
+}
+
+/** What a job has used and said so far. */
+export interface Trace extends Pick<Environment, "hint"> {
+  backend: string;
+}
+
+/** What is done with each input, in place of the steps. */
+export type OtherWork = (environment: Environment) => Promise<Required<StepReport>>;
+
+export class Executor {
+  constructor(
+    private readonly steps: readonly CheckedStep[],
+    private readonly files: Files,
+    readonly engines: Engines,
+    private readonly work?: OtherWork,
+  ) {}
+
+  private filesFor(context: JobContext): Files {
+    const { files, engines, steps } = this;
+    const { signal } = context;
+    const reading = (kind: InputSize["kind"]): ReadOptions => ({
+      threads: engines.threads,
+      onProgress: share(context, 0, 0.3),
+      onHeader({ shape }) {
+        signal?.throwIfAborted();
+        const items = kind === "grid" ? cellsIn(shape) : shape[0];
+        context.onSize({ kind, items });
+        // The GPU opens while the rest of the file is read.
+        engines.prepare(workOf(steps), items, context.jobsLeft);
+      },
+    });
+    return {
+      ...files,
+      readGrid: (path, options) =>
+        files.readGrid(path, { ...options, ...reading("grid"), shared: engines.threads > 1 }),
+      readCloud: (path, options) => files.readCloud(path, { ...options, ...reading("cloud") }),
+      write(path, output) {
+        const [{ threads }, onProgress] = [engines, share(context, 0.7, 1)];
+        if (output.kind === "grid")
+          return files.write(path, {
+            ...output,
+            options: { ...output.options, threads, onProgress },
+          });
+        if (output.kind !== "cloud") return files.write(path, output);
+        return files.write(path, { ...output, options: { ...output.options, threads } });
+      },
+    };
+  }
+
+  private inMemory(
+    job: Job,
+    trace: Trace,
+    context: JobContext,
+    choose: Engines["choose"],
+  ): Promise<Required<StepReport>> {
+    const workspace: Environment["workspace"] = async (work, size) => {
+      const engine = await choose(work, size, context.jobsLeft);
+      trace.backend = engine.info.backend;
+      return workspaceOf(engine);
+    };
+    return job.perform(this.filesFor(context), (own) => {
+      const [{ signal }, onProgress] = [context, share(context, 0.3, 0.7)];
+      const environment: Environment = { ...own, workspace, signal, onProgress, hint: trace.hint };
+      return this.work?.(environment) ?? new StepRunner().run(this.steps, environment);
+    });
+  }
+
+  /** Under `auto`, what fails on the GPU starts over on the CPU. Nothing has been written by then. */
+  private async attempt(
+    job: Job,
+    trace: Trace,
+    context: JobContext,
+  ): Promise<Required<StepReport>> {
+    const { engines } = this;
+    const diverted = await context.divert?.(job, trace);
+    if (diverted) return diverted;
+    try {
+      return await this.inMemory(job, trace, context, (...task) => engines.choose(...task));
+    } catch (error) {
+      context.signal?.throwIfAborted();
+      if (trace.backend !== "gpu" || !(await engines.retreatsAfter(error))) throw error;
+      const fault = error instanceof PipelineError ? error.fault : error;
+      trace.hint(
+        (name) =>
+          `starting over on the CPU, since the GPU said: ${isVicinalError(fault) ? worded(fault, name) : String(fault)}`,
+      );
+      return this.inMemory(job, trace, context, () => engines.onCpu());
+    }
+  }
+
+  /** Bad input gives a record with a failure. Wrong usage, a missing GPU and a bug end the whole batch. */
+  async perform(plan: JobPlan, context: JobContext): Promise<FinishedJob> {
+    const { input, frame } = plan;
+    const [start, stamp] = [performance.now(), stampOf(input)];
+    const job = new Job(this.steps, plan, this.files, context);
+    const hints = new Map<string, Hint>();
+    const trace: Trace = {
+      backend: "cpu",
+      hint(wording, path) {
+        const hint = hintOf(wording, path === input ? undefined : path);
+        // Each is given once, though the job may be tried twice.
+        const key = `${hint.path}: ${hint.text.message}`;
+        if (!hints.has(key)) context.onHint?.(hint);
+        hints.set(key, hint);
+      },
+    };
+    const outcome = await this.attempt(job, trace, context).then(
+      ({ facts, summary, details }) => ({ report: { facts, summary, details } }),
+      async (error: unknown) => {
+        if (!isVicinalError(error) || (error instanceof PipelineError && error.isUsage))
+          throw error;
+        await this.engines.checkNamed();
+        return { failure: failureOf(error) };
+      },
+    );
+    const stamps = Array.from(job.sources, (path) => [path, stampOf(path)] as const);
+    const record = {
+      ...{ input, frame, frames: job.frames, backend: trace.backend, ...outcome },
+      ...{ hints: [...hints.values()], outputs: job.outputs },
+      seconds: Math.round(performance.now() - start) / 1000,
+      sources: { ...Object.fromEntries(stamps), [input]: stamp },
+    };
+    return { record, rows: job.rows };
+  }
+}
+
+function share({ onProgress }: JobContext, start: number, end: number): JobContext["onProgress"] {
+  return onProgress && ((fraction) => onProgress(start + (end - start) * fraction));
+}

@@ -1,0 +1,218 @@
+// Runs a pipeline on many inputs. Jobs run side by side where that pays, and are reported in order.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import type { TableColumns } from "../io/types.js";
+import { Batch } from "../pipeline/batch.js";
+import { checkPipeline } from "../pipeline/check.js";
+import { PipelineError } from "../pipeline/errors.js";
+import type { Files } from "../pipeline/files.js";
+import type { JobPlan } from "../pipeline/job.js";
+import { workOf } from "../pipeline/run.js";
+import { type Rows, rowsOf } from "../pipeline/shared-table.js";
+import type { CheckedStep } from "../pipeline/step.js";
+import { Engines } from "./engines.js";
+import { Executor, type InputSize, type JobContext, type OtherWork } from "./executor.js";
+import type { Journal } from "./journal.js";
+import type { Lanes } from "./lanes.js";
+import { layoutFor, type Resources } from "./layout.js";
+import type { FinishedJob, Hint, JobRecord } from "./record.js";
+
+export interface BatchSettings extends Resources {
+  /** As data, since other processes check it for themselves. */
+  readonly pipeline: unknown;
+  readonly inputs: readonly string[];
+  readonly files: Files;
+  readonly resume?: boolean;
+  /** The pattern of a further table, and a job's row in it. */
+  readonly summary?: { readonly path: string; rowOf(record: JobRecord): TableColumns };
+  readonly work?: OtherWork;
+  readonly divert?: JobContext["divert"];
+  /** Some job may be diverted, so all must run on the calling thread. */
+  staysHere?(): boolean;
+  readonly signal?: AbortSignal;
+  onProgress?(index: number, fraction: number): void;
+  onHint?(input: string, hint: Hint): void;
+  onNotice?(text: string): void;
+  onFinished(record: JobRecord, index: number): void | Promise<void>;
+}
+
+/** A job's place in its batch, and how many frames its input has. */
+interface Place {
+  readonly index: number;
+  readonly frame: number;
+  readonly frames: number;
+}
+
+/** How far the lanes may run ahead of a slow job, in turns. Their rows wait in memory. */
+const TURNS_AHEAD = 6;
+
+export class BatchRun {
+  private readonly steps: readonly CheckedStep[];
+  readonly engines: Engines;
+  private readonly batch: Batch;
+  private readonly executor: Executor;
+  private readonly signal?: AbortSignal;
+  private journal?: Journal;
+  private lanes?: Promise<Lanes>;
+  /** How many jobs may be begun and not yet reported. */
+  private window = 1;
+  private onWidened?: () => void;
+  private isLaidOut = false;
+  /** The next job to begin. */
+  private next: Place = { index: 0, frame: 0, frames: 1 };
+
+  constructor(private readonly settings: BatchSettings) {
+    const { pipeline, inputs, files, summary, backend, threads, work } = settings;
+    this.signal = settings.signal;
+    this.steps = checkPipeline(pipeline);
+    this.batch = new Batch(this.steps, inputs, files, summary?.path);
+    this.engines = new Engines(backend, threads);
+    this.executor = new Executor(this.steps, files, this.engines, work);
+  }
+
+  private advance(frames = this.next.frames): void {
+    const { index, frame } = this.next;
+    this.next =
+      frame + 1 < frames
+        ? { index, frame: frame + 1, frames }
+        : { index: index + 1, frame: 0, frames: 1 };
+  }
+
+  /** The first job that shows its size decides, taking the others to be like it. */
+  private layOut(size: InputSize, jobs: number): void {
+    const { settings } = this;
+    if (this.isLaidOut || jobs < 2) return;
+    this.isLaidOut = true;
+    const layout = layoutFor(workOf(this.steps), size, jobs, settings);
+    if (!layout || settings.work || settings.staysHere?.()) return;
+    const [{ pipeline }, jobsPerLane] = [settings, jobs / layout.lanes];
+    this.lanes = import("./lanes.js").then(
+      ({ Lanes }) => new Lanes({ ...layout, pipeline, jobsPerLane }, this.batch),
+    );
+    // The job that has begun here goes on with a lane's share, and opens no GPU for itself alone.
+    this.engines.threads = layout.threads;
+    if (layout.backend === "auto") this.engines.backend = "cpu";
+    this.window = TURNS_AHEAD * layout.lanes * layout.depth;
+    this.onWidened?.();
+  }
+
+  private async performHere(plan: JobPlan, { index, frame, frames }: Place): Promise<FinishedJob> {
+    const { settings, batch, signal } = this;
+    const jobsLeft = this.lanes ? 1 : frames * (settings.inputs.length - index) - frame;
+    // How many jobs there are is known only after an input's first frame.
+    const isCounted = !batch.isEachFrame || frame > 0 || (frames === 1 && index > 0);
+    const finished = await this.executor.perform(plan, {
+      ...{ jobsLeft, signal, divert: settings.divert },
+      protect: (paths) => batch.protect(paths),
+      planFrames: (input, count) => batch.planFrames(input, count),
+      onSize: (size) => isCounted && this.layOut(size, jobsLeft),
+      onProgress: (fraction) => settings.onProgress?.(index, fraction),
+      onHint: (hint) => settings.onHint?.(plan.input, hint),
+    });
+    if (this.lanes) {
+      // From now on this thread gets only the jobs that are too large for a lane.
+      await this.engines.dispose();
+      Object.assign(this.engines, { backend: settings.backend, threads: settings.threads });
+    }
+    return finished;
+  }
+
+  private async report(
+    { record, rows }: FinishedJob,
+    index: number,
+    hasHinted: boolean,
+  ): Promise<void> {
+    const { summary, onHint, onFinished, files } = this.settings;
+    const path = summary && this.batch.pathFor(summary.path, record.input);
+    if (!hasHinted) for (const hint of record.hints) onHint?.(record.input, hint);
+    const own: Rows[] = summary && this.journal ? [await rowsOf(path!, summary.rowOf(record))] : [];
+    this.journal?.add({ record, rows: [...rows, ...own] });
+    await onFinished(record, index);
+    if (summary && !this.journal)
+      await files.write(path!, { kind: "rows", batches: [summary.rowOf(record)] });
+  }
+
+  private async runJobs(): Promise<void> {
+    const { batch, signal } = this;
+    const reports: Promise<unknown>[] = [];
+    const widened = new Promise<void>((resolve) => (this.onWidened = resolve));
+    try {
+      while (this.next.index < batch.inputs.length) {
+        signal?.throwIfAborted();
+        const [place, lanes] = [this.next, await this.lanes];
+        const plan = batch.plan(place.index, place.frame || undefined);
+        const attempt = lanes ? lanes.perform(plan) : this.performHere(plan, place);
+        const reported = (reports.at(-1) ?? Promise.resolve()).then(async () => {
+          const early = await attempt;
+          signal?.throwIfAborted();
+          const finished = early ?? (await this.performHere(plan, place));
+          await this.report(finished, place.index, !lanes || !early);
+          return finished.record.frames;
+        });
+        // An error is thrown when its turn comes.
+        for (const promise of [attempt, reported]) promise.catch(() => {});
+        reports.push(reported);
+        if (plan.frame !== 0) this.advance();
+        else this.advance((await attempt)?.record.frames ?? (await reported) ?? 1);
+        if (!lanes) await Promise.race([reported, widened]);
+        if (reports.length >= this.window) await reports.shift();
+      }
+      await reports.at(-1);
+    } finally {
+      await (await this.lanes)?.stop();
+      await Promise.allSettled(reports);
+    }
+  }
+
+  private async openJournal(): Promise<void> {
+    const { batch, settings } = this;
+    const { pipeline, inputs, summary, resume, onNotice } = settings;
+    const patterns = [...batch.writes.map(({ options }) => options.path as string), summary?.path];
+    if (inputs.length === 1 && !batch.isEachFrame) return;
+    if (patterns[0] === undefined) return;
+    const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
+    const { version } = JSON.parse(manifest) as { version: string };
+    const identity = JSON.stringify([version, pipeline, resolve(), inputs, summary?.path]);
+    const { Journal } = await import("./journal.js");
+    this.journal = new Journal(resolve(batch.pathFor(patterns[0], inputs[0], 0)), identity);
+    const finished: [JobRecord, number][] = [];
+    const skip = (record: JobRecord): void => {
+      if (record.frame === 0) batch.planFrames(record.input, record.frames ?? 1);
+      batch.protect(Object.keys(record.sources));
+      finished.push([record, this.next.index]);
+      this.advance(record.frames);
+    };
+    this.journal.begin(resume ? skip : undefined);
+    if (!resume) return;
+    onNotice?.(
+      finished.length > 0
+        ? `resuming: ${this.next.index} of ${inputs.length} inputs are finished`
+        : "starting from the first input, since no unfinished batch has these inputs and options",
+    );
+    for (const [record, index] of finished) {
+      for (const hint of record.hints) settings.onHint?.(record.input, hint);
+      await settings.onFinished(record, index);
+    }
+  }
+
+  /** The shared tables appear last, and only if no error has ended the batch. */
+  async run(): Promise<void> {
+    let canResume = false;
+    try {
+      await this.settings.files.together([...this.batch.tables], async () => {
+        await this.openJournal();
+        const stop = (): void => void this.lanes?.then((lanes) => lanes.stop());
+        this.signal?.addEventListener("abort", stop);
+        await this.runJobs().finally(() => this.signal?.removeEventListener("abort", stop));
+        await this.journal?.writeTables();
+      });
+    } catch (error) {
+      canResume =
+        !(error instanceof PipelineError && error.isUsage) && this.next.index + this.next.frame > 1;
+      if (this.signal?.aborted) this.journal?.flush();
+      throw this.signal?.aborted ? this.signal.reason : error;
+    } finally {
+      await Promise.all([this.journal?.close(canResume), this.engines.dispose()]);
+    }
+  }
+}

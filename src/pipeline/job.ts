@@ -1,0 +1,113 @@
+// One input of a batch, or one frame of it: what it reads, and what it writes.
+import type { CloudFile } from "../io/cloud-types.js";
+import type { GridFile, TableColumns } from "../io/types.js";
+import type { Files } from "./files.js";
+import type { JobFiles, Output } from "./job-files.js";
+import { pathFor } from "./paths.js";
+import { type Rows, rowsOf } from "./shared-table.js";
+import type { CheckedStep } from "./step.js";
+
+/** It is plain data, so that any thread can run the job. */
+export interface JobPlan {
+  readonly input: string;
+  readonly frame?: number;
+  /** The tables that it shares with other jobs. */
+  readonly shared: readonly string[];
+}
+
+/** Refuses a job whose files clash with those of its batch. */
+export interface Protection {
+  /** For files that no path has named, such as slices and detached data. */
+  protect(paths: readonly string[]): void | Promise<void>;
+  /** Checks the paths of all of an input's frames, before the first one is written. */
+  planFrames(input: string, count: number): void | Promise<void>;
+}
+
+export class Job {
+  /** How many frames the input has, once that is known, if each gets a job. */
+  frames?: number;
+  /** The files that it has read, or has tried to. */
+  readonly sources = new Set<string>();
+  outputs: string[] = [];
+  /** Its part of the shared tables. */
+  rows: Rows[] = [];
+
+  constructor(
+    private readonly steps: readonly CheckedStep[],
+    readonly plan: JobPlan,
+    private readonly names: Pick<Files, "nameOf">,
+    private readonly protection: Protection,
+  ) {}
+
+  readonly pathOf = (pattern: string | undefined): string => {
+    const { input, frame } = this.plan;
+    return pattern === undefined ? input : pathFor(pattern, this.names.nameOf(input), frame);
+  };
+
+  private async opened<File extends GridFile | CloudFile>(file: File): Promise<File> {
+    const { files = [] } = file.meta;
+    for (const path of files) this.sources.add(path);
+    await this.protection.protect(files);
+    return file;
+  }
+
+  private readers(files: Files): Omit<JobFiles, "write"> {
+    const { pathOf } = this;
+    const { input, frame } = this.plan;
+    const named = (pattern?: string): string => (
+      this.sources.add(pathOf(pattern)),
+      pathOf(pattern)
+    );
+    return {
+      pathOf,
+      readGrid: async (pattern, options) => {
+        const isEach = options.frame === "all";
+        const chosen = { ...options, frame: isEach ? frame : (options.frame as number) };
+        const file = await this.opened(await files.readGrid(named(pattern), chosen));
+        if (isEach && this.frames === undefined) {
+          this.frames = file.meta.frames ?? 1;
+          if (frame === 0) await this.protection.planFrames(input, this.frames);
+        }
+        return file;
+      },
+      readCloud: async (pattern, options) =>
+        this.opened(await files.readCloud(named(pattern), options)),
+      readMatrix: (pattern) => files.readMatrix(named(pattern)),
+    };
+  }
+
+  private withSource(columns: TableColumns): TableColumns {
+    const { input, frame } = this.plan;
+    const { length } = Object.values(columns)[0];
+    return {
+      file: Array<string>(length).fill(input),
+      ...(frame !== undefined && { frame: new Uint32Array(length).fill(frame) }),
+      ...columns,
+    };
+  }
+
+  /** Runs `work`, and then makes the writes that it has asked for: all of them or none. */
+  async perform<Result>(files: Files, work: (files: JobFiles) => Promise<Result>): Promise<Result> {
+    const { shared } = this.plan;
+    const steps = this.steps.filter(({ name }) => name === "write");
+    const paths = steps.map(({ options }) => this.pathOf(options.path as string));
+    // A folder of tiles is left to the call that writes it.
+    const own = paths.filter((path, at) => !steps[at].options.tileFormat && !shared.includes(path));
+    const [writes, rows]: [[string, Output][], Rows[]] = [[], []];
+    const result = await files.together(own, async () => {
+      const done = await work({
+        ...this.readers(files),
+        write: (pattern, output) => void writes.push([this.pathOf(pattern), output]),
+      });
+      for (const [path, output] of writes) {
+        if (output.kind !== "table") await files.write(path, output);
+        else if (shared.includes(path))
+          rows.push(await rowsOf(path, this.withSource(output.columns)));
+        else await files.write(path, { kind: "rows", batches: [this.withSource(output.columns)] });
+      }
+      return done;
+    });
+    [this.outputs, this.rows] = [paths, rows];
+    return result;
+  }
+}
