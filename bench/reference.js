@@ -1,6 +1,7 @@
 // Known answers for the generated inputs, and the milliseconds that CUDA libraries took for them on
 // one H100 80GB HBM3, with the data on the GPU. BKE and BUF are YACCLAB's, and do not number their
-// labels. PBA+ had its best band setting for each row, and cuBQL its best builder.
+// labels. PBA+ had its best band setting for each row, and cuBQL its best builder. Tuned cuBQL has its
+// points in tree order and its candidates in registers, and does not order ties.
 
 /** 8192² and 512³, at the fullest connectivity: grain, density, 2D count, BKE, 3D count, BUF. */
 export const LABELLING = [
@@ -37,9 +38,9 @@ export const DISTANCE = [
 export const NEAREST = [
   ["uniform", 1e6, 0.0109858, 6.9],
   ["scan", 1e6, 0.16319813, 6.9],
-  ["uniform", 1e7, 0.00508054, 70.5],
+  ["uniform", 1e7, 0.00508054, 17.5, "tuned cuBQL"],
   ["scan", 1e7, 0.05257841, 66.8],
-].map(([cloud, size, mean, cuBQL]) => ({ cloud, size, facts: { mean }, reference: { cuBQL } }));
+].map(([cloud, size, mean, time, peer = "cuBQL"]) => ({ cloud, size, facts: { mean }, reference: { [peer]: time } }));
 
 /** Build and search, unsorted and without distances. */
 export const WITHIN = [

@@ -13,6 +13,12 @@ const [KEPT, PAGE, CHART] = ["results", "../docs/figures.md", "../docs/figures.s
 
 /** Each line of the table stands for the rows whose names match. */
 const LINES = {
+  "3,072 images of 1080², Otsu to one table": /^batch plate, Otsu.*auto/,
+  "The nuclei recipe on those": /^batch plate, the nuclei.*auto/,
+  "The same on the CPU alone": /^batch plate, the nuclei.*cpu/,
+  "The same on the GPU alone": /^batch plate, the nuclei.*gpu/,
+  "16,384 images of 256², Otsu to one table": /^batch thumbnails, Otsu.*auto/,
+  "The nuclei recipe on these": /^batch thumbnails, the nuclei.*auto/,
   "Deflate TIFF to a table": /^job Deflate.*auto/,
   "Plain TIFF to compressed labels": /^job plain.*auto/,
   "Smooth, split and shapes, on the CPU": /^job smooth.*cpu/,
@@ -27,10 +33,12 @@ const LINES = {
   "GPU: `label`, 512³": /^gpu label 3D \d/,
   "GPU: distance, 8192²": /^gpu distance 2D \d/,
   "GPU: distance, 512³": /^gpu distance 3D \d/,
-  "GPU: build and 16 neighbours, 10M points": /^gpu nearest 10M/,
+  "GPU: build and 16 neighbours, 10M uniform points": /^gpu nearest 10M uniform/,
+  "The same on an uneven scan": /^gpu nearest 10M scan/,
   "GPU: build and `within`, 10M points": /^gpu within 10M/,
   "GPU: `cluster`, 10M points": /^gpu cluster 10M/,
   "GPU: `smooth`, sigma 2": /^gpu smooth.* 2$/,
+  "GPU: `median`, radius 1": /^gpu median.* 1$/,
   "GPU: `subtractBackground`": /^gpu subtract/,
   "GPU: `split` of cells": /^gpu split cells/,
   "GPU: `split` of grains": /^gpu split grains/,

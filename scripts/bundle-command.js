@@ -20,7 +20,7 @@ const isOwn = (path) => path.startsWith(dirname(FOLDER) + sep);
 
 /** What `label` imports, most commands do. So it is one part, and not a hundred small ones. */
 function startOf(graph) {
-  const modules = new Set([ENTRY, join(FOLDER, "grid/label.js")]);
+  const modules = new Set([ENTRY, resolve("dist/presets/grid/label.js")]);
   for (const id of modules)
     graph.getModuleInfo(id)?.importedIds.forEach((next) => modules.add(next));
   // The entry awaits the parts, so it must hold nothing that they import.

@@ -1,6 +1,5 @@
 // Temporary files are named after the process that owns them, so that a later run can remove those
 // of a killed process.
-import { randomBytes } from "node:crypto";
 import { lstatSync, readdirSync, readlinkSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -31,7 +30,11 @@ export type TemporaryKind = "draft" | "claim";
 
 /** A new hidden name that belongs to this process. */
 export function ownedName(kind: TemporaryKind): string {
-  return `.vicinal-${kind}-${randomBytes(4).toString("hex")}-${process.pid}-${ownMachine()}`;
+  // The name need only be unlike this process's others, and node:crypto is slow to load.
+  const serial = Math.floor(Math.random() * 2 ** 32)
+    .toString(16)
+    .padStart(8, "0");
+  return `.vicinal-${kind}-${serial}-${process.pid}-${ownMachine()}`;
 }
 
 export function ownerOf(name: string, kind: TemporaryKind): Owner | undefined {

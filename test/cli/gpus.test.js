@@ -21,8 +21,9 @@ async function splitMany(context, GPU_FAULT, flags = "") {
   const { run, path, table } = workspace(context);
   const data = new Uint8Array(700 * 700).fill(1, 0, 700).fill(1, 7000, 7700);
   const names = Array.from({ length: 60 }, (_, at) => `${at}.npy`);
-  await writeGrid(path(names[0]), { data, shape: [700, 700] });
-  for (const name of names.slice(1))
+  for (const name of [names[0], names[59]])
+    await writeGrid(path(name), { data, shape: [700, 700] });
+  for (const name of names.slice(1, -1))
     await writeGrid(path(name), { data: data.subarray(0, 9), shape: [3, 3] });
   const command = `label ${names.join(" ")} --split --threads 1 --table t.csv --json ${flags}`;
   const { status, stdout, stderr } = run(command, { NODE_OPTIONS, GPU_FAULT });
@@ -41,11 +42,11 @@ for (const [fault, said] of Object.entries({
     assert.equal(status, 0, stderr);
     const hints = stderr.match(/^hint: .*starting over on the CPU.*/gm);
     assert.match(hints[0], said);
-    assert.equal(hints.length, fault === "memory" ? 60 : 1);
+    assert.equal(hints.length, fault === "memory" ? 2 : 1);
     assert.deepEqual(backends, ["cpu"]);
     assert.deepEqual(
       table("t.csv").map(({ size }) => size),
-      [700, 700, ...Array(59).fill(9)],
+      [700, 700, ...Array(58).fill(9), 700, 700],
     );
   });
 }
@@ -74,7 +75,10 @@ test("the GPU writes the same files as the CPU", async (context) => {
     ["rasterize in.las --cell-size 0.25 --take count", "npy"],
   ]) {
     for (const backend of ["cpu", "gpu"]) {
-      assert.equal(json(`${command} -o ${backend}.${ending} --backend ${backend}`).backend, backend);
+      assert.equal(
+        json(`${command} -o ${backend}.${ending} --backend ${backend}`).backend,
+        backend,
+      );
     }
     assert.deepEqual(readFileSync(path(`gpu.${ending}`)), readFileSync(path(`cpu.${ending}`)));
   }

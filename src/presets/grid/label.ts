@@ -101,10 +101,13 @@ export const label: Preset = {
     if (peaks) chain.add("peaks", { connectivity, prominence }, { step: "peaks" });
     if (given.seeds !== undefined) floodFromSeeds(chain);
     addSteps(chain, ["drop"], {}, ["removeSmall"]);
-    if (!split || drops) chain.add("label", { connectivity, ...sizes, dtype });
+    const isNumberedLast = !split || drops;
+    if (isNumberedLast) chain.add("label", { connectivity, ...sizes, dtype });
     if (given.expand !== undefined)
       chain.addFrom("expandLabels", NUMBERING_FLAGS, {}, { step: "expand" });
-    chain.write("output", undefined, OUTPUT_FLAGS).writeFrom("preview", "preview");
+    // Labels that have their type already need not be searched for it again.
+    const storing = isNumberedLast ? { compression: OUTPUT_FLAGS.compression } : OUTPUT_FLAGS;
+    chain.write("output", undefined, storing).writeFrom("preview", "preview");
     addTables(chain, { intensity }, false);
   },
 };
