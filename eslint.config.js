@@ -68,7 +68,7 @@ export default typescript.config(
   },
   // Kernels are AssemblyScript, whose types the TypeScript compiler does not know.
   {
-    files: ["src/**/*.ts"],
+    files: ["src/**/*.ts", "viewer/**/*.ts"],
     ignores: ["src/**/kernels/**"],
     extends: [typescript.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true } },

@@ -21,7 +21,15 @@ export function batchRows(backends) {
     Object.entries(JOBS).flatMap(([job, [title, line]]) =>
       backends.map((backend) => {
         const group = `${set}, ${title}`;
-        return { name: `batch ${group}, ${backend}`, engine: "job", group, set, job, line, backend };
+        return {
+          name: `batch ${group}, ${backend}`,
+          engine: "job",
+          group,
+          set,
+          job,
+          line,
+          backend,
+        };
       }),
     ),
   );
@@ -45,7 +53,9 @@ export async function writeImages(folder, count, side) {
   const image = { data: new Uint16Array(side * side), shape: [side, side] };
   mkdirSync(folder, { recursive: true });
   for (let at = 0; at < count; at++) {
-    const [rows, columns] = shape.map((size, axis) => mirrored(size, hash(2 * at + axis + 1) % 4096));
+    const [rows, columns] = shape.map((size, axis) =>
+      mirrored(size, hash(2 * at + axis + 1) % 4096),
+    );
     for (let y = 0, pixel = 0; y < side; y++) {
       const row = rows[y] * shape[1];
       for (let x = 0; x < side; x++, pixel++)
@@ -69,10 +79,18 @@ export async function runBatches(rows, { folder, scale, withPeers, record }) {
       if (withPeers) peers[row.job] ??= await askPython("batches.py", row.job, images);
       const peer = peers[row.job];
       try {
-        const { stdout, ...times } = await timeProcess([...args, "--json", "--backend", row.backend], images);
-        const results = stdout.trim().split("\n").map((line) => JSON.parse(line));
+        const { stdout, ...times } = await timeProcess(
+          [...args, "--json", "--backend", row.backend],
+          images,
+        );
+        const results = stdout
+          .trim()
+          .split("\n")
+          .map((line) => JSON.parse(line));
         const facts = { count: results.reduce((sum, { count }) => sum + count, 0) };
-        const sources = [["Python", peer?.facts], counts[row.job] ?? []].filter(([, known]) => known?.count);
+        const sources = [["Python", peer?.facts], counts[row.job] ?? []].filter(
+          ([, known]) => known?.count,
+        );
         for (const [source, known] of sources) checkFacts(facts, known, source);
         counts[row.job] ??= [row.backend, facts];
         const checkedBy = sources.map(([source]) => source);

@@ -40,7 +40,12 @@ export const NEAREST = [
   ["scan", 1e6, 0.16319813, 6.9],
   ["uniform", 1e7, 0.00508054, 17.5, "tuned cuBQL"],
   ["scan", 1e7, 0.05257841, 66.8],
-].map(([cloud, size, mean, time, peer = "cuBQL"]) => ({ cloud, size, facts: { mean }, reference: { [peer]: time } }));
+].map(([cloud, size, mean, time, peer = "cuBQL"]) => ({
+  cloud,
+  size,
+  facts: { mean },
+  reference: { [peer]: time },
+}));
 
 /** Build and search, unsorted and without distances. */
 export const WITHIN = [

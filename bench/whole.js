@@ -92,7 +92,8 @@ export async function runWholeJobs(rows, { folder, scale, withPeers, record }) {
 
   async function recordWithPeer(job) {
     const own = timed.filter(([row]) => row.job === job);
-    const peer = withPeers && job && own.length > 0 ? await askPython("whole.py", job, folder) : undefined;
+    const peer =
+      withPeers && job && own.length > 0 ? await askPython("whole.py", job, folder) : undefined;
     for (const [row, outcome] of own) {
       const others = [
         ["Python", peer?.facts],
