@@ -20,6 +20,8 @@ export interface InputSize {
 export interface JobContext extends Protection {
   /** This job and those that follow it on this thread. */
   readonly jobsLeft: number;
+  /** A journal keeps its record, which must then tell whether its files have changed. */
+  readonly isRecorded: boolean;
   readonly signal?: AbortSignal;
   /** Is called before the file's data takes any memory. */
   onSize(size: InputSize): void;
@@ -121,7 +123,8 @@ export class Executor {
   /** Bad input gives a record with a failure. Wrong usage, a missing GPU and a bug end the whole batch. */
   async perform(plan: JobPlan, context: JobContext): Promise<FinishedJob> {
     const { input, frame } = plan;
-    const [start, stamp] = [performance.now(), stampOf(input)];
+    const stampFor = (path: string): string => (context.isRecorded ? stampOf(path) : "");
+    const [start, stamp] = [performance.now(), stampFor(input)];
     const job = new Job(this.steps, plan, this.files, context);
     const hints = new Map<string, Hint>();
     const trace: Trace = {
@@ -143,7 +146,10 @@ export class Executor {
         return { failure: failureOf(error) };
       },
     );
-    const stamps = Array.from(job.sources, (path) => [path, stampOf(path)] as const);
+    const stamps = Array.from(
+      job.sources,
+      (path) => [path, path === input ? stamp : stampFor(path)] as const,
+    );
     const record = {
       ...{ input, frame, frames: job.frames, backend: trace.backend, ...outcome },
       ...{ hints: [...hints.values()], outputs: job.outputs },

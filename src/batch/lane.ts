@@ -30,6 +30,7 @@ async function perform(plan: JobPlan): Promise<Reply> {
   const reply = await executor!
     .perform(plan, {
       jobsLeft: jobsPerLane,
+      isRecorded: true,
       onSize(size) {
         isTooLarge = bytesFor(size) > memory / lanes;
         if (isTooLarge) throw new RangeError("the job is too large for a lane");

@@ -1,5 +1,6 @@
 // What a job has done, as plain data that can cross threads and be kept in a journal.
-import { statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { VicinalError, type Wording } from "../core/errors.js";
 import {
   deserializeError,
@@ -61,11 +62,18 @@ export interface FinishedJob {
   readonly rows: readonly Rows[];
 }
 
-/** Differs once the file has changed. */
+/** Differs once the file, or any file in the folder, has changed. */
 export function stampOf(path: string): string {
   try {
-    const { size, mtimeMs } = statSync(path);
-    return `${size} ${mtimeMs}`;
+    const own = statSync(path);
+    if (!own.isDirectory()) return `${own.size} ${own.mtimeMs}`;
+    const names = readdirSync(path, { recursive: true, encoding: "utf8" });
+    let [bytes, newest] = [0, 0];
+    for (const name of names) {
+      const { size, mtimeMs } = statSync(join(path, name));
+      [bytes, newest] = [bytes + size, Math.max(newest, mtimeMs)];
+    }
+    return `${names.length} ${bytes} ${newest}`;
   } catch {
     return "missing";
   }

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { TableColumns } from "../io/types.js";
+import { isVicinalError } from "../core/errors.js";
 import { Batch } from "../pipeline/batch.js";
 import { checkPipeline } from "../pipeline/check.js";
 import { PipelineError } from "../pipeline/errors.js";
@@ -102,7 +103,7 @@ export class BatchRun {
     // How many jobs there are is known only after an input's first frame.
     const isCounted = !batch.isEachFrame || frame > 0 || (frames === 1 && index > 0);
     const finished = await this.executor.perform(plan, {
-      ...{ jobsLeft, signal, divert: settings.divert },
+      ...{ jobsLeft, signal, divert: settings.divert, isRecorded: !!this.journal },
       protect: (paths) => batch.protect(paths),
       planFrames: (input, count) => batch.planFrames(input, count),
       onSize: (size) => isCounted && this.layOut(size, jobsLeft),
@@ -135,12 +136,12 @@ export class BatchRun {
   private async runJobs(): Promise<void> {
     const { batch, signal } = this;
     const reports: Promise<unknown>[] = [];
-    const widened = new Promise<void>((resolve) => (this.onWidened = resolve));
     try {
       while (this.next.index < batch.inputs.length) {
         signal?.throwIfAborted();
         const [place, lanes] = [this.next, await this.lanes];
         const plan = batch.plan(place.index, place.frame || undefined);
+        const widened = new Promise<void>((resolve) => (this.onWidened = resolve));
         const attempt = lanes ? lanes.perform(plan) : this.performHere(plan, place);
         const reported = (reports.at(-1) ?? Promise.resolve()).then(async () => {
           const early = await attempt;
@@ -187,7 +188,7 @@ export class BatchRun {
     onNotice?.(
       finished.length > 0
         ? `resuming: ${this.next.index} of ${inputs.length} inputs are finished`
-        : "starting from the first input, since no unfinished batch has these inputs and options",
+        : "starting from the first input, since no unfinished batch has these options and unchanged inputs",
     );
     for (const [record, index] of finished) {
       for (const hint of record.hints) settings.onHint?.(record.input, hint);
@@ -209,7 +210,8 @@ export class BatchRun {
     } catch (error) {
       canResume =
         !(error instanceof PipelineError && error.isUsage) && this.next.index + this.next.frame > 1;
-      if (this.signal?.aborted) this.journal?.flush();
+      const hasLostLane = isVicinalError(error) && error.code === "device-lost";
+      if (this.signal?.aborted || hasLostLane) this.journal?.flush();
       throw this.signal?.aborted ? this.signal.reason : error;
     } finally {
       await Promise.all([this.journal?.close(canResume), this.engines.dispose()]);

@@ -7,7 +7,6 @@ import { zeroFill } from "../cpu/zero-fill.js";
 import { kernels } from "../filter/kernels.generated.js";
 import { GpuContext } from "../gpu/context.js";
 import { requestDevice } from "../gpu/device.js";
-import type { GpuCloud } from "../gpu/handles.js";
 import { HostMemory } from "../gpu/host-memory.js";
 import { Gpu, type GpuCaller } from "../gpu/runtime.js";
 import { type PassTime, PassTimer } from "../gpu/timer.js";

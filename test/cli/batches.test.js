@@ -2,7 +2,15 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { test } from "node:test";
 import { encodeGrid } from "vicinal/io";
 import { readGrid, writeGrid } from "vicinal/node";
@@ -32,7 +40,9 @@ function withLanes({ run, path }, line) {
   const log = `${path(".")}.lanes`;
   const script = `import { appendFileSync } from "node:fs"; if (/lane.js$/.test(process.argv[1])) appendFileSync(${JSON.stringify(log)}, "+");`;
   writeFileSync(log, "");
-  const result = run(line, { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(script)}` });
+  const result = run(line, {
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(script)}`,
+  });
   const lanes = statSync(log).size;
   rmSync(log);
   return { ...result, lanes };
@@ -46,7 +56,10 @@ test("files, rows and messages are those of one thread, also with bad files and 
   await writeGrid(path(odd), dotted(3));
   const line = `label ${NAMES.join(" ")} ${odd} --table t.csv --summary s.tsv -o out/{name}.npy`;
   const [one, many] = [1, 3].map((threads) => {
-    const { status, stdout, stderr, lanes } = withLanes({ run, path }, `${line} --threads ${threads}`);
+    const { status, stdout, stderr, lanes } = withLanes(
+      { run, path },
+      `${line} --threads ${threads}`,
+    );
     assert.equal(lanes, threads === 1 ? 0 : 3);
     const outputs = readdirSync(path("out")).map((name) => read(`out/${name}`));
     return { status, stdout, stderr, outputs, tables: [read("t.csv"), read("s.tsv")] };
@@ -83,7 +96,8 @@ test("the frames of a film run side by side, and a small budget runs them in tur
     ["", 3],
     ["--memory 100MB", 0],
   ]) {
-    const result = withLanes({ run, path },
+    const result = withLanes(
+      { run, path },
       `label film.npy --axes tyx --frame all --summary s.csv --threads 3 -q ${flags}`,
     );
     assert.deepEqual([result.status, result.lanes], [0, lanes], result.stderr);
@@ -97,7 +111,8 @@ test("the frames of a film run side by side, and a small budget runs them in tur
 test("a file that is too large for a lane runs by itself, in its turn", async (context) => {
   const { path, run, table } = await withImages(context);
   await writeGrid(path(NAMES[100]), dotted(5, [2100, 2100]));
-  const { status, lanes } = withLanes({ run, path },
+  const { status, lanes } = withLanes(
+    { run, path },
     `label ${NAMES.join(" ")} --threads 3 --memory 500MB --summary s.csv`,
   );
   assert.deepEqual([status, lanes], [0, 3]);
@@ -205,4 +220,32 @@ test("runBatch reports each file in order, and resumes after its signal", async 
   );
   assert.equal(Math.max(...(await readGrid(path("out/237.npy"))).data), 6);
   await assert.rejects(run({ threads: 0 }), /threads must/);
+});
+
+test("a batch whose lane dies says so, and resumes from a store that has changed", async (context) => {
+  const { path, run, table } = await withImages(context);
+  const dies = `if (/lane.js$/.test(process.argv[1])) { const { send } = process; let replies = 0;
+    process.send = (...given) => ++replies > 6 ? process.exit(9) : send.apply(process, given); }`;
+  await writeGrid(
+    path("mask.zarr"),
+    gridOf([9, 30], () => 1),
+  );
+  const line = `label ${NAMES.join(" ")} --threads 3 --inside mask.zarr --table t.csv`;
+  const lose = () =>
+    run(line, { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(dies)}` });
+  const { status, stderr } = lose();
+  assert.deepEqual([status, existsSync(path("t.csv"))], [1, false]);
+  assert.match(stderr, /error: a process of the batch has ended \(9\).*--resume.*--threads/);
+  assert.match(run(`${line} --resume`).stderr, /resuming: \d+ of 240/);
+  assert.equal(
+    table("t.csv").length,
+    NAMES.reduce((sum, _, at) => sum + (at % 7), 0),
+  );
+
+  lose();
+  const chunk = readdirSync(path("mask.zarr"), { recursive: true })
+    .map((name) => path(`mask.zarr/${name}`))
+    .findLast((name) => statSync(name).isFile());
+  writeFileSync(chunk, readFileSync(chunk));
+  assert.match(run(`${line} --resume`).stderr, /starting from the first input/);
 });
