@@ -17,7 +17,9 @@ const list = (names) => names.map(code).join(", ");
 
 function table(head, rows) {
   const lines = [head, head.map(() => "-"), ...rows];
-  return lines.map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`).join("\n");
+  return lines
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
+    .join("\n");
 }
 
 /** Options that many have stand once, at the top. `rowsOf` gives each owner's rows. */
@@ -33,14 +35,26 @@ function section(title, intro, head, rows, shared) {
   const isShared = (row) => shared.has(JSON.stringify(row));
   const [own, common] = [rows.filter((row) => !isShared(row)), rows.filter(isShared)];
   const names = common.map(([name]) => name.replace(/ <.*>/, "")).join(", ");
-  return [`## ${title}`, intro, own.length > 0 && table(head, own), names && `Shared: ${names}.`].filter(Boolean);
+  return [
+    `## ${title}`,
+    intro,
+    own.length > 0 && table(head, own),
+    names && `Shared: ${names}.`,
+  ].filter(Boolean);
 }
 
 function optionRows({ options }) {
   return Object.entries(options).map(([name, option]) => {
     const { isRequired, fallback, kind } = option;
-    const usual = fallback === undefined || (kind === "flag" && !fallback) ? "" : `; ${code(JSON.stringify(fallback))} by default`;
-    return [code(name), `${expectationOf(option)}${isRequired ? "; required" : usual}`, helpOf(option)];
+    const usual =
+      fallback === undefined || (kind === "flag" && !fallback)
+        ? ""
+        : `; ${code(JSON.stringify(fallback))} by default`;
+    return [
+      code(name),
+      `${expectationOf(option)}${isRequired ? "; required" : usual}`,
+      helpOf(option),
+    ];
   });
 }
 
@@ -49,13 +63,34 @@ function stepsPage() {
   const shared = sharedRows(Object.values(STEPS), optionRows, 4);
   const sections = Object.entries(STEPS).flatMap(([name, step]) => {
     const gives = step.gives === "same" ? "the same kind" : nounsOf([step.gives]);
-    const takes = name === "read" ? "It gives" : `It takes ${name === "write" ? "anything" : nounsOf(step.takes)}, and gives`;
+    const takes =
+      name === "read"
+        ? "It gives"
+        : `It takes ${name === "write" ? "anything" : nounsOf(step.takes)}, and gives`;
     const lacks = CHUNKED_STEPS[name];
-    const inChunks = lacks ? ` It runs in chunks${lacks.length > 0 ? `, but without ${list(lacks)}` : ""}.` : "";
-    return section(name, `${step.summary}. ${takes} ${gives}.${inChunks}`, head, optionRows(step), shared);
+    const inChunks = lacks
+      ? ` It runs in chunks${lacks.length > 0 ? `, but without ${list(lacks)}` : ""}.`
+      : "";
+    return section(
+      name,
+      `${step.summary}. ${takes} ${gives}.${inChunks}`,
+      head,
+      optionRows(step),
+      shared,
+    );
   });
-  const intro = "Each step of a [pipeline](pipelines.md) also takes `of` and `as`. These options are shared by many steps:";
-  return ["# Steps", NOTICE, intro, table(head, [...shared].map((row) => JSON.parse(row))), ...sections];
+  const intro =
+    "Each step of a [pipeline](pipelines.md) also takes `of` and `as`. These options are shared by many steps:";
+  return [
+    "# Steps",
+    NOTICE,
+    intro,
+    table(
+      head,
+      [...shared].map((row) => JSON.parse(row)),
+    ),
+    ...sections,
+  ];
 }
 
 function flagRows(preset) {
@@ -68,16 +103,38 @@ function flagRows(preset) {
 }
 
 async function flagsPage() {
-  const loaded = await Promise.all(Object.entries(COMMANDS).map(async ([name, load]) => [name, await load()]));
+  const loaded = await Promise.all(
+    Object.entries(COMMANDS).map(async ([name, load]) => [name, await load()]),
+  );
   const presets = loaded.filter(([, preset]) => typeof preset !== "function");
   const head = ["Flag", "Meaning"];
-  const shared = sharedRows(presets.map(([, preset]) => preset), flagRows, 3);
+  const shared = sharedRows(
+    presets.map(([, preset]) => preset),
+    flagRows,
+    3,
+  );
   const sections = presets.flatMap(([name, preset]) => {
     const usage = code(`vicinal ${name} ${Object.keys(preset.arguments).join(" ")}`);
-    return section(name, `${usage}. ${preset.description.split("\n")[0]}`, head, flagRows(preset), shared);
+    return section(
+      name,
+      `${usage}. ${preset.description.split("\n")[0]}`,
+      head,
+      flagRows(preset),
+      shared,
+    );
   });
-  const intro = "[Command line](command-line.md) explains how the commands work. These flags are shared by several:";
-  return ["# Flags", NOTICE, intro, table(head, [...shared].map((row) => JSON.parse(row))), ...sections];
+  const intro =
+    "[Command line](command-line.md) explains how the commands work. These flags are shared by several:";
+  return [
+    "# Flags",
+    NOTICE,
+    intro,
+    table(
+      head,
+      [...shared].map((row) => JSON.parse(row)),
+    ),
+    ...sections,
+  ];
 }
 
 /** Each page's path, with its text. */
@@ -86,7 +143,10 @@ export async function manualTables() {
   return Promise.all(
     pages.map(async ([name, parts]) => {
       const filepath = fileURLToPath(new URL(`../docs/${name}.md`, import.meta.url));
-      return [filepath, await format(parts.join("\n\n"), { ...(await resolveConfig(filepath)), filepath })];
+      return [
+        filepath,
+        await format(parts.join("\n\n"), { ...(await resolveConfig(filepath)), filepath }),
+      ];
     }),
   );
 }

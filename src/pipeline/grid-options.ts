@@ -11,7 +11,11 @@ import { geometryOf, type GridValue, hasOwnRule, isMask, type Rule } from "./val
 const SAMPLE_PIXELS = 50_000;
 
 /** In masks and label images, neighbours that are not background are nearly always equal. */
-export function contentOf({ data, meta }: GridFile): { isPhotograph: boolean; holdsLabels: boolean; zeroShare: number } {
+export function contentOf({ data, meta }: GridFile): {
+  isPhotograph: boolean;
+  holdsLabels: boolean;
+  zeroShare: number;
+} {
   const values = new Set<Value>();
   let [samples, zeros, pairs, unequal] = [0, 0, 0, 0];
   const step = Math.floor(data.length / SAMPLE_PIXELS) | 1;
@@ -23,7 +27,11 @@ export function contentOf({ data, meta }: GridFile): { isPhotograph: boolean; ho
     if (data[at] !== data[at - 1]) unequal++;
   }
   const isPhotograph = !meta.indexed && values.size > 16 && unequal > pairs / 4;
-  return { isPhotograph, holdsLabels: !isPhotograph && values.size > 1, zeroShare: zeros / samples };
+  return {
+    isPhotograph,
+    holdsLabels: !isPhotograph && values.size > 1,
+    zeroShare: zeros / samples,
+  };
 }
 
 /** A count map has as many values as a photograph, but its zeros are a real background. */

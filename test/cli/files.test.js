@@ -38,14 +38,24 @@ test("an intensity that lies elsewhere is refused, and one that is flipped is tu
   const command = "label mask.nii --table out.csv --intensity";
   const sumWith = (flags) => (json(`${command} ${flags}`), table("out.csv")[0].intensity_sum);
   assert.deepEqual([sumWith("flipped.nii"), sumWith("moved.nii --ignore-placement")], [0, 1]);
-  for (const other of [`${command} moved.nii`, "label mask.nii --seeds moved.nii", "distance mask.nii --from moved.nii -o d.nii", "label mask.nii --inside moved.nii"]) {
-    fails(other, 1, /moved.nii has the affine 1 0 0 40 .* mask.nii has 1 0 0 0 .*--ignore-placement/);
+  for (const other of [
+    `${command} moved.nii`,
+    "label mask.nii --seeds moved.nii",
+    "distance mask.nii --from moved.nii -o d.nii",
+    "label mask.nii --inside moved.nii",
+  ]) {
+    fails(
+      other,
+      1,
+      /moved.nii has the affine 1 0 0 40 .* mask.nii has 1 0 0 0 .*--ignore-placement/,
+    );
   }
   assert.equal(run(`${command} rounded.nii`).stderr, "");
   await writeGrid(path("fine.tif"), { ...drawn("1."), spacing: [0.5, 0.5] });
   await writeGrid(path("coarse.tif"), { ...drawn("1."), spacing: [2, 2] });
   fails(
-    "label fine.tif --table out.csv --intensity coarse.tif", 1,
+    "label fine.tif --table out.csv --intensity coarse.tif",
+    1,
     /2 × 2, but fine.tif has 0.5 × 0.5/,
   );
 });

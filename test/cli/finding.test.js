@@ -137,7 +137,10 @@ test("real nuclei are found as well as the reference finds them", NEEDS_CORPUS, 
     const flags = `${filters}--threshold otsu --fill-holes --split --min-size 20 -o out.tif --json`;
     const scored = async (...more) => {
       const facts = JSON.parse(run(["label", jobFile(image), ...flags.split(" "), ...more]).stdout);
-      return [facts.count, scoreObjects(await readGrid(jobFile(labels)), await readGrid(path("out.tif")))];
+      return [
+        facts.count,
+        scoreObjects(await readGrid(jobFile(labels)), await readGrid(path("out.tif"))),
+      ];
     };
     const [found, score] = await scored("--prominence", "0.5");
     assert.deepEqual([found, score.toFixed(2)], [count, f1]);

@@ -121,7 +121,12 @@ test("tables are in physical units, and results lie on top of their input", asyn
   }
   const spaced = await readGrid(path("spaced.nii"));
   assert.deepEqual(spaced.spacing, [1, 1, 7]);
-  assertNear(spaced.meta.affine, [[0, -1, 0, 10], [7, 0, 0, -20], [0, 0, 1, 30], [0, 0, 0, 1]]);
+  assertNear(spaced.meta.affine, [
+    [0, -1, 0, 10],
+    [7, 0, 0, -20],
+    [0, 0, 1, 30],
+    [0, 0, 0, 1],
+  ]);
 });
 
 test("distance gives each kind of transform", async (context) => {

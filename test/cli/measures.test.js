@@ -166,7 +166,12 @@ test("label measures each of several intensities, in memory, grown and in chunks
 test("label hints at clean where it renumbers labels", async (context) => {
   const { run } = await withGrids(context, { "in.png": LABELS, "mask.png": drawn("11.11") });
   assert.match(run("label in.png --min-size 2 -o a.png").stderr, /anew: vicinal clean/);
-  for (const harmless of ["in.png", "in.png --fill-holes", "in.png --threshold 0 -o b.png", "mask.png -o c.png"]) {
+  for (const harmless of [
+    "in.png",
+    "in.png --fill-holes",
+    "in.png --threshold 0 -o b.png",
+    "mask.png -o c.png",
+  ]) {
     assert.equal(run(`label ${harmless}`).stderr, "");
   }
 });

@@ -11,7 +11,17 @@ const cpu = await openCpu({ threads: 1 });
 /** The engine's calls whose answer at a pixel depends on no other pixel's place. */
 const POINTWISE = ["extremes", "findThreshold", "relabel", "combine", "overlaps", "measure"];
 
-const VALUES = { grid: "other", cloud: "other", length: 6, number: 2, whole: 2, pairs: [[0, 9], [0, 9]] };
+const VALUES = {
+  grid: "other",
+  cloud: "other",
+  length: 6,
+  number: 2,
+  whole: 2,
+  pairs: [
+    [0, 9],
+    [0, 9],
+  ],
+};
 const OWN = {
   threshold: { method: "local", sigma: 6 },
   geodesicDistance: { from: "other" },
@@ -24,24 +34,45 @@ const OWN = {
 function pipelineOf(name, reading) {
   const required = Object.entries(STEPS[name].options).filter(([, { isRequired }]) => isRequired);
   const options = Object.fromEntries(required.map(([option, { kind }]) => [option, VALUES[kind]]));
-  const before = { thicknessHistogram: [{ step: "distanceTransform" }], measureClusters: [{ step: "cluster", radius: 1 }], pose: [{ step: "align", target: "other", force: true }] };
-  const steps = [{ step: "read", ...reading, as: "other" }, ...(before[name] ?? []), { step: name, ...options, ...OWN[name] }];
+  const before = {
+    thicknessHistogram: [{ step: "distanceTransform" }],
+    measureClusters: [{ step: "cluster", radius: 1 }],
+    pose: [{ step: "align", target: "other", force: true }],
+  };
+  const steps = [
+    { step: "read", ...reading, as: "other" },
+    ...(before[name] ?? []),
+    { step: name, ...options, ...OWN[name] },
+  ];
   return { version: 1, steps };
 }
 
 /** Runs a step, and gives the engine's calls with their arguments. */
 async function callsOf(name, reading, input) {
   const calls = [];
-  const noting = (call) => (...args) => (calls.push({ call, args }), cpu[call](...args));
-  const engine = Object.fromEntries(Object.entries(cpu).map(([key, member]) => [key, typeof member === "function" ? noting(key) : member]));
+  const noting =
+    (call) =>
+    (...args) => (calls.push({ call, args }), cpu[call](...args));
+  const engine = Object.fromEntries(
+    Object.entries(cpu).map(([key, member]) => [
+      key,
+      typeof member === "function" ? noting(key) : member,
+    ]),
+  );
   await runPipeline(pipelineOf(name, reading), input, { engine, write() {} });
-  assert.equal(calls.length > 0, STEPS[name].cost !== undefined || ["measureClusters", "pose"].includes(name));
+  assert.equal(
+    calls.length > 0,
+    STEPS[name].cost !== undefined || ["measureClusters", "pose"].includes(name),
+  );
   return calls;
 }
 
 test("each operation of an engine is a step", () => {
   const operations = Object.keys(cpu).filter((name) => typeof cpu[name] === "function");
-  assert.deepEqual(operations.filter((name) => !(name in STEPS)), ["buildOctree", "loadOctree", "dispose"]);
+  assert.deepEqual(
+    operations.filter((name) => !(name in STEPS)),
+    ["buildOctree", "loadOctree", "dispose"],
+  );
 });
 
 const [MASK, LABELS] = [balls([24, 30], 5, 4), multiValued([24, 30], 0.5, 4)];
@@ -51,17 +82,23 @@ for (const [name, { takes }] of Object.entries(STEPS).filter(([step]) => step !=
   if (!takes.includes("grid") && !takes.includes("grey")) {
     test(`${name} refuses periodic and spacing, which clouds do not have`, async () => {
       await callsOf(name, {}, uniformCloud(200));
-      await assert.rejects(callsOf(name, { spacing: 2 }, uniformCloud(200)), /spacing is for grids/);
+      await assert.rejects(
+        callsOf(name, { spacing: 2 }, uniformCloud(200)),
+        /spacing is for grids/,
+      );
       await assert.rejects(callsOf(name, { periodic: true }, uniformCloud(200)), /periodic/);
     });
     continue;
   }
   const grid = ["closing", "dilate"].includes(name) ? MASK : LABELS;
   test(`spacing reaches ${name}`, async () => {
-    for (const { args } of await callsOf(name, { spacing: [2, 3] }, grid)) assert.deepEqual(args[0].spacing, [2, 3]);
+    for (const { args } of await callsOf(name, { spacing: [2, 3] }, grid))
+      assert.deepEqual(args[0].spacing, [2, 3]);
   });
   test(`periodic reaches ${name}, or is refused`, async () => {
-    const calls = await callsOf(name, { periodicAxes: "x" }, grid).catch((error) => assert.match(error.message, new RegExp(`\\(${name}\\) cannot wrap`)));
+    const calls = await callsOf(name, { periodicAxes: "x" }, grid).catch((error) =>
+      assert.match(error.message, new RegExp(`\\(${name}\\) cannot wrap`)),
+    );
     for (const { call, args } of calls?.filter((one) => !POINTWISE.includes(one.call)) ?? []) {
       assert.deepEqual(args.at(-1).periodic, [false, true], call);
     }
@@ -70,5 +107,14 @@ for (const [name, { takes }] of Object.entries(STEPS).filter(([step]) => step !=
 }
 
 test("only these steps cannot wrap", () => {
-  assert.deepEqual(refusing.sort(), ["compareMasks", "contacts", "crop", "geodesicDistance", "outlines", "peaks", "thickness", "watershed"]);
+  assert.deepEqual(refusing.sort(), [
+    "compareMasks",
+    "contacts",
+    "crop",
+    "geodesicDistance",
+    "outlines",
+    "peaks",
+    "thickness",
+    "watershed",
+  ]);
 });

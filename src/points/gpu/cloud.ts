@@ -33,7 +33,7 @@ export function checkCloudInput(
 ): CloudInput {
   if (isHandle(points)) {
     checkHandle(context, points, name, "GpuCloud");
-    return { ...(points), source: points.buffer };
+    return { ...points, source: points.buffer };
   }
   const { positions, ...layout } = checkCloud(points, name, dimensions);
   return { ...layout, source: positions };
