@@ -40,6 +40,9 @@ export interface Trace extends Pick<Environment, "hint"> {
 export type OtherWork = (environment: Environment) => Promise<Required<StepReport>>;
 
 export class Executor {
+  /** The frames of one input share its stamp, since that of a folder takes a walk through it. */
+  private stamped?: { input: string; stamp: string };
+
   constructor(
     private readonly steps: readonly CheckedStep[],
     private readonly files: Files,
@@ -124,7 +127,9 @@ export class Executor {
   async perform(plan: JobPlan, context: JobContext): Promise<FinishedJob> {
     const { input, frame } = plan;
     const stampFor = (path: string): string => (context.isRecorded ? stampOf(path) : "");
-    const [start, stamp] = [performance.now(), stampFor(input)];
+    const start = performance.now();
+    if (!frame || this.stamped?.input !== input) this.stamped = { input, stamp: stampFor(input) };
+    const { stamp } = this.stamped;
     const job = new Job(this.steps, plan, this.files, context);
     const hints = new Map<string, Hint>();
     const trace: Trace = {

@@ -5,6 +5,7 @@ import { checkDeclared, choice, flag, whole } from "../core/declarations.js";
 import { invalid, show, type VicinalError } from "../core/errors.js";
 import { type CallOptions, checkOptions } from "../core/options.js";
 import { toPath } from "../node/file-source.js";
+import { checkPipeline } from "../pipeline/check.js";
 import { defaultFiles } from "../pipeline/files.node.js";
 import type { Pipeline } from "../pipeline/types.js";
 import type { Backend } from "./engines.js";
@@ -59,6 +60,7 @@ export async function runBatch(
     ...{ pipeline, backend, threads, resume, files: defaultFiles },
     inputs: paths.map(toPath),
     memory: memoryBudget(options.memory),
+    steps: checkPipeline(pipeline),
     signal,
     async onFinished({ input, frame, report, failure, hints, outputs }, index) {
       const result: JobResult = {

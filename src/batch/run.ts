@@ -1,10 +1,9 @@
 // Runs a pipeline on many inputs. Jobs run side by side where that pays, and are reported in order.
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { TableColumns } from "../io/types.js";
 import { isVicinalError } from "../core/errors.js";
+import { packageVersion } from "../node/version.js";
 import { Batch } from "../pipeline/batch.js";
-import { checkPipeline } from "../pipeline/check.js";
 import { PipelineError } from "../pipeline/errors.js";
 import type { Files } from "../pipeline/files.js";
 import type { JobPlan } from "../pipeline/job.js";
@@ -21,6 +20,7 @@ import type { FinishedJob, Hint, JobRecord } from "./record.js";
 export interface BatchSettings extends Resources {
   /** As data, since other processes check it for themselves. */
   readonly pipeline: unknown;
+  readonly steps: readonly CheckedStep[];
   readonly inputs: readonly string[];
   readonly files: Files;
   readonly resume?: boolean;
@@ -48,7 +48,6 @@ interface Place {
 const TURNS_AHEAD = 6;
 
 export class BatchRun {
-  private readonly steps: readonly CheckedStep[];
   readonly engines: Engines;
   private readonly batch: Batch;
   private readonly executor: Executor;
@@ -63,12 +62,11 @@ export class BatchRun {
   private next: Place = { index: 0, frame: 0, frames: 1 };
 
   constructor(private readonly settings: BatchSettings) {
-    const { pipeline, inputs, files, summary, backend, threads, work } = settings;
+    const { steps, inputs, files, summary, backend, threads, work } = settings;
     this.signal = settings.signal;
-    this.steps = checkPipeline(pipeline);
-    this.batch = new Batch(this.steps, inputs, files, summary?.path);
+    this.batch = new Batch(steps, inputs, files, summary?.path);
     this.engines = new Engines(backend, threads);
-    this.executor = new Executor(this.steps, files, this.engines, work);
+    this.executor = new Executor(steps, files, this.engines, work);
   }
 
   private advance(frames = this.next.frames): void {
@@ -84,7 +82,7 @@ export class BatchRun {
     const { settings } = this;
     if (this.isLaidOut || jobs < 2) return;
     this.isLaidOut = true;
-    const layout = layoutFor(workOf(this.steps), size, jobs, settings);
+    const layout = layoutFor(workOf(settings.steps), size, jobs, settings);
     if (!layout || settings.work || settings.staysHere?.()) return;
     const [{ pipeline }, jobsPerLane] = [settings, jobs / layout.lanes];
     this.lanes = import("./lanes.js").then(
@@ -101,7 +99,7 @@ export class BatchRun {
     const { settings, batch, signal } = this;
     const jobsLeft = this.lanes ? 1 : frames * (settings.inputs.length - index) - frame;
     // How many jobs there are is known only after an input's first frame.
-    const isCounted = !batch.isEachFrame || frame > 0 || (frames === 1 && index > 0);
+    const isCounted = !batch.isEachFrame || frame > 0 || index > 0;
     const finished = await this.executor.perform(plan, {
       ...{ jobsLeft, signal, divert: settings.divert, isRecorded: !!this.journal },
       protect: (paths) => batch.protect(paths),
@@ -171,9 +169,7 @@ export class BatchRun {
     const patterns = [...batch.writes.map(({ options }) => options.path as string), summary?.path];
     if (inputs.length === 1 && !batch.isEachFrame) return;
     if (patterns[0] === undefined) return;
-    const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
-    const { version } = JSON.parse(manifest) as { version: string };
-    const identity = JSON.stringify([version, pipeline, resolve(), inputs, summary?.path]);
+    const identity = JSON.stringify([packageVersion(), pipeline, resolve(), inputs, summary?.path]);
     const { Journal } = await import("./journal.js");
     this.journal = new Journal(resolve(batch.pathFor(patterns[0], inputs[0], 0)), identity);
     const finished: [JobRecord, number][] = [];

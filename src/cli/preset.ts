@@ -65,10 +65,10 @@ async function run(preset: Preset, command: Command): Promise<void> {
   // What runs is what is saved, so the two cannot differ.
   const text = chain.toText();
   const pipeline: unknown = JSON.parse(text);
-  checkPipeline(pipeline);
+  const steps = checkPipeline(pipeline);
   if (given.savePipeline) await save(given.savePipeline as string, text, [...inputs, ...others]);
   const mayUseChunks = Object.values(preset.flags).some((flags) => "queue" in flags);
-  await runJobs({ pipeline, inputs, flags: given, mayUseChunks, word });
+  await runJobs({ pipeline, steps, inputs, flags: given, mayUseChunks, word });
 }
 
 export function definePreset(command: Command, preset: Preset): void {

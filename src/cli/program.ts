@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The build bundles this into `main.js`.
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
+import { packageVersion } from "../node/version.js";
 import { COMMANDS } from "./commands.js";
 import { EXIT, printFailure, reportFatal, setWording, withoutPasswords } from "./failure.js";
 import { namerOf } from "./flags.js";
@@ -9,10 +9,9 @@ import { definePreset } from "./preset.js";
 import { expandWildcards } from "./wildcards.js";
 
 async function createProgram(asked: string): Promise<Command> {
-  const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
   const program = new Command("vicinal")
     .description("Connected components, exact distances and point-cloud search.")
-    .version((JSON.parse(manifest) as { version: string }).version)
+    .version(packageVersion())
     .showHelpAfterError("Add --help to see the usage.")
     .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
     .hook("preAction", (_, command) => setWording((error) => error.wordedWith(namerOf(command))))

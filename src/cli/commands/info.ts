@@ -190,6 +190,7 @@ export function define(command: Command): void {
     };
     return runJobs({
       pipeline,
+      steps,
       inputs,
       flags: { ...given, backend: "cpu" },
       mayUseChunks: false,

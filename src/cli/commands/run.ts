@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { textOf } from "../../io/binary/bytes.js";
 import { readRange } from "../../io/binary/source.js";
 import { withFile } from "../../node/file-source.js";
+import { checkPipeline } from "../../pipeline/check.js";
 import { misuse, worded } from "../../pipeline/errors.js";
 import { MANY_INPUTS } from "../../presets/preset.js";
 import { CHUNK_FLAGS, RUN_FLAGS, SUMMARY_FLAGS } from "../../presets/run-flags.js";
@@ -45,6 +46,7 @@ export function define(command: Command): void {
     checkSummary(flags, inputs);
     await runJobs({
       pipeline,
+      steps: checkPipeline(pipeline),
       inputs,
       flags,
       mayUseChunks: true,

@@ -5,7 +5,6 @@ import { errorOf, type Hint, type JobRecord } from "../../batch/record.js";
 import { BatchRun } from "../../batch/run.js";
 import type { VicinalError, Wording } from "../../core/errors.js";
 import type { TableColumns } from "../../io/types.js";
-import { checkPipeline } from "../../pipeline/check.js";
 import { defaultFiles } from "../../pipeline/files.node.js";
 import type { Job } from "../../pipeline/job.js";
 import { toJson } from "../../pipeline/option-text.js";
@@ -18,6 +17,7 @@ import { Progress } from "./progress.js";
 
 export interface Task {
   readonly pipeline: unknown;
+  readonly steps: readonly CheckedStep[];
   readonly inputs: readonly string[];
   readonly flags: RunFlags;
   readonly mayUseChunks: boolean;
@@ -38,7 +38,6 @@ function summaryRow(facts: Record<string, unknown>): TableColumns {
 }
 
 class Jobs {
-  private readonly steps: readonly CheckedStep[];
   private readonly run: BatchRun;
   private readonly progress: Progress;
   private readonly isBatch: boolean;
@@ -47,13 +46,12 @@ class Jobs {
   private index = 0;
 
   constructor(private readonly task: Task) {
-    const { pipeline, inputs, flags, mayUseChunks, work } = task;
-    const steps = (this.steps = checkPipeline(pipeline));
+    const { pipeline, steps, inputs, flags, mayUseChunks, work } = task;
     const { backend = "auto", threads = availableParallelism(), resume, summary, quiet } = flags;
     this.isBatch = inputs.length > 1 || steps.some(({ options }) => options.frame === "all");
     this.stop = this.isBatch ? interruption() : undefined;
     this.run = new BatchRun({
-      ...{ pipeline, inputs, work, backend, threads, resume, signal: this.stop?.signal },
+      ...{ pipeline, steps, inputs, work, backend, threads, resume, signal: this.stop?.signal },
       memory: budgetOf(flags),
       files: this.isBatch ? defaultFiles : withOrderlyExit(defaultFiles),
       summary:
@@ -96,7 +94,7 @@ class Jobs {
   }
 
   private async inChunks(job: Job, trace: Trace): Promise<Required<StepReport> | undefined> {
-    const [{ steps }, { flags }] = [this, this.task];
+    const { steps, flags } = this.task;
     if (!(await needsChunks(steps, job, flags, this.isBatch))) return undefined;
     await this.run.engines.checkNamed();
     const { runInChunks, storeFiles } = await loadChunked();

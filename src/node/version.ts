@@ -1,0 +1,7 @@
+import { readFileSync } from "node:fs";
+
+/** The version of the installed package. */
+export function packageVersion(): string {
+  const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
+  return (JSON.parse(manifest) as { version: string }).version;
+}
