@@ -12,6 +12,9 @@ const FAMILIES = [
   "src/measure",
   "src/points",
   "src/contour",
+  "src/skeleton",
+  "src/boxes",
+  "src/mesh",
 ];
 const LIBRARY = [...RUNTIMES, ...FAMILIES, "src/ops", "src/engine"];
 const BETWEEN_THREADS = [
@@ -30,6 +33,9 @@ const LAYERS = {
   "src/gpu": ["src/core"],
   ...Object.fromEntries(FAMILIES.map((family) => [family, RUNTIMES])),
   "src/contour": [...RUNTIMES, "src/label"],
+  "src/skeleton": [...RUNTIMES, "src/distance", "src/flood"],
+  "src/measure": [...RUNTIMES, "src/boxes"],
+  "src/mesh": [...RUNTIMES, "src/boxes", "src/points"],
   "src/ops": [...RUNTIMES, ...FAMILIES],
   "src/engine": LIBRARY,
   "src/index.ts": LIBRARY,
@@ -37,8 +43,9 @@ const LAYERS = {
   "src/node": ["src/core", "src/io"],
   "src/pipeline": [...LIBRARY, "src/io", "src/node"],
   "src/presets": [...LIBRARY, "src/io", "src/pipeline"],
-  "src/chunked": [...LIBRARY, "src/io", "src/node", "src/pipeline"],
-  "src/batch": [...LIBRARY, "src/io", "src/node", "src/pipeline", "src/chunked"],
+  "src/batch": [...LIBRARY, "src/io", "src/node", "src/pipeline"],
+  "src/chunked": [...LIBRARY, "src/io", "src/node", "src/pipeline", "src/batch"],
+  "src/batch/index.ts": [...LIBRARY, "src/node", "src/pipeline", "src/batch", "src/chunked"],
   "src/cli": [
     "src/batch",
     ...LIBRARY,

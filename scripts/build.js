@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildViewer } from "./build-viewer.js";
 import { bundleCommand } from "./bundle-command.js";
+import { bundleGltf } from "./bundle-gltf.js";
 import { compileKernels } from "./compile-kernels.js";
 import { embedCodecs } from "./embed-codecs.js";
 import { embedCrsUnits } from "./embed-crs-units.js";
@@ -34,6 +35,7 @@ const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 process.exitCode = spawnSync(process.execPath, [tsc], { stdio: "inherit" }).status ?? 1;
 if (process.exitCode === 0) {
   removeOrphans();
+  await bundleGltf();
   const { pipelineSchema } = await import("../dist/pipeline/schema.js");
   writeFileSync("dist/pipeline.schema.json", `${JSON.stringify(pipelineSchema())}\n`);
   await bundleCommand();

@@ -3,13 +3,16 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { rolldown } from "rolldown";
+import { Visitor } from "rolldown/utils";
 import { noticesFor } from "./notices.js";
 
 const FOLDER = resolve("dist/cli");
-const ENTRY = join(FOLDER, "program.js");
+const ENTRY = join(FOLDER, "start.js");
 
 /** The libraries that small jobs load. All others are imported from where npm puts them. */
-const BUNDLED = ["commander", "fast-png", "geotiff", "pako", "papaparse"];
+const BUNDLED = ["commander", "geotiff", "pako"];
+/** Few jobs call these CommonJS libraries, though most import them. */
+const SELDOM_CALLED = ["papaparse", "pako/lib/inflate.js"];
 
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const apart = Object.keys({ ...dependencies, ...optionalDependencies }).filter(
@@ -18,15 +21,40 @@ const apart = Object.keys({ ...dependencies, ...optionalDependencies }).filter(
 
 const isOwn = (path) => path.startsWith(dirname(FOLDER) + sep);
 
+const START_OPERATIONS = ["label", "regions", "find-threshold"];
+const START_FILES = [
+  "cli/program.js",
+  "presets/grid/label.js",
+  "io/formats/text/write.js",
+  "io/grid/palette.js",
+  "io/codecs/jpeg-markers.js",
+  ...["compression", "struct", "values"].map((name) => `io/binary/${name}.js`),
+].map((path) => resolve("dist", path));
+
 /** What `label` imports, most commands do. So it is one part, and not a hundred small ones. */
 function startOf(graph) {
-  const modules = new Set([ENTRY, resolve("dist/presets/grid/label.js")]);
+  const modules = new Set(START_FILES);
   for (const id of modules)
     graph.getModuleInfo(id)?.importedIds.forEach((next) => modules.add(next));
-  // The entry awaits the parts, so it must hold nothing that they import.
-  modules.delete(ENTRY);
   return modules;
 }
+
+/** A dynamic import of a module in the first part would cost a further file, which only exports it again. */
+const direct = {
+  name: "direct",
+  transform(code, path) {
+    if (!isOwn(path) || path === ENTRY) return null;
+    const imports = [];
+    const changed = code.replace(/import\(("\.[^"]*")\)/g, (call, name) =>
+      START_FILES.includes(resolve(dirname(path), JSON.parse(name)))
+        ? `Promise.resolve(direct${imports.push(name)})`
+        : call,
+    );
+    return (
+      changed + imports.map((name, at) => `import * as direct${at + 1} from ${name};`).join("")
+    );
+  },
+};
 
 /** A module finds scripts and files from where it lay before it was bundled. */
 const ownPlaces = {
@@ -35,6 +63,67 @@ const ownPlaces = {
     if (!isOwn(path)) return null;
     const place = JSON.stringify(relative(FOLDER, path).replaceAll(sep, "/"));
     return code.replaceAll("import.meta.url", `new URL(${place}, import.meta.url).href`);
+  },
+};
+
+/**
+ * Each operation's CPU code is loaded by its first call, so that a job's start does not grow with
+ * the number of operations.
+ */
+const lazyOperations = {
+  name: "lazy-operations",
+  transform(code, path) {
+    if (path !== resolve("dist/engine/cpu-table.js")) return null;
+    const lines = code.replace(
+      /^export \{(.*)\} from (".*\/(.*)\/.*");$/gm,
+      (line, names, from, folder) =>
+        START_OPERATIONS.includes(folder)
+          ? line
+          : names.replace(/(\w+),?/g, `export const $1 = lazy(() => import(${from}), "$1");`),
+    );
+    const lazy = (load, name) => {
+      let module;
+      return async (...args) => (module ??= await load())[name](...args);
+    };
+    return `const lazy = ${lazy};\n${lines}`;
+  },
+};
+
+/**
+ * Node's own modules, and the libraries that are seldom called, are loaded by their first use. An import
+ * would load each at once, with all that its getters load.
+ */
+const lazyModules = {
+  name: "lazy-modules",
+  resolveId: (name, importer) =>
+    (name.startsWith("node:") || SELDOM_CALLED.includes(name)) && !importer?.startsWith("\0")
+      ? `\0lazy-${name}.cjs`
+      : null,
+  load(id) {
+    const [, name] = /^\0lazy-(.*)\.cjs$/.exec(id) ?? [];
+    if (!name) return null;
+    // The bundler copies a module's own properties, so these are inherited.
+    return `let loaded;
+      const get = (_, key) => (key === "__esModule" ? false : (loaded ??= require("${name}"))[key]);
+      module.exports = Object.create(new Proxy({}, { get }));`;
+  },
+};
+
+/**
+ * V8 copies an object's hidden class for `{ ...a, b }`, and then makes a new one at every run, which
+ * defeats the caches of all code that reads the copy. After another spread it adds the properties one by one.
+ */
+const stableShapes = {
+  name: "stable-shapes",
+  renderChunk(code) {
+    const places = [];
+    new Visitor({
+      ObjectExpression({ properties: [first] }) {
+        if (first?.type === "SpreadElement") places.push(first.start);
+      },
+    }).visit(this.parse(code));
+    const ends = [0, ...places.sort((a, b) => a - b)];
+    return ends.map((start, at) => code.slice(start, ends[at + 1])).join("...null, ");
   },
 };
 
@@ -55,10 +144,12 @@ export async function bundleCommand() {
     resolve: { mainFields: ["module", "main"] },
     // A library's own dependencies may not be within the package's reach, so they come along.
     external: (name, importer) =>
-      isOwn(importer ?? "") &&
-      apart.some((library) => name === library || name.startsWith(`${library}/`)),
-    plugins: [ownPlaces, asciiOnly],
-    checks: { pluginTimings: false },
+      SELDOM_CALLED.includes(name)
+        ? importer.startsWith("\0")
+        : isOwn(importer ?? "") &&
+          apart.some((library) => name === library || name.startsWith(`${library}/`)),
+    plugins: [lazyOperations, lazyModules, direct, ownPlaces, stableShapes, asciiOnly],
+    checks: { pluginTimings: false, ineffectiveDynamicImport: false },
   });
   let start;
   const { output } = await bundle.write({

@@ -123,7 +123,10 @@ export async function compileKernels() {
     "src/io",
     "src/io/binary",
     "src/io/grid",
+    "src/io/cloud",
     "src/io/codecs",
+    "src/io/printing",
+    "src/io/printing/kernels",
     "src/io/pool",
     "src/io/formats/tiff",
   ];

@@ -24,6 +24,11 @@ const TEXTS = {
   "semicolon.csv": "# note\nx;y;z\n0,5;1,25;2\n3;4;5,5\n",
   "plain.xyz": "//X Y Z\n1.5 2 3\n4 5 6\n",
   "counted.pts": "2\n1 2 3 -7 10 20 30\n4 5 6 8 40 50 60\n",
+  "mesh.obj":
+    "o a\nv 0 0 0\nv 4 0 0\nv 1 1 0 1 0 0\nv 0 4 0\nvn 0 0 1\nf 1//1 2//1 3//1 4//1\nf -1 -2 \\\n-3\n",
+  "mesh-text.ply":
+    "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n" +
+    "element face 2\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n4 0 0\n1 1 0\n0 4 0\n4 0 1 2 3\n3 0 1 2\n",
   "ascii.pcd":
     "VERSION .7\nFIELDS x y z a\nSIZE 4 4 4 1\nTYPE F F F U\nCOUNT 1 1 1 2\nWIDTH 2\nHEIGHT 1\n" +
     "VIEWPOINT 0 0 0 1 0 0 0\nPOINTS 2\nDATA ascii\n1 2 3 4 5\n6 7 8 9 0\n",
@@ -42,6 +47,14 @@ function inNpy(text) {
   return Buffer.concat([lead, text, Buffer.alloc(64)]);
 }
 
+function inGlb(text) {
+  const json = Buffer.concat([text, Buffer.alloc(-text.length & 3, " ")]);
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const [GLTF, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x4e4942];
+  const header = words(GLTF, 2, 76 + json.length, json.length, JSON_CHUNK);
+  return Buffer.concat([header, json, words(48, BINARY_CHUNK), Buffer.alloc(48)]);
+}
+
 /** Texts that a file holds with their length, each with what wraps it once it is changed. */
 const INNER_TEXTS = [
   [
@@ -56,6 +69,14 @@ const INNER_TEXTS = [
     inTiff(TAG.description),
   ],
   ["inner-gdal.tif", '<Item name="S" role="scale">2</Item>', inTiff(TAG.gdalMetadata)],
+  [
+    "mesh-inner.glb",
+    '{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"children":[1]},{"mesh":0,"scale":[1,2,3]}],' +
+      '"meshes":[{"primitives":[{"attributes":{"POSITION":0},"indices":1,"mode":5}]}],"buffers":[{"byteLength":48}],' +
+      '"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3"},{"componentType":5125,"count":3,"type":"SCALAR"}],' +
+      '"bufferViews":[{"buffer":0,"byteLength":36,"byteStride":12}]}',
+    inGlb,
+  ],
   ["inner.npy", "{'descr': '<u2', 'fortran_order': False, 'shape': (2, 2), }", inNpy],
   [
     "records-inner.npy",

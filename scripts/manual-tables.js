@@ -81,16 +81,13 @@ function stepsPage() {
   });
   const intro =
     "Each step of a [pipeline](pipelines.md) also takes `of` and `as`. These options are shared by many steps:";
-  return [
-    "# Steps",
-    NOTICE,
-    intro,
-    table(
-      head,
-      [...shared].map((row) => JSON.parse(row)),
-    ),
-    ...sections,
-  ];
+  return pageOf("# Steps", intro, head, shared, sections);
+}
+
+/** A page starts with the rows that its sections share, each of which is given as JSON. */
+function pageOf(title, intro, head, shared, sections) {
+  const rows = [...shared].map((row) => JSON.parse(row));
+  return [title, NOTICE, intro, table(head, rows), ...sections];
 }
 
 function flagRows(preset) {
@@ -125,16 +122,7 @@ async function flagsPage() {
   });
   const intro =
     "[Command line](command-line.md) explains how the commands work. These flags are shared by several:";
-  return [
-    "# Flags",
-    NOTICE,
-    intro,
-    table(
-      head,
-      [...shared].map((row) => JSON.parse(row)),
-    ),
-    ...sections,
-  ];
+  return pageOf("# Flags", intro, head, shared, sections);
 }
 
 /** Each page's path, with its text. */

@@ -1,7 +1,7 @@
 // What the two ways to draw a cloud share: all but the points themselves.
 import { BoxGeometry, EdgesGeometry, LinearSRGBColorSpace, LineBasicMaterial } from "three";
 import { LineSegments, Mesh, MeshBasicMaterial, PerspectiveCamera } from "three";
-import { Scene, SphereGeometry } from "three";
+import { BufferAttribute, BufferGeometry, Scene, SphereGeometry } from "three";
 import type { Highlight, Shot } from "./protocol.js";
 
 export const FIELD_OF_VIEW = 35;
@@ -35,6 +35,7 @@ export class CloudScene extends Scene {
   private readonly camera = new PerspectiveCamera();
   private readonly ball: Mesh;
   private readonly frame: LineSegments;
+  private readonly ruler: LineSegments;
   private drawnSize = "";
 
   constructor(
@@ -51,12 +52,20 @@ export class CloudScene extends Scene {
     this.ball = new Mesh(new SphereGeometry(), glass);
     const wire = new LineBasicMaterial({ transparent: true, depthTest: false });
     this.frame = new LineSegments(new EdgesGeometry(new BoxGeometry()), wire);
-    this.add(this.ball, this.frame);
+    const ends = new BufferAttribute(new Float32Array(6), 3);
+    this.ruler = new LineSegments(new BufferGeometry().setAttribute("position", ends), wire);
+    this.ruler.frustumCulled = false;
+    this.add(this.ball, this.frame, this.ruler);
   }
 
-  /** Places the ball around a point, and the frame around a box. */
-  place({ around, box }: Highlight): void {
-    const { ball, frame } = this;
+  /** Places the ball around a point, the frame around a box, and the ruler between two points. */
+  place({ around, box, pair }: Highlight): void {
+    const { ball, frame, ruler } = this;
+    const ends = ruler.geometry.getAttribute("position") as BufferAttribute;
+    pair?.forEach((point, end) =>
+      ends.set(this.positions.subarray(3 * point, 3 * point + 3), 3 * end),
+    );
+    ends.needsUpdate = ruler.visible = pair !== undefined;
     [ball.visible, frame.visible] = [around !== undefined, box !== undefined];
     if (around) {
       ball.position.fromArray(this.positions, 3 * around.indices[0]);

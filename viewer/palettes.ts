@@ -4,9 +4,9 @@ import { toImageData } from "vicinal";
 function palette(
   length: number,
   first: number,
-  colors: "labels" | "scale",
+  colors: "labels" | "scale" | "diverging",
 ): Uint32Array<ArrayBuffer> {
-  const data = Uint32Array.from({ length }, (_, i) => first + i);
+  const data = Int32Array.from({ length }, (_, i) => first + i);
   return new Uint32Array(toImageData({ data, shape: [1, length] }, { colors }).data.buffer);
 }
 
@@ -14,13 +14,15 @@ function palette(
 export const LABEL_COLORS = palette(1021, 1, "labels");
 export const SCALE_COLORS = palette(256, 0, "scale");
 
+export const DIVERGING_COLORS = palette(256, -128, "diverging");
+
 export function labelColor(label: number): number {
   return LABEL_COLORS[(label - 1) % LABEL_COLORS.length];
 }
 
 /** `part` runs from 0 to 1. */
-export function scaleColor(part: number): number {
-  return SCALE_COLORS[Math.max(0, Math.min(255, Math.floor(256 * part)))];
+export function scaleColor(part: number, colors = SCALE_COLORS): number {
+  return colors[Math.max(0, Math.min(255, Math.floor(256 * part)))];
 }
 
 export function greyColor(level: number): number {

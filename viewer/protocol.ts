@@ -12,6 +12,29 @@ export interface Settings {
   view: string;
   /** What a cloud is coloured by, in the view of that name. */
   attribute?: string;
+  /** The scan or the mesh that a cloud is compared with, in the view of that name. */
+  comparison?: {
+    path: string;
+    isMesh: boolean;
+    /** Tells one file from the next of the same name. */
+    opened: number;
+    /** Empty, "near" or "global". */
+    alignment: string;
+    flags: Given;
+  };
+  /** The corrections of the labels that are on show, in the order in which they were made. */
+  edits?: Edit[];
+}
+
+/** A correction by hand. It applies to one time point, where the file has several. */
+export type Edit = { label: number; frame?: number } & (
+  { kind: "delete" } | { kind: "merge"; other: number } | { kind: "cut"; line: Line }
+);
+
+/** A line in a slice. Its ends are in pixels along the two axes, of which 0 is z. */
+export interface Line {
+  axes: number[];
+  ends: number[][];
 }
 
 export interface EngineChoice {
@@ -24,11 +47,19 @@ export interface ChosenFiles {
   /** What the command line would be given: a file, or a folder of slices. */
   path: string;
   files: File[];
+  /** Of a Zarr store: each file's path within it. */
+  paths?: string[];
   isSample?: boolean;
 }
 
-/** The options of the step `read`. Each has a flag of its name. */
-export type Reading = ReadStepOptions;
+/** The scan or the mesh that a cloud is compared with. Its path differs from the cloud's. */
+export interface SecondFile {
+  path: string;
+  file: File;
+}
+
+/** The options of the step `read`, each with a flag of its name, and the array to read in a Zarr store. */
+export type Reading = ReadStepOptions & { level?: string };
 
 /** What a failed call rejects with. */
 export interface Refusal extends Error {
@@ -36,7 +67,7 @@ export interface Refusal extends Error {
   isAboutReading?: boolean;
   /** The CPU may succeed where a GPU has failed so. */
   isAboutEngine?: boolean;
-  /** The columns among which the coordinates are to be chosen. */
+  /** The columns or the series among which the user is to choose. */
   choices?: readonly string[];
   /** The name of the control at fault. */
   control?: string;
@@ -62,6 +93,11 @@ export interface Levels {
   binWidth: number;
 }
 
+export interface StoredLevel {
+  path: string;
+  shape: number[];
+}
+
 export interface GridFacts extends FileFacts {
   kind: "grid";
   shape: readonly number[];
@@ -70,6 +106,9 @@ export interface GridFacts extends FileFacts {
   /** To the right, the front and the head of a patient. */
   anatomy?: Affine;
   channels?: number;
+  channelNames?: string[];
+  /** The arrays of a Zarr store. */
+  arrays?: StoredLevel[];
   frames?: number;
   series?: number;
   levels: Levels;
@@ -82,7 +121,12 @@ export interface CloudFacts extends FileFacts {
   kind: "cloud";
   size: number;
   unit?: string;
+  /** That of z, and the factor that brings z into the unit of x and y, as it is drawn. */
+  verticalUnit?: string;
+  stretch: number;
   header?: string[];
+  /** Those of the header's names that hold x, y and z. */
+  coordinates?: string[];
   /** Those with one value a point. */
   attributes: string[];
   /** The positions that are drawn are relative to this, so that float32 holds survey coordinates. */
@@ -101,10 +145,36 @@ export interface Run {
   milliseconds: number;
   /** The values at the ends of the colour scale, where the view has one. */
   scale?: number[];
+  isDiverging?: boolean;
+  /** In place of a scale: each class's name and colour. */
+  classes?: [string, number][];
+  /** What the view has measured, in words. */
+  summary?: string;
   notes: string[];
   /** A grid's values after the filters, and the threshold that was applied to them. */
   levels?: Levels;
   threshold?: number;
+  /** How many pixels have each thickness, in the view of that name. */
+  thickness?: { least: number; mean: number; histogram: Histogram };
+  /** The last correction was a cut that left its object whole. */
+  isCutInVain?: boolean;
+}
+
+/** What a job has made of one input, or of all its time points. */
+export interface Finished {
+  /** The number of objects, for each time point. */
+  counts: number[];
+  notes: string[];
+  /** The files that it has written, by their names. */
+  files: Map<string, Blob>;
+  tracks?: { count: number; moves: Move[] };
+}
+
+/** An object's way from the frame before to this one. Places are z, y and x. */
+export interface Move {
+  frame: number;
+  from: number[];
+  to: number[];
 }
 
 /** Pixel (row, column) shows the cell at `origin + row * down + column * across`. */
@@ -150,6 +220,18 @@ export interface Highlight {
   around?: { indices: Uint32Array; radius: number };
   /** The least and the greatest corner. */
   box?: number[][];
+  /** The two points whose distance is told. */
+  pair?: number[];
+}
+
+/** Surfaces or lines in the world's coordinates. */
+export interface Solid {
+  positions: Float32Array;
+  /** Of each vertex. */
+  labels: Uint32Array;
+  /** Three for each triangle, or two for each piece of a line. */
+  indices: Uint32Array;
+  areLines: boolean;
 }
 
 /** A camera, and the size of its picture in CSS pixels. */

@@ -10,16 +10,19 @@ import {
 import { nameOf, READING_CONTROLS } from "./job/controls.js";
 import type { Refusal } from "./protocol.js";
 
+const CHOOSE_COLUMNS = "choose which of the file's columns are x, y and z";
+const CHOOSE_SERIES = "there are several series: choose one";
+
 function refusalFor(error: Error): Refusal {
   if (!(error instanceof VicinalError)) return error;
   const { choices } = error;
   let isAboutReading = false;
   const message = error.wordedWith((option) => {
-    isAboutReading ||= option in READING_CONTROLS || option === "coordinates";
+    isAboutReading ||= option in READING_CONTROLS || ["coordinates", "series"].includes(option);
     return nameOf(option);
   });
   const told = error.code === "device-lost" ? "the device was lost" : message;
-  const asked = choices ? "choose which of the file's columns are x, y and z" : told;
+  const asked = choices ? (error.option === "series" ? CHOOSE_SERIES : CHOOSE_COLUMNS) : told;
   return Object.assign(new Error(asked), {
     isAboutReading,
     isAboutEngine: isEngineFailure(error),

@@ -89,10 +89,11 @@ export class Engines {
   private gpu?: Promise<GpuEngine | undefined>;
   private copyRate?: Promise<number>;
 
-  /** Both may change until an engine has opened. */
+  /** With a `leader`, the GPU is that one's device. */
   constructor(
-    public backend: Backend,
-    public threads: number,
+    readonly backend: Backend,
+    readonly threads: number,
+    private readonly leader?: Engines,
   ) {}
 
   /**
@@ -113,7 +114,10 @@ export class Engines {
 
   private openGpu(): Promise<GpuEngine | undefined> {
     const open = this.backend === "gpu" ? openGpu : openHardwareGpu;
-    return (this.gpu ??= open({ shared: this.threads > 1, threads: this.threads }));
+    const options = { shared: this.threads > 1, threads: this.threads };
+    return (this.gpu ??=
+      this.leader?.openGpu().then((gpu) => gpu && openGpu({ ...options, device: gpu.device })) ??
+      open(options));
   }
 
   /** Refuses if a GPU was asked for by name, and there is none. */
@@ -126,7 +130,7 @@ export class Engines {
     const gpu = await (this.callsForGpu(work, items, jobs) ? this.openGpu() : this.gpu);
     if (!gpu) return this.onCpu();
     // It is timed only now, since a file that is being read keeps all cores busy.
-    const copyRate = await (this.copyRate ??= copyRateOf(gpu).catch(() => 0));
+    const copyRate = await ((this.leader ?? this).copyRate ??= copyRateOf(gpu).catch(() => 0));
     const wins = secondsSaved(work, items, this.threads, copyRate) > 0;
     return wins && canHold(gpu, work, items) ? gpu : this.onCpu();
   }

@@ -23,8 +23,8 @@ export interface JobContext extends Protection {
   /** A journal keeps its record, which must then tell whether its files have changed. */
   readonly isRecorded: boolean;
   readonly signal?: AbortSignal;
-  /** Is called before the file's data takes any memory. */
-  onSize(size: InputSize): void;
+  /** Is asked before a file's data takes any memory. A job that is not accepted ends there, without a record. */
+  accepts(size: InputSize): boolean;
   onProgress?(fraction: number): void;
   onHint?(hint: Hint): void;
   /** Does the job in another way than in memory, or gives undefined. */
@@ -59,7 +59,7 @@ export class Executor {
       onHeader({ shape }) {
         signal?.throwIfAborted();
         const items = kind === "grid" ? cellsIn(shape) : shape[0];
-        context.onSize({ kind, items });
+        if (!context.accepts({ kind, items })) throw new RangeError("the job is to run elsewhere");
         // The GPU opens while the rest of the file is read.
         engines.prepare(workOf(steps), items, context.jobsLeft);
       },
@@ -70,14 +70,12 @@ export class Executor {
         files.readGrid(path, { ...options, ...reading("grid"), shared: engines.threads > 1 }),
       readCloud: (path, options) => files.readCloud(path, { ...options, ...reading("cloud") }),
       write(path, output) {
-        const [{ threads }, onProgress] = [engines, share(context, 0.7, 1)];
-        if (output.kind === "grid")
-          return files.write(path, {
-            ...output,
-            options: { ...output.options, threads, onProgress },
-          });
-        if (output.kind !== "cloud") return files.write(path, output);
-        return files.write(path, { ...output, options: { ...output.options, threads } });
+        const onProgress = share(context, 0.7, 1);
+        const own =
+          output.kind === "grid"
+            ? { ...output, options: { ...output.options, onProgress } }
+            : output;
+        return files.write(path, own, engines.threads);
       },
     };
   }
@@ -124,7 +122,18 @@ export class Executor {
   }
 
   /** Bad input gives a record with a failure. Wrong usage, a missing GPU and a bug end the whole batch. */
-  async perform(plan: JobPlan, context: JobContext): Promise<FinishedJob> {
+  async perform(plan: JobPlan, context: JobContext): Promise<FinishedJob | undefined> {
+    let isAccepted = true;
+    const accepts: JobContext["accepts"] = (size) => (isAccepted &&= context.accepts(size));
+    try {
+      const finished = await this.record(plan, { ...context, accepts });
+      return isAccepted ? finished : undefined;
+    } catch (error) {
+      if (isAccepted) throw error;
+    }
+  }
+
+  private async record(plan: JobPlan, context: JobContext): Promise<FinishedJob> {
     const { input, frame } = plan;
     const stampFor = (path: string): string => (context.isRecorded ? stampOf(path) : "");
     const start = performance.now();

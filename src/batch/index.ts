@@ -1,6 +1,6 @@
 // vicinal/pipeline in Node, where a pipeline also runs on many files at once.
 import { availableParallelism } from "node:os";
-import { memoryBudget } from "../chunked/memory.js";
+import { memoryBudget } from "../node/memory.js";
 import { checkDeclared, choice, flag, whole } from "../core/declarations.js";
 import { invalid, show, type VicinalError } from "../core/errors.js";
 import { type CallOptions, checkOptions } from "../core/options.js";
@@ -31,6 +31,8 @@ export interface RunBatchOptions extends Pick<CallOptions, "signal" | "onProgres
   memory?: number | string;
   /** Skips the inputs that the same batch had finished when it was interrupted. */
   resume?: boolean;
+  /** `redis://` or `rediss://`: hands the jobs to the workers of that server. */
+  queue?: string;
   /** Gets each job's result, in the order of the inputs. */
   onResult?: (result: JobResult) => unknown;
 }
@@ -43,7 +45,7 @@ export async function runBatch(
   paths: readonly (string | URL)[],
   options: RunBatchOptions = {},
 ): Promise<{ jobs: number; failed: JobResult[] }> {
-  checkOptions("runBatch", options, [...Object.keys(DECLARED), "memory", "onResult"]);
+  checkOptions("runBatch", options, [...Object.keys(DECLARED), "memory", "queue", "onResult"]);
   checkDeclared(options, DECLARED);
   if (!Array.isArray(paths) || paths.length === 0)
     throw invalid(`runBatch takes a list of one or more paths, but got ${show(paths)}`);
@@ -51,6 +53,7 @@ export async function runBatch(
     backend = "auto",
     threads = availableParallelism(),
     resume,
+    queue,
     signal,
     onProgress,
     onResult,
@@ -62,6 +65,15 @@ export async function runBatch(
     memory: memoryBudget(options.memory),
     steps: checkPipeline(pipeline),
     signal,
+    runElsewhere:
+      queue === undefined
+        ? undefined
+        : async (remote) =>
+            (await import("../chunked/batch/calls.js")).runOnQueue(remote, {
+              queue,
+              signal,
+              onProgress,
+            }),
     async onFinished({ input, frame, report, failure, hints, outputs }, index) {
       const result: JobResult = {
         ...{ input, frame, facts: report?.facts ?? {}, outputs: [...outputs] },
@@ -71,7 +83,7 @@ export async function runBatch(
       outcome.jobs++;
       if (failure) outcome.failed.push(result);
       await onResult?.(result);
-      onProgress?.(index / paths.length);
+      if (queue === undefined) onProgress?.(index / paths.length);
     },
   }).run();
   onProgress?.(1);

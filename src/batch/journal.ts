@@ -2,11 +2,12 @@
 // tables thus take no memory, and an interrupted batch can resume. It is a folder beside the first output:
 //
 //   jobs.jsonl   a line that identifies the batch, and then one for each job
+//   queue/       the state of a batch that runs on a queue
 //   N.rows       table N: the first job's header, and the rows of all jobs
 import * as fs from "node:fs";
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
-import { claimFolder } from "../chunked/claim.js";
+import { claimFolder } from "../node/claim.js";
 import { textOf, utf8 } from "../io/binary/bytes.js";
 import { writeDraft } from "../node/drafts.js";
 import { flushFile } from "../node/durable.js";
@@ -148,6 +149,15 @@ export class Journal {
         else fs.rmSync(file);
       }
     });
+  }
+
+  /** Gives the folder for the state of a run on a queue, which is kept only if this batch began it. */
+  beginRemote(resumes = false): string {
+    const folder = join(this.folder, "queue");
+    const [head] = linesOf(this.file);
+    if (!resumes || head !== digestOf(this.identity)) removeTree(folder);
+    this.begin();
+    return folder;
   }
 
   add({ record, rows }: FinishedJob): void {

@@ -1,17 +1,24 @@
 // The script of one worker process of a batch.
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { shareLoops } from "../cpu/loops.js";
 import { useBlockingReads } from "../node/file-source.js";
 import { checkPipeline } from "../pipeline/check.js";
 import { defaultFiles } from "../pipeline/files.node.js";
 import type { JobPlan } from "../pipeline/job.js";
+import type { CheckedStep } from "../pipeline/step.js";
 import { Engines } from "./engines.js";
 import { Executor } from "./executor.js";
 import type { FromLane, LaneSettings, Question, Reply, ToLane } from "./lanes.js";
 import { bytesFor } from "./layout.js";
 import { errorOf, type Failure, failureOf } from "./record.js";
 
-let [settings, executor]: [LaneSettings?, Executor?] = [];
-let takeAnswer: (answer: Failure | null) => void;
+let [settings, steps]: [LaneSettings?, CheckedStep[]?] = [];
+/** One for each job that runs at once. The first opens the GPU for all. */
+const executors: Executor[] = [];
+let usesGpu = false;
+/** For each open question, in order. */
+const takeAnswers: ((answer: Failure | null) => void)[] = [];
 
 function send(message: FromLane): void {
   process.send!(message, undefined, undefined, () => {});
@@ -20,21 +27,23 @@ function send(message: FromLane): void {
 function ask(question: Question): Promise<void> {
   send({ question });
   return new Promise((resolve, reject) => {
-    takeAnswer = (answer) => (answer ? reject(errorOf(answer)) : resolve());
+    takeAnswers.push((answer) => (answer ? reject(errorOf(answer)) : resolve()));
   });
 }
 
-async function perform(plan: JobPlan): Promise<Reply> {
-  const { jobsPerLane, memory, lanes } = settings!;
-  let isTooLarge = false;
-  const reply = await executor!
+async function perform(plan: JobPlan, place = 0): Promise<Reply> {
+  const { jobsPerLane, memory, lanes, backend, threads, gpuWidth } = settings!;
+  const share = memory / lanes / (usesGpu ? gpuWidth : 1);
+  executors[place] ??= new Executor(
+    steps!,
+    defaultFiles,
+    new Engines(backend, threads, executors[0]?.engines),
+  );
+  return executors[place]
     .perform(plan, {
       jobsLeft: jobsPerLane,
       isRecorded: true,
-      onSize(size) {
-        isTooLarge = bytesFor(size) > memory / lanes;
-        if (isTooLarge) throw new RangeError("the job is too large for a lane");
-      },
+      accepts: (size) => bytesFor(size) <= share,
       // The input itself is protected already, which saves most jobs the question.
       protect: (paths) =>
         paths.every((path) => path === resolve(plan.input)) ? undefined : ask({ protect: paths }),
@@ -44,25 +53,31 @@ async function perform(plan: JobPlan): Promise<Reply> {
       (finished) => ({ finished }),
       (error: unknown) => ({ fatal: failureOf(error) }),
     );
-  return isTooLarge ? {} : reply;
 }
 
 async function performAll(plans: readonly JobPlan[]): Promise<void> {
-  const replies = [];
-  for (const plan of plans) replies.push(await perform(plan));
+  const replies: Reply[] = [];
+  while (replies.length < plans.length) {
+    const group = plans.slice(replies.length).slice(0, usesGpu ? settings!.gpuWidth : 1);
+    replies.push(...(await Promise.all(group.map(perform))));
+    usesGpu = replies.at(-1)!.finished?.record.backend === "gpu";
+  }
   send({ replies });
   // The reply is written, and a wish to stop is heard, only on a turn of the event loop.
   await new Promise(setImmediate);
 }
 
 useBlockingReads();
+// Most of a job's functions run too seldom to repay optimising them in each process. The loops of codecs still are.
+setFlagsFromString("--interrupt-budget=4000000");
 let last = Promise.resolve();
 process.on("message", (message: ToLane) => {
   if ("settings" in message) {
-    const { pipeline, backend, threads } = (settings = message.settings);
-    executor = new Executor(checkPipeline(pipeline), defaultFiles, new Engines(backend, threads));
+    settings = message.settings;
+    shareLoops(settings.threads, 0);
+    steps = checkPipeline(settings.pipeline);
   } else if ("plans" in message) last = last.then(() => performAll(message.plans));
-  else if ("answer" in message) takeAnswer(message.answer);
+  else if ("answer" in message) takeAnswers.shift()!(message.answer);
   else process.exit();
 });
 process.on("disconnect", () => process.exit());

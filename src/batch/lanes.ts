@@ -36,6 +36,8 @@ interface Lane {
   /** It works through them in order. */
   readonly tasks: Task[];
   readonly ended: Promise<unknown>;
+  /** The jobs that it is given at once, which are more after it has used a GPU. */
+  depth: number;
 }
 
 /** A message to a process that has ended is lost, and its end is reported apart. */
@@ -72,6 +74,7 @@ export class Lanes {
     const lane: Lane = {
       child,
       tasks: [],
+      depth: this.settings.depth,
       ended: ended.then((cause) => this.abandon(lane, cause)),
     };
     child.on("message", (message: FromLane) => this.receive(lane, message));
@@ -93,6 +96,7 @@ export class Lanes {
     if ("question" in message) return void this.answer(lane, message.question);
     for (const { finished, fatal } of message.replies) {
       const task = lane.tasks.shift();
+      if (finished?.record.backend === "gpu") lane.depth = this.settings.gpuWidth;
       if (fatal) task?.reject(errorOf(fatal));
       else task?.resolve(finished);
     }
@@ -112,9 +116,10 @@ export class Lanes {
 
   /** Gives groups of waiting jobs to the lanes that have the fewest. A lane with small jobs gets a group ahead. */
   private hand(): void {
-    const { depth } = this.settings;
+    const loadOf = ({ tasks, depth }: Lane): number => tasks.length / depth;
     while (this.waiting.length > 0) {
-      const lane = this.lanes.reduce((a, b) => (b.tasks.length < a.tasks.length ? b : a));
+      const lane = this.lanes.reduce((a, b) => (loadOf(b) < loadOf(a) ? b : a));
+      const { depth } = lane;
       if (lane.tasks.length >= 2 * depth - 1 || lane.tasks.length > depth) return;
       const tasks = this.waiting.splice(0, depth);
       lane.tasks.push(...tasks);

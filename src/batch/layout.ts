@@ -15,6 +15,8 @@ export interface Layout extends Resources {
   readonly lanes: number;
   /** The jobs that a lane is given at once. */
   readonly depth: number;
+  /** The jobs that a lane runs at once on a GPU, where they share submissions and waits. */
+  readonly gpuWidth: number;
 }
 
 // Measured figures, rounded.
@@ -24,7 +26,9 @@ const LANE_BYTES = 1.5e8;
 /** For each pixel or point: reading and writing on one thread, and the memory of a job at its peak. */
 const ITEM = { grid: { nanoseconds: 4, bytes: 40 }, cloud: { nanoseconds: 500, bytes: 300 } };
 /** Each opens a device of its own. They take turns on the GPU, and more of them gain nothing. */
-export const GPU_LANES = 4;
+export const GPU_LANES = 6;
+/** The jobs that share a GPU's submissions have at most this many pixels or points together. */
+const [GPU_GROUP_ITEMS, WIDEST_GPU_GROUP] = [2 ** 24, 12];
 
 export function bytesFor({ kind, items }: InputSize): number {
   return items * ITEM[kind].bytes;
@@ -48,9 +52,22 @@ export function layoutFor(
   return {
     lanes,
     depth: Math.max(1, Math.min(8, Math.floor(0.03 / seconds))),
+    gpuWidth: Math.max(
+      Math.floor(
+        Math.min(
+          GPU_GROUP_ITEMS / size.items,
+          memory / lanes / bytesFor(size) / 2,
+          WIDEST_GPU_GROUP,
+        ),
+      ),
+      1,
+    ),
     backend,
     // Many small jobs gain nothing from threads of their own.
-    threads: seconds < LANE_SECONDS / 2 ? 1 : Math.floor(threads / lanes),
+    threads:
+      seconds < LANE_SECONDS / 2 || (backend === "gpu" && size.items < GPU_GROUP_ITEMS)
+        ? 1
+        : Math.floor(threads / lanes),
     memory,
   };
 }

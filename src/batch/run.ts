@@ -4,18 +4,29 @@ import type { TableColumns } from "../io/types.js";
 import { isVicinalError } from "../core/errors.js";
 import { packageVersion } from "../node/version.js";
 import { Batch } from "../pipeline/batch.js";
-import { PipelineError } from "../pipeline/errors.js";
+import { misuse, PipelineError } from "../pipeline/errors.js";
 import type { Files } from "../pipeline/files.js";
 import type { JobPlan } from "../pipeline/job.js";
 import { workOf } from "../pipeline/run.js";
+import { foldsFrames } from "../pipeline/series.js";
 import { type Rows, rowsOf } from "../pipeline/shared-table.js";
 import type { CheckedStep } from "../pipeline/step.js";
 import { Engines } from "./engines.js";
 import { Executor, type InputSize, type JobContext, type OtherWork } from "./executor.js";
 import type { Journal } from "./journal.js";
 import type { Lanes } from "./lanes.js";
-import { layoutFor, type Resources } from "./layout.js";
+import { GPU_LANES, layoutFor, type Resources } from "./layout.js";
 import type { FinishedJob, Hint, JobRecord } from "./record.js";
+
+/** A batch for other machines to run. */
+export interface RemoteBatch {
+  readonly batch: Batch;
+  readonly pipeline: unknown;
+  /** Where it keeps its state. If that exists, it is of the same batch. */
+  readonly folder: string;
+  /** Takes the jobs in order. */
+  report(job: FinishedJob, index: number): Promise<void>;
+}
 
 export interface BatchSettings extends Resources {
   /** As data, since other processes check it for themselves. */
@@ -24,13 +35,19 @@ export interface BatchSettings extends Resources {
   readonly inputs: readonly string[];
   readonly files: Files;
   readonly resume?: boolean;
+  /** A further file that no output may replace. */
+  readonly protected?: string;
   /** The pattern of a further table, and a job's row in it. */
   readonly summary?: { readonly path: string; rowOf(record: JobRecord): TableColumns };
   readonly work?: OtherWork;
   readonly divert?: JobContext["divert"];
   /** Some job may be diverted, so all must run on the calling thread. */
   staysHere?(): boolean;
+  /** Runs the jobs in place of this machine. */
+  runElsewhere?(remote: RemoteBatch): Promise<void>;
   readonly signal?: AbortSignal;
+  /** Is called before a file is read that this thread is to work on. */
+  onSize?(size: InputSize): void;
   onProgress?(index: number, fraction: number): void;
   onHint?(input: string, hint: Hint): void;
   onNotice?(text: string): void;
@@ -56,7 +73,6 @@ export class BatchRun {
   private lanes?: Promise<Lanes>;
   /** How many jobs may be begun and not yet reported. */
   private window = 1;
-  private onWidened?: () => void;
   private isLaidOut = false;
   /** The next job to begin. */
   private next: Place = { index: 0, frame: 0, frames: 1 };
@@ -65,6 +81,7 @@ export class BatchRun {
     const { steps, inputs, files, summary, backend, threads, work } = settings;
     this.signal = settings.signal;
     this.batch = new Batch(steps, inputs, files, summary?.path);
+    if (settings.protected) this.batch.protect([settings.protected]);
     this.engines = new Engines(backend, threads);
     this.executor = new Executor(steps, files, this.engines, work);
   }
@@ -83,36 +100,40 @@ export class BatchRun {
     if (this.isLaidOut || jobs < 2) return;
     this.isLaidOut = true;
     const layout = layoutFor(workOf(settings.steps), size, jobs, settings);
+    if (settings.steps.some(foldsFrames)) return;
     if (!layout || settings.work || settings.staysHere?.()) return;
     const [{ pipeline }, jobsPerLane] = [settings, jobs / layout.lanes];
     this.lanes = import("./lanes.js").then(
       ({ Lanes }) => new Lanes({ ...layout, pipeline, jobsPerLane }, this.batch),
     );
-    // The job that has begun here goes on with a lane's share, and opens no GPU for itself alone.
-    this.engines.threads = layout.threads;
-    if (layout.backend === "auto") this.engines.backend = "cpu";
-    this.window = TURNS_AHEAD * layout.lanes * layout.depth;
-    this.onWidened?.();
+    this.window =
+      TURNS_AHEAD *
+      (layout.lanes * layout.depth + (layout.backend === "cpu" ? 0 : GPU_LANES * layout.gpuWidth));
   }
 
-  private async performHere(plan: JobPlan, { index, frame, frames }: Place): Promise<FinishedJob> {
-    const { settings, batch, signal } = this;
-    const jobsLeft = this.lanes ? 1 : frames * (settings.inputs.length - index) - frame;
+  /** Gives undefined if the job's header has shown that the batch is to run in lanes. */
+  private async performHere(
+    plan: JobPlan,
+    { index, frame, frames }: Place,
+  ): Promise<FinishedJob | undefined> {
+    const { settings, batch, signal, lanes } = this;
+    const jobsLeft = lanes ? 1 : frames * (settings.inputs.length - index) - frame;
     // How many jobs there are is known only after an input's first frame.
     const isCounted = !batch.isEachFrame || frame > 0 || index > 0;
     const finished = await this.executor.perform(plan, {
       ...{ jobsLeft, signal, divert: settings.divert, isRecorded: !!this.journal },
       protect: (paths) => batch.protect(paths),
       planFrames: (input, count) => batch.planFrames(input, count),
-      onSize: (size) => isCounted && this.layOut(size, jobsLeft),
+      accepts: (size) => {
+        if (isCounted) this.layOut(size, jobsLeft);
+        if (this.lanes === lanes) settings.onSize?.(size);
+        return this.lanes === lanes;
+      },
       onProgress: (fraction) => settings.onProgress?.(index, fraction),
       onHint: (hint) => settings.onHint?.(plan.input, hint),
     });
-    if (this.lanes) {
-      // From now on this thread gets only the jobs that are too large for a lane.
-      await this.engines.dispose();
-      Object.assign(this.engines, { backend: settings.backend, threads: settings.threads });
-    }
+    // With lanes, this thread gets only the jobs that are too large for one.
+    if (this.lanes) await this.engines.dispose();
     return finished;
   }
 
@@ -137,15 +158,15 @@ export class BatchRun {
     try {
       while (this.next.index < batch.inputs.length) {
         signal?.throwIfAborted();
-        const [place, lanes] = [this.next, await this.lanes];
+        const place = this.next;
         const plan = batch.plan(place.index, place.frame || undefined);
-        const widened = new Promise<void>((resolve) => (this.onWidened = resolve));
-        const attempt = lanes ? lanes.perform(plan) : this.performHere(plan, place);
+        const own = this.lanes ? undefined : await this.performHere(plan, place);
+        const attempt = own ? Promise.resolve(own) : (await this.lanes!).perform(plan);
         const reported = (reports.at(-1) ?? Promise.resolve()).then(async () => {
           const early = await attempt;
           signal?.throwIfAborted();
-          const finished = early ?? (await this.performHere(plan, place));
-          await this.report(finished, place.index, !lanes || !early);
+          const finished = early ?? (await this.performHere(plan, place))!;
+          await this.report(finished, place.index, !!own || !early);
           return finished.record.frames;
         });
         // An error is thrown when its turn comes.
@@ -153,7 +174,6 @@ export class BatchRun {
         reports.push(reported);
         if (plan.frame !== 0) this.advance();
         else this.advance((await attempt)?.record.frames ?? (await reported) ?? 1);
-        if (!lanes) await Promise.race([reported, widened]);
         if (reports.length >= this.window) await reports.shift();
       }
       await reports.at(-1);
@@ -167,11 +187,12 @@ export class BatchRun {
     const { batch, settings } = this;
     const { pipeline, inputs, summary, resume, onNotice } = settings;
     const patterns = [...batch.writes.map(({ options }) => options.path as string), summary?.path];
-    if (inputs.length === 1 && !batch.isEachFrame) return;
+    if (inputs.length === 1 && !batch.isEachFrame && !settings.runElsewhere) return;
     if (patterns[0] === undefined) return;
     const identity = JSON.stringify([packageVersion(), pipeline, resolve(), inputs, summary?.path]);
     const { Journal } = await import("./journal.js");
     this.journal = new Journal(resolve(batch.pathFor(patterns[0], inputs[0], 0)), identity);
+    if (settings.runElsewhere) return;
     const finished: [JobRecord, number][] = [];
     const skip = (record: JobRecord): void => {
       if (record.frame === 0) batch.planFrames(record.input, record.frames ?? 1);
@@ -179,8 +200,11 @@ export class BatchRun {
       finished.push([record, this.next.index]);
       this.advance(record.frames);
     };
-    this.journal.begin(resume ? skip : undefined);
+    // The journal holds no state of a fold, so none of its frames can be skipped.
+    const folds = settings.steps.some(foldsFrames);
+    this.journal.begin(resume && !folds ? skip : undefined);
     if (!resume) return;
+    if (folds) return onNotice?.("starting from the first frame, since each needs the one before");
     onNotice?.(
       finished.length > 0
         ? `resuming: ${this.next.index} of ${inputs.length} inputs are finished`
@@ -192,6 +216,29 @@ export class BatchRun {
     }
   }
 
+  private async runElsewhere(): Promise<void> {
+    const { batch, journal, settings } = this;
+    const fold = settings.steps.find(foldsFrames);
+    if (fold) {
+      throw misuse(
+        (name) =>
+          `each frame needs the one before, so workers cannot share them: leave out ${name("queue")}`,
+        fold,
+      );
+    }
+    if (!journal) {
+      throw misuse(
+        (name) =>
+          `workers need a folder that they share: name an output, or give ${name("summary")}`,
+      );
+    }
+    this.next = { ...this.next, index: batch.inputs.length };
+    await settings.runElsewhere!({
+      ...{ batch, pipeline: settings.pipeline, folder: journal.beginRemote(settings.resume) },
+      report: (job, index) => this.report(job, index, false),
+    });
+  }
+
   /** The shared tables appear last, and only if no error has ended the batch. */
   async run(): Promise<void> {
     let canResume = false;
@@ -200,7 +247,8 @@ export class BatchRun {
         await this.openJournal();
         const stop = (): void => void this.lanes?.then((lanes) => lanes.stop());
         this.signal?.addEventListener("abort", stop);
-        await this.runJobs().finally(() => this.signal?.removeEventListener("abort", stop));
+        const running = this.settings.runElsewhere ? this.runElsewhere() : this.runJobs();
+        await running.finally(() => this.signal?.removeEventListener("abort", stop));
         await this.journal?.writeTables();
       });
     } catch (error) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { invalid, show } from "../core/errors.js";
 import { openCpu } from "../engine/cpu.js";
 import type { Engine } from "../engine/operations.js";
-import { ANYWHERE, confineTo } from "../node/confinement.js";
+import { PROCESS_GATE } from "../node/confinement.js";
 import { refuseOn } from "../node/file-source.js";
 import { checkRoom } from "./budget.js";
 import type { Backend } from "./options.js";
@@ -15,7 +15,7 @@ import { parseState, STATE_FILE, VERSION } from "./state.js";
 
 export interface TaskExecutorSettings {
   readonly backend: Backend;
-  /** No file outside this folder is read or written. */
+  /** A worker process reads and writes no file outside this folder. */
   readonly root?: string;
 }
 
@@ -38,13 +38,11 @@ export class TaskExecutor {
 
   private async open({ folder, run }: Task): Promise<OpenRun> {
     if (this.current?.scratch.home === join(folder, run)) return this.current;
-    const { root } = this.settings;
-    const gate = root === undefined ? ANYWHERE : confineTo(root);
-    const path = gate(join(gate(folder), STATE_FILE));
+    const path = PROCESS_GATE(join(PROCESS_GATE(folder), STATE_FILE));
     const state = parseState(await readFile(path, "utf8").catch(refuseOn("read", path)), folder);
     if (state.run !== run || state.version !== VERSION)
       throw invalid(`${folder} now holds another run: submit it again`);
-    const scratch = new Scratch(folder, run, gate);
+    const scratch = new Scratch(folder, run);
     return (this.current = { scratch, schedule: await scheduleOf(state, scratch) });
   }
 
@@ -59,6 +57,7 @@ export class TaskExecutor {
     try {
       await stage.run(task.index, {
         engine: this.engine,
+        room,
         reserve: async (what, bytes, remedy) => checkRoom(what, bytes, room, remedy),
       });
     } catch (error) {

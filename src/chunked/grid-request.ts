@@ -7,9 +7,10 @@ import { checkSpacing, type GridLayout, showShape, toTriple, type Triple } from 
 import { checkKeys, listOf } from "../core/options.js";
 import { checkGridOptions } from "../io/grid/grid-file.js";
 import { toPath } from "../node/file-source.js";
-import { type Selection, ZarrArray } from "../node/zarr/array.js";
-import type { Placement } from "../node/zarr/ome.js";
+import { type Selection, ZarrArray } from "../io/zarr/array.js";
+import type { Placement } from "../io/zarr/ome.js";
 import { openZarr } from "../node/zarr/read.js";
+import { folderStore } from "../node/zarr/store.js";
 import { type Compression, namesOme, ZarrWriter } from "../node/zarr/write.js";
 import { pick, type Settings } from "./options.js";
 import type { Scratch } from "./scratch.js";
@@ -135,7 +136,8 @@ export function openZarrInput(
   { input, selection, raw }: ZarrInput,
   scratch: Scratch,
 ): Promise<ZarrArray> {
-  return ZarrArray.open(scratch.resolve(input), selection, scratch.gate, raw);
+  const folder = scratch.resolve(input);
+  return ZarrArray.open(folder, selection, folderStore(folder, scratch.gate), raw);
 }
 
 /** Reading a chunk holds three copies: the compressed one, the decoder's, and the result. */

@@ -5,7 +5,7 @@ import { checkKeys, checkOptions, checkWhole } from "../core/options.js";
 import { unsupported } from "../io/faults.js";
 import { formatOf } from "../io/formats.js";
 import { toPath } from "../node/file-source.js";
-import { memoryBudget } from "./memory.js";
+import { memoryBudget } from "../node/memory.js";
 import { type Address, parseAddress } from "./queue/address.js";
 
 export type Backend = "cpu" | "gpu";

@@ -22,7 +22,7 @@ import { isZarrName } from "../pipeline/paths.js";
 import { type Outcome, StepRunner } from "../pipeline/run.js";
 import type { CheckedStep, StepReport } from "../pipeline/step.js";
 import { table } from "../pipeline/values.js";
-import { claimFolder } from "./claim.js";
+import { claimFolder } from "../node/claim.js";
 import { cluster } from "./cluster/calls.js";
 import { combine } from "./filter/calls.js";
 import { ZARR_CHOICE } from "./grid-request.js";
@@ -81,7 +81,8 @@ export function storeFiles(files: Files): Files {
       if (!facts) throw invalid(`${path} is no Zarr store`);
       return { ...facts, path, choice: pick(options, ZARR_CHOICE) } as unknown as GridFile;
     },
-    write: async (path, output) => (output.kind === "grid" ? undefined : files.write(path, output)),
+    write: async (path, output) =>
+      output.kind === "grid" && !output.grid.data ? undefined : files.write(path, output),
   };
 }
 
@@ -134,6 +135,7 @@ function workspaceIn(
   settings: GridRunOptions,
 ): Workspace {
   const painted = new Set<CheckedStep>();
+  let labelled = 0;
   const written = (step: CheckedStep): ReturnType<Places["pendingLabels"]> => {
     const options = (step.name === "write" ? step : usesOf(step).writes[0])?.options;
     return (
@@ -148,6 +150,9 @@ function workspaceIn(
       // An inverted local threshold takes three calls, of which the last gives the step's grid.
       if (step.name === "threshold" && step.options.invert && call !== combine)
         return { output: folder.pathOf(`${step.number}-${call!.name}.zarr`) };
+      // A step that makes a table may label a mask on its way.
+      if (step.kind === "table")
+        return { output: folder.pathOf(`${step.number}-${labelled++}.zarr`) };
       const isOnlyCounted = step.name === "label" && step.users.length === 0;
       return (
         written(step) ?? (isOnlyCounted ? {} : { output: folder.pathOf(`${step.number}.zarr`) })
@@ -268,9 +273,9 @@ async function clusterTiles(
         step,
       );
   }
-  const options = rest.find(({ name }) => name === "cluster")?.options as
-    OptionsOf<typeof CLUSTER_OPTIONS> | undefined;
-  if (!options) throw invalid(`${folder} is a folder of tiles, which only cluster takes`);
+  const options = rest.find(({ name }) => name === "cluster")?.options as OptionsOf<
+    typeof CLUSTER_OPTIONS
+  >;
   const tables = rest.filter(({ name, kind }) => name === "write" && kind === "table");
   const output = rest.find(({ options }) => options.tileFormat)?.options as
     { path: string; tileFormat: "las" } | undefined;
@@ -307,11 +312,15 @@ export async function runInChunks(
   if (steps.some(({ options }) => options.shapes)) {
     environment.hint(
       (name) =>
-        `in chunks, ${name("shapes")} leaves out what needs the whole grid in memory: inscribed_radius, feret, solidity and an intensity's deviation`,
+        `in chunks, ${name("shapes")} leaves out what needs the whole grid in memory: inscribed_radius, feret, solidity, the open surface, and an intensity's deviation and median`,
     );
   }
+  const onTiles =
+    steps[0].kind !== "cloud" || steps.some(({ name }) => name === "cluster")
+      ? clusterTiles
+      : (await import("./tiles/steps.js")).runOnTiles;
   const { facts, ...rest } = await (steps[0].kind === "cloud"
-    ? clusterTiles(steps, environment, settings)
+    ? onTiles(steps, environment, settings)
     : runOnStores(steps, environment, settings, (outcome) => outcome));
   return { ...rest, facts: { ...facts, chunked: true } };
 }

@@ -5,6 +5,10 @@ import type { Engine } from "../engine/operations.js";
 /** What a task runs on. */
 export interface TaskContext {
   engine(): Promise<Engine>;
+  /** The memory that the task may use. */
+  readonly room: number;
+  /** For the long stages that run in the submitter. */
+  readonly signal?: AbortSignal;
   /**
    * Declares the most memory that the task will use, and rejects if the budget does not allow it.
    */

@@ -30,7 +30,11 @@ const SCHEDULES: Record<Call, Load> = {
   crop: filter,
   otsu: threshold,
   "find-threshold": threshold,
+  batch: async () => (await import("./batch/schedule.js")).batchSchedule,
   cluster: async () => (await import("./cluster/schedule.js")).clusterSchedule,
+  ground: async () => (await import("./tiles/schedules.js")).groundSchedule,
+  rasterize: async () => (await import("./tiles/schedules.js")).rasterizeSchedule,
+  merge: async () => (await import("./tiles/merge.js")).mergeSchedule,
 };
 
 /** The submitter and every worker derive the same stages from the state. */

@@ -13,7 +13,7 @@ import { dirname, join, resolve } from "node:path";
 import { allocate, asBytes, bytesOf, type DType, dtypeOf, type TypedArray } from "../core/dtype.js";
 import { textOf, utf8 } from "../io/binary/bytes.js";
 import type { Parts } from "../io/types.js";
-import type { Gate } from "../node/confinement.js";
+import { PROCESS_GATE } from "../node/confinement.js";
 import { flushDescriptor, flushFile, flushFolder, renamePatiently } from "../node/durable.js";
 import { refuseOn } from "../node/file-source.js";
 import { removeTree } from "../node/owners.js";
@@ -36,6 +36,7 @@ export interface RecordStore<Record extends Arrays<Record>> {
 
 export class Scratch {
   readonly home: string;
+  readonly gate = PROCESS_GATE;
   private readonly made = new Set<string>();
   /** The folders with new names that may not have reached the disk. */
   private readonly unflushed = new Set<string>();
@@ -43,7 +44,6 @@ export class Scratch {
   constructor(
     readonly folder: string,
     run: string,
-    readonly gate: Gate,
   ) {
     this.home = join(folder, run);
   }

@@ -30,6 +30,10 @@ export type Call =
   | "otsu"
   | "find-threshold"
   | "cluster"
+  | "ground"
+  | "rasterize"
+  | "merge"
+  | "batch"
   | "measure"
   | "contacts"
   | "overlaps";

@@ -31,7 +31,7 @@ export const CHUNKED_STEPS: Readonly<Record<string, readonly string[]>> = {
   label: ["dtype"],
   regions: ["shapes"],
   measure: [],
-  contacts: [],
+  contacts: ["throats"],
   overlaps: [],
   distanceTransform: [],
   squaredDistanceTransform: [],

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { invalid } from "../core/errors.js";
-import { ANYWHERE, liesIn, truePath } from "../node/confinement.js";
+import { liesIn, truePath } from "../node/confinement.js";
 import { makeTemporaryFolder, removeAtOnce } from "../node/drafts.js";
 import { flushFolder, renamePatiently } from "../node/durable.js";
 import { refuseOn } from "../node/file-source.js";
@@ -12,7 +12,7 @@ import { removeTree } from "../node/owners.js";
 import { writeWhole } from "../node/whole-file.js";
 import { checkReplaceable } from "../node/whole-folder.js";
 import { checkRoom, spareRoom, taskRoom } from "./budget.js";
-import { claimFolder } from "./claim.js";
+import { claimFolder } from "../node/claim.js";
 import { removeStaleStores } from "./filter-stores.js";
 import { localRunner } from "./local/runner.js";
 import type { Settings } from "./options.js";
@@ -31,13 +31,17 @@ import {
 } from "./state.js";
 
 /** What a call asks for. */
-export interface Submission {
+export interface Submission<Result = unknown> {
   readonly call: Call;
   /** The files and folders that are read. */
   readonly inputs: readonly string[];
   /** `pathTo` gives the name of an input for the state file. */
   request(pathTo: (input: string) => string): object;
   layout(): object;
+  /** What a worker's root must hold beside the run's folder. By default that is the inputs. */
+  readonly places?: readonly string[];
+  /** Is given the result while the run's records still exist. */
+  collect?(result: Result): Promise<void>;
 }
 
 function folderFor({ output, scratch }: Settings, inputs: readonly string[]): string {
@@ -120,9 +124,11 @@ async function runStages(
   const spare = spareRoom(settings, bytes);
   const context: TaskContext = {
     engine: () => Promise.reject(new Error("the submitter has no engine")),
+    room: taskRoom(settings, 1),
+    signal,
     async reserve(what, needed, remedy) {
       signal?.throwIfAborted();
-      checkRoom(what, needed, taskRoom(settings, 1), remedy);
+      checkRoom(what, needed, context.room, remedy);
       if (needed > spare) await runner.rest();
     },
   };
@@ -170,11 +176,14 @@ function publish(scratch: Scratch, output: string, inputs: readonly string[]): v
   flushFolder(dirname(target));
 }
 
-export async function submit<Result>(submission: Submission, settings: Settings): Promise<Result> {
+export async function submit<Result>(
+  submission: Submission<Result>,
+  settings: Settings,
+): Promise<Result> {
   const { output, queue } = settings;
-  const { inputs } = submission;
+  const { inputs, places = inputs } = submission;
   const queued =
-    queue && (await (await import("./queue/runner.js")).queueRunner(queue, settings, inputs));
+    queue && (await (await import("./queue/runner.js")).queueRunner(queue, settings, places));
   let [runner, folder, scratch]: [Runner?, string?, Scratch?] = [queued];
   let release: (() => void) | undefined;
   try {
@@ -185,7 +194,7 @@ export async function submit<Result>(submission: Submission, settings: Settings)
       settings,
       () => (release = claimFolder(folder!)),
     );
-    scratch = new Scratch(folder, state.run, ANYWHERE);
+    scratch = new Scratch(folder, state.run);
     // Without this, a run that was cut off just after its output moved would publish an empty one.
     if (scratch.isDone("publish", 0) && !fs.existsSync(join(scratch.home, "result"))) {
       removeAtOnce(folder);
@@ -199,6 +208,7 @@ export async function submit<Result>(submission: Submission, settings: Settings)
     if (fingerprintOf(inputs) !== state.fingerprint) {
       throw invalid(`the input changed during the run: delete ${folder} and start again`);
     }
+    await submission.collect?.(result as Result);
     if (output !== undefined) publish(scratch, output, inputs);
     removeAtOnce(folder);
     const beside = output ?? settings.scratch;

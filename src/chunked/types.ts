@@ -1,6 +1,7 @@
 // The public options and results. They are in a separate file so that their types do not depend on
 // zarrita's.
 import type { GridMeta, ReadGridOptions } from "../io/types.js";
+import type { Raster } from "../ops/rasterize/plan.js";
 import type { RunOptions } from "./options.js";
 
 export type ZarrChoice = Pick<ReadGridOptions, "channel" | "frame" | "axes" | "raw">;
@@ -43,4 +44,20 @@ export interface ChunkedClusters {
   tiles: string[];
   /** With `table: true`: the columns of `clusterColumns`. */
   table?: ClusterTable;
+}
+
+export type ChunkedRaster = Raster & {
+  /** The number of points that meet the condition. */
+  points: number;
+  tiles: string[];
+};
+
+export interface ChunkedGround {
+  points: number;
+  /** How many of them are ground. */
+  ground: number;
+  /** The tiles' names. The result is that of their points joined in this order. */
+  tiles: string[];
+  /** With the option `terrain`. */
+  terrain?: Raster;
 }

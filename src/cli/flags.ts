@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option as CommandOption } from "com
 import type { OptionKind } from "../core/declarations.js";
 import { isVicinalError, type OptionNamer } from "../core/errors.js";
 import { expectationOf, helpOf } from "../pipeline/describe.js";
-import { decodeOption, toJson } from "../pipeline/option-text.js";
+import { decodeOption, splitList, toJson } from "../pipeline/option-text.js";
 import type { Flag, Flags } from "../pipeline/step.js";
 import { firstGiven, flagFor, type Given } from "../presets/flags.js";
 import { UsageError } from "./failure.js";
@@ -28,11 +28,7 @@ function parse(name: string, flag: Flag, text: string, earlier: unknown): unknow
     if (flag.parse) return flag.parse(text, earlier as never);
     const isList =
       flag.list === "always" || flag.kind === "pairs" || (flag.list && text.includes(","));
-    const value = decodeOption(
-      flag,
-      name,
-      isList ? text.split(",").map((one) => one.trim()) : text,
-    );
+    const value = decodeOption(flag, name, isList ? splitList(text) : text);
     return flag.repeats ? [earlier ?? [], value].flat() : value;
   } catch (error) {
     if (!isVicinalError(error)) throw error;

@@ -11,7 +11,7 @@ import { endingOf, FORMATS } from "../pipeline/paths.js";
 import { Chain } from "../presets/chain.js";
 import { file } from "../presets/flags.js";
 import type { Preset } from "../presets/preset.js";
-import { RUN_FLAGS, type RunFlags, SUMMARY_FLAGS } from "../presets/run-flags.js";
+import { BATCH_FLAGS, RUN_FLAGS, type RunFlags, SUMMARY_FLAGS } from "../presets/run-flags.js";
 import { setWording, UsageError } from "./failure.js";
 import { addFlags, givenOf, namerOf } from "./flags.js";
 import { isFolder } from "./run/chunks.js";
@@ -19,7 +19,7 @@ import { runJobs } from "./run/jobs.js";
 
 export function flagsOf({ flags }: Preset): Preset["flags"] {
   const savePipeline = file("json", "Also writes the command's pipeline, for vicinal run.");
-  return { ...flags, Everywhere: { ...SUMMARY_FLAGS, savePipeline, ...RUN_FLAGS } };
+  return { ...flags, Everywhere: { ...SUMMARY_FLAGS, ...BATCH_FLAGS, savePipeline, ...RUN_FLAGS } };
 }
 
 /**
@@ -55,8 +55,9 @@ async function save(path: string, text: string, inputs: readonly string[]): Prom
 
 async function run(preset: Preset, command: Command): Promise<void> {
   const given = givenOf(command, flagsOf(preset));
-  const [first, ...others] = command.processedArgs as [string | string[], ...string[]];
-  const [inputs, chain] = [[first].flat(), new Chain(given, { isFolder, resolve })];
+  const [first, ...rest] = command.processedArgs as [string | string[], ...string[]];
+  const [inputs, others] = preset.sortPaths?.([first].flat(), given) ?? [[first].flat(), rest];
+  const chain = new Chain(given, { isFolder, resolve });
   const word = (text: VicinalError | Wording): string => chain.word(text, namerOf(command));
   setWording(word);
   await preset.build(chain, given, inputs, others);
@@ -67,7 +68,9 @@ async function run(preset: Preset, command: Command): Promise<void> {
   const pipeline: unknown = JSON.parse(text);
   const steps = checkPipeline(pipeline);
   if (given.savePipeline) await save(given.savePipeline as string, text, [...inputs, ...others]);
-  const mayUseChunks = Object.values(preset.flags).some((flags) => "queue" in flags);
+  const readsTiles = steps[0].kind === "cloud" && inputs.some(isFolder);
+  const mayUseChunks =
+    Object.values(preset.flags).some((flags) => "scratch" in flags) || readsTiles;
   await runJobs({ pipeline, steps, inputs, flags: given, mayUseChunks, word });
 }
 

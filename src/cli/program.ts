@@ -1,5 +1,4 @@
-#!/usr/bin/env node
-// The build bundles this into `main.js`.
+// Parses the command line, and runs the command.
 import { Command, CommanderError } from "commander";
 import { packageVersion } from "../node/version.js";
 import { COMMANDS } from "./commands.js";
@@ -10,7 +9,10 @@ import { expandWildcards } from "./wildcards.js";
 
 async function createProgram(asked: string): Promise<Command> {
   const program = new Command("vicinal")
-    .description("Connected components, exact distances and point-cloud search.")
+    .description(
+      "Finds connected components, distance transforms, skeletons and meshes in images and volumes. " +
+        "Searches point clouds and processes surveys. Runs pipelines on one file or on a batch of files.",
+    )
     .version(packageVersion())
     .showHelpAfterError("Add --help to see the usage.")
     .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
@@ -25,8 +27,8 @@ async function createProgram(asked: string): Promise<Command> {
   return program;
 }
 
-// Neither a full disk nor a reader that has seen enough, as `head` has, stops the files from being written.
-for (const stream of [process.stdout, process.stderr]) {
+/** Neither a full disk nor a reader that has seen enough, as `head` has, stops the files from being written. */
+function watchOutput(stream: NodeJS.WriteStream): void {
   let isTold = stream === process.stderr;
   stream.on("error", ({ code, message }: NodeJS.ErrnoException) => {
     if (code === "EPIPE") return;
@@ -36,10 +38,12 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  await (await createProgram(process.argv[2])).parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    if (error.exitCode !== 0) process.exitCode = EXIT.usage;
-  } else reportFatal(error);
+export async function main(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) watchOutput(stream);
+  try {
+    await (await createProgram(process.argv[2])).parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) reportFatal(error);
+    else if (error.exitCode !== 0) process.exitCode = EXIT.usage;
+  }
 }

@@ -33,20 +33,21 @@ const HEADERS = {
 export interface Input {
   /** As the user wrote it. */
   path?: string;
-  /** The file, or the several that make up a volume. */
+  /** The file and those that belong to it, or a folder's images or clouds. */
   files: readonly string[];
+  isFolder?: boolean;
 }
 
 type Route = { type: string; file: string } | { type: string; text: string };
 
-function routesFor({ path, files }: Input): Map<string, Route> {
+function routesFor({ path, files, isFolder }: Input): Map<string, Route> {
   const routes = new Map<string, Route>();
   for (const name of readdirSync(PAGE_FOLDER)) {
     const route = { type: TYPES[extname(name)], file: join(PAGE_FOLDER, name) };
     routes.set(`/${name}`, route);
     if (name === "index.html") routes.set("/", route);
   }
-  const text = JSON.stringify({ path, files: files.map((file) => basename(file)) });
+  const text = JSON.stringify({ path, isFolder, files: files.map((file) => basename(file)) });
   routes.set("/input.json", { type: "application/json", text });
   files.forEach((file, i) => routes.set(`/input/${i}`, { type: "application/octet-stream", file }));
   return routes;

@@ -41,3 +41,19 @@ export function intoColumns<T extends object>(
   });
   return Object.fromEntries(moved) as T;
 }
+
+/** One column after another: in their type, or as float64 if their types differ. */
+export function concatenated(columns: readonly TypedArray[]): TypedArray {
+  const [dtype = "uint32", ...others] = new Set(columns.map((column) => dtypeOf(column)));
+  const length = columns.reduce((sum, column) => sum + column.length, 0);
+  const all = allocate(others.length === 0 ? dtype : "float64", length);
+  let at = 0;
+  for (const column of columns) {
+    all.set(
+      (others.length === 0 ? column : Float64Array.from(column as Float64Array, Number)) as never,
+      at,
+    );
+    at += column.length;
+  }
+  return all;
+}

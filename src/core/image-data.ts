@@ -24,8 +24,6 @@ export interface ToImageDataOptions {
   colors?: "labels" | "scale" | "diverging";
 }
 
-type Rgb = readonly number[];
-
 export function fromImageData(image: RgbaImage, options?: FromImageDataOptions): Grid<Uint8Array> {
   const { channel } = checkKeys("fromImageData", options, ["channel"]);
   if (channel !== undefined) checkWhole("channel", channel, 0, 3);
@@ -40,70 +38,102 @@ export function fromImageData(image: RgbaImage, options?: FromImageDataOptions):
   return { data, shape: [height, width] };
 }
 
-/** A colour given by its lightness, chroma and hue in degrees in Oklab, where equal steps look equal. */
-function fromOklch(lightness: number, chroma: number, hue: number): Rgb {
+/** The RGBA word of a colour given by its lightness, chroma and hue in degrees in Oklab, where equal steps look equal. */
+function fromOklch(lightness: number, chroma: number, hue: number): number {
   const [a, b] = [Math.cos, Math.sin].map((part) => chroma * part((hue * Math.PI) / 180));
   const long = (lightness + 0.3963377774 * a + 0.2158037573 * b) ** 3;
   const medium = (lightness - 0.1055613458 * a - 0.0638541728 * b) ** 3;
   const short = (lightness - 0.0894841775 * a - 1.291485548 * b) ** 3;
-  return [
+  const channels = [
     4.0767416621 * long - 3.3077115913 * medium + 0.2309699292 * short,
     -1.2684380046 * long + 2.6097574011 * medium - 0.3413193965 * short,
     -0.0041960863 * long - 0.7034186147 * medium + 1.707614701 * short,
   ].map((light) => 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055));
+  return new Uint32Array(Uint8ClampedArray.of(...channels, 255).buffer)[0];
 }
 
-const BLACK: Rgb = [0, 0, 0];
 const GOLDEN_ANGLE = 137.50776;
 const LABEL_COLORS = 1021;
 const SCALE_COLORS = 256;
 
-/** Neighbouring labels get far-apart hues, and one of three lightnesses. */
-function labelColors(values: TypedArray): (cell: number) => Rgb {
-  const palette = Array.from({ length: LABEL_COLORS }, (_, at) =>
-    fromOklch(0.62 + 0.11 * (at % 3), 0.14, at * GOLDEN_ANGLE),
-  );
-  return (cell) => {
-    const value = values[cell];
-    const place =
-      typeof value === "bigint" ? Number(value % BigInt(LABEL_COLORS)) : value % LABEL_COLORS;
-    return value ? (palette[Math.floor(Math.abs(place))] ?? palette[0]) : BLACK;
-  };
+/** How values become colours. The loop uses only its parameters, so that threads can share it. */
+export interface Coloring {
+  readonly loop: typeof colorLabels | typeof colorScale;
+  readonly palette: Uint32Array;
+  /** The values at the ends of a scale. */
+  readonly ends: [number, number];
 }
 
-/** Lightness rises evenly. Infinities take the ends, and NaN is black. */
-function scaleColors(values: TypedArray): (cell: number) => Rgb {
-  const palette = Array.from({ length: SCALE_COLORS }, (_, at) => {
-    const part = at / (SCALE_COLORS - 1);
-    return fromOklch(0.28 + 0.65 * part, 0.09 + 0.09 * part * part, 310 - 205 * part);
-  });
-  const [min, max] = finiteRangeOf(values);
-  const [origin, range] = [min <= max ? min : 0, min < max ? max - min : 1];
-  return (cell) => {
-    const part = Math.min(Math.max((Number(values[cell]) - origin) / range, 0), 1);
-    return palette[Math.round(part * (SCALE_COLORS - 1))] ?? BLACK;
-  };
-}
-
-/** The greatest finite size takes an end. Infinities do too, and NaN is black. */
-function divergingColors(values: TypedArray): (cell: number) => Rgb {
-  const half = SCALE_COLORS / 2;
-  const palette = Array.from({ length: 2 * half + 1 }, (_, at) => {
-    const part = Math.abs(at / half - 1);
-    return fromOklch(0.97 - 0.47 * part, 0.17 * part, at < half ? 258 : 28);
-  });
-  let limit = 0;
-  for (let cell = 0; cell < values.length; cell++) {
-    const size = Math.abs(Number(values[cell]));
-    if (size > limit && size < Infinity) limit = size;
+function colorLabels(
+  first: number,
+  end: number,
+  values: TypedArray,
+  pixels: Uint32Array,
+  palette: Uint32Array,
+): void {
+  const { length } = palette;
+  for (let at = first; at < end; at++) {
+    const value = values[at];
+    if (!value) pixels[at] = 0xff000000;
+    else {
+      const place = typeof value === "bigint" ? Number(value % BigInt(length)) : value % length;
+      pixels[at] = palette[Math.floor(Math.abs(place))] ?? palette[0];
+    }
   }
-  return (cell) => {
-    const part = Math.min(Math.max(Number(values[cell]) / (limit || 1), -1), 1);
-    return palette[Math.round(half * (1 + part))] ?? BLACK;
-  };
 }
 
-const COLORINGS = { labels: labelColors, scale: scaleColors, diverging: divergingColors };
+/** Infinities take the ends, and NaN is black. */
+function colorScale(
+  first: number,
+  end: number,
+  values: TypedArray,
+  pixels: Uint32Array,
+  palette: Uint32Array,
+  low: number,
+  high: number,
+): void {
+  for (let at = first; at < end; at++) {
+    const part = Math.min(Math.max((Number(values[at]) - low) / (high - low || 1), 0), 1);
+    pixels[at] = palette[Math.round(part * (palette.length - 1))] ?? 0xff000000;
+  }
+}
+
+/** By their lengths, which differ. A caller may ask for one colour at a time. */
+const palettes: Record<number, Uint32Array> = {};
+
+const paletteOf = (length: number, colorAt: (at: number) => number): Uint32Array =>
+  (palettes[length] ??= Uint32Array.from({ length }, (_, at) => colorAt(at)));
+
+export const COLORINGS = {
+  /** Neighbouring labels get far-apart hues, and one of three lightnesses. */
+  labels: (): Coloring => ({
+    loop: colorLabels,
+    palette: paletteOf(LABEL_COLORS, (at) =>
+      fromOklch(0.62 + 0.11 * (at % 3), 0.14, at * GOLDEN_ANGLE),
+    ),
+    ends: [0, 0],
+  }),
+  /** Lightness rises evenly. */
+  scale(values: TypedArray): Coloring {
+    const palette = paletteOf(SCALE_COLORS, (at) => {
+      const part = at / (SCALE_COLORS - 1);
+      return fromOklch(0.28 + 0.65 * part, 0.09 + 0.09 * part * part, 310 - 205 * part);
+    });
+    const [min, max] = finiteRangeOf(values);
+    return { loop: colorScale, palette, ends: min <= max ? [min, max] : [0, 1] };
+  },
+  /** The greatest finite size takes an end. */
+  diverging(values: TypedArray): Coloring {
+    const half = SCALE_COLORS / 2;
+    const palette = paletteOf(2 * half + 1, (at) => {
+      const part = Math.abs(at / half - 1);
+      return fromOklch(0.97 - 0.47 * part, 0.17 * part, at < half ? 258 : 28);
+    });
+    const [min, max] = finiteRangeOf(values);
+    const limit = (min <= max && Math.max(-min, max)) || 1;
+    return { loop: colorScale, palette, ends: [-limit, limit] };
+  },
+};
 
 /** Opaque pixels: an `ImageData` in a browser, and an object with its fields elsewhere. */
 export function toImageData(input: Grid, options?: ToImageDataOptions): CanvasImage {
@@ -120,12 +150,10 @@ export function toImageData(input: Grid, options?: ToImageDataOptions): CanvasIm
       `an image needs one slice with cells, but this grid is ${showShape(grid.shape)}: pass a slice`,
     );
   }
-  const colorOf = COLORINGS[colors](contiguousData(grid));
-  const data = new Uint8ClampedArray(4 * grid.cells).fill(255);
-  for (let cell = 0; cell < grid.cells; cell++) {
-    const color = colorOf(cell);
-    for (let part = 0; part < 3; part++) data[4 * cell + part] = color[part];
-  }
+  const data = new Uint8ClampedArray(4 * grid.cells);
+  const values = contiguousData(grid);
+  const { loop, palette, ends } = COLORINGS[colors](values);
+  loop(0, grid.cells, values, new Uint32Array(data.buffer), palette, ...ends);
   if (typeof ImageData === "function") return new ImageData(data, width, height);
   return { data, width, height, colorSpace: "srgb" };
 }

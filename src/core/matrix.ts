@@ -4,8 +4,17 @@ import { listOf } from "./options.js";
 /** Four rows that take `[x, y, z, 1]` to its new place. */
 export type Matrix = readonly (readonly number[])[];
 
+/** Four rows, or three.js's `Matrix4`, whose `elements` are in the order of columns. */
+export type MatrixLike = Matrix | { readonly elements: ArrayLike<number> };
+
+function rowsOf(value: unknown): unknown[][] {
+  const elements = listOf((value as { elements?: unknown } | undefined)?.elements);
+  if (elements?.length !== 16) return listOf(value)?.map((row) => listOf(row) ?? []) ?? [];
+  return [0, 1, 2, 3].map((row) => elements.filter((_, at) => at % 4 === row));
+}
+
 export function checkMatrix(name: string, value: unknown): number[][] {
-  const rows = listOf(value)?.map((row) => listOf(row) ?? []) ?? [];
+  const rows = rowsOf(value);
   if (rows.length !== 4 || !rows.every((row) => row.length === 4 && row.every(Number.isFinite))) {
     throw invalidOption(name, `must be 4 rows of 4 finite numbers, but is ${show(value)}`);
   }

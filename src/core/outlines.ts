@@ -14,6 +14,30 @@ export interface Outlines<Label extends TypedArray = TypedArray> {
   ringOffsets: Uint32Array;
   /** From rings to points. A ring ends with its first point, and an outer one has a positive area. */
   pointOffsets: Uint32Array;
-  /** The x and y of each point, in cells. Cell centres are whole numbers. */
+  /** The x and y of each point, in cells, whose centres are whole numbers, or in a cloud's coordinates. */
   xy: Float64Array;
+}
+
+/** The area of each label's polygons, without their holes. */
+export function areasOf({
+  count,
+  polygonOffsets,
+  ringOffsets,
+  pointOffsets,
+  xy,
+}: Outlines): Float64Array {
+  return new Float64Array(count).map((_, row) => {
+    let twice = 0;
+    for (
+      let ring = ringOffsets[polygonOffsets[row]];
+      ring < ringOffsets[polygonOffsets[row + 1]];
+      ring++
+    ) {
+      const first = 2 * pointOffsets[ring];
+      for (let at = first + 2; at < 2 * pointOffsets[ring + 1]; at += 2)
+        twice +=
+          (xy[at - 2] - xy[at]) * (xy[at - 1] - xy[first + 1] + (xy[at + 1] - xy[first + 1]));
+    }
+    return twice / 2;
+  });
 }

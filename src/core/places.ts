@@ -2,6 +2,7 @@
 import type { Coordinates, Points } from "./cloud.js";
 import type { TypedArray } from "./dtype.js";
 import type { Grid } from "./grid.js";
+import type { Mesh } from "./mesh.js";
 
 /** Typed arrays in the program's own memory, which every engine takes. */
 export type Host = "host";
@@ -13,6 +14,8 @@ export interface Elsewhere {
   points: unknown;
   positions: unknown;
   tree: unknown;
+  mesh: unknown;
+  meshTree: unknown;
 }
 
 export type GridIn<P, T extends TypedArray = TypedArray> = P extends Elsewhere
@@ -20,6 +23,7 @@ export type GridIn<P, T extends TypedArray = TypedArray> = P extends Elsewhere
   : Grid<T>;
 export type ArrayIn<P, T extends TypedArray> = P extends Elsewhere ? P["array"] : T;
 export type PointsIn<P> = P extends Elsewhere ? P["points"] : Points;
+export type MeshIn<P> = P extends Elsewhere ? P["mesh"] : Mesh;
 export type PositionsIn<P> = P extends Elsewhere ? P["positions"] : Coordinates;
 /** A further input, which may lie on the host wherever the main one is. */
 export type OtherGridIn<P> = GridIn<P> | Grid;

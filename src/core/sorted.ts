@@ -1,5 +1,5 @@
 // Sorted lists of numbers, in place of maps, which end at 2²⁴ entries.
-import { allocate, type TypedArray } from "./dtype.js";
+import { allocate, dtypeOf, isBigInt, isFloat, type TypedArray } from "./dtype.js";
 
 /** Sorts in place. */
 export function distinct<T extends TypedArray>(values: T): T {
@@ -20,6 +20,26 @@ export function placeOf(sorted: TypedArray, value: number | bigint): number {
     else high = middle;
   }
   return low;
+}
+
+/** A table by value may be this many times as long as the list of labels. */
+const MOST_SPARSE = 8;
+
+/**
+ * Returns a function that gives a label's row in a sorted list, and for any other value some row that
+ * does not hold it. Labels are mostly small whole numbers, for which a table saves the search.
+ */
+export function rowFinder(labels: TypedArray): (label: number | bigint) => number {
+  const dtype = dtypeOf(labels);
+  const isDense =
+    !isFloat(dtype) &&
+    !isBigInt(dtype) &&
+    labels[0] >= 0 &&
+    labels[labels.length - 1] < MOST_SPARSE * labels.length;
+  if (!isDense) return (label) => placeOf(labels, label);
+  const rows = allocate("uint32", (labels.at(-1) as number) + 1);
+  for (let row = 0; row < labels.length; row++) rows[labels[row] as number] = row;
+  return (label) => rows[label as number] ?? 0;
 }
 
 /** The distinct values of a list in order, and the place of each item among them. */

@@ -12,15 +12,25 @@ export interface RegionRow<Label = number | bigint> {
   boxMax: number[];
   centroid: number[];
   covariance: number[][];
-  intensity?: { sum: number; mean: number; min: number; max: number; deviation?: number };
+  intensity?: {
+    sum: number;
+    mean: number;
+    min: number;
+    max: number;
+    deviation?: number;
+    median?: number;
+  };
   shapes?: {
     surface: number;
+    openSurface: number;
     roundness: number;
     axes: number[];
+    directions: number[][];
+    equivalentDiameter: number;
     euler: number;
     inscribedRadius: number;
     onBorder: boolean;
-    feret?: number;
+    feret: number;
     solidity?: number;
   };
 }
@@ -32,6 +42,8 @@ function* rowsOf<Label extends TypedArray>(
   const axes = table.centroid.length / count;
   const list = (column: Float64Array | Uint32Array, at: number): number[] =>
     Array.from(column.subarray(at * axes, (at + 1) * axes));
+  const matrix = (column: Float64Array, row: number): number[][] =>
+    Array.from({ length: axes }, (_, axis) => list(column, row * axes + axis));
   for (let row = 0; row < count; row++) {
     yield {
       label: table.label[row],
@@ -41,27 +53,32 @@ function* rowsOf<Label extends TypedArray>(
       boxMin: list(table.boxMin, row),
       boxMax: list(table.boxMax, row),
       centroid: list(table.centroid, row),
-      covariance: Array.from({ length: axes }, (_, axis) =>
-        list(table.covariance, row * axes + axis),
-      ),
+      covariance: matrix(table.covariance, row),
       ...(intensity && {
         intensity: {
           sum: intensity.sum[row],
           mean: intensity.mean[row],
           min: intensity.min[row],
           max: intensity.max[row],
-          ...(intensity.deviation && { deviation: intensity.deviation[row] }),
+          ...(intensity.deviation && {
+            deviation: intensity.deviation[row],
+            median: intensity.median![row],
+          }),
         },
       }),
       ...(shapes && {
         shapes: {
           surface: shapes.surface[row],
+          openSurface: shapes.openSurface[row],
           roundness: shapes.roundness[row],
           axes: list(shapes.axes, row),
+          directions: matrix(shapes.directions, row),
+          equivalentDiameter: shapes.equivalentDiameter[row],
           euler: shapes.euler[row],
           inscribedRadius: shapes.inscribedRadius[row],
           onBorder: shapes.onBorder[row] === 1,
-          ...(shapes.feret && { feret: shapes.feret[row], solidity: shapes.solidity![row] }),
+          feret: shapes.feret[row],
+          ...(shapes.solidity && { solidity: shapes.solidity[row] }),
         },
       }),
     };

@@ -9,24 +9,32 @@ export interface IntensityColumns {
   max: Float64Array;
   /** With `shapes`: the standard deviation, which divides by the number of cells. */
   deviation?: Float64Array;
+  /** With `shapes`: the middle value, or the mean of the middle two. */
+  median?: Float64Array;
 }
 
 /** In the spacing's unit. Other regions and the outside count as a region's background. */
 export interface ShapeColumns {
   /** By Crofton's formula; in an image, the perimeter. */
   surface: Float64Array;
+  /** The same without the part that the grid's edge cuts. */
+  openSurface: Float64Array;
   /** Circularity or sphericity: near 1 for a ball, and above it for a few cells. */
   roundness: Float64Array;
   /** Those of the ellipse or ellipsoid of the same covariance: one number an axis, longest first. */
   axes: Float64Array;
+  /** A unit vector for each of `axes`, in the order of the grid's axes. Its largest component is positive. */
+  directions: Float64Array;
+  /** Of the disc or ball with the same area or volume. */
+  equivalentDiameter: Float64Array;
   /** At the fullest connectivity. */
   euler: Float64Array;
   /** The farthest that a cell lies from any cell outside the region. */
   inscribedRadius: Float64Array;
   /** 1 if the region has a cell at the grid's edge, else 0. */
   onBorder: Uint8Array;
-  /** In images: the longest distance between two corners of its cells. */
-  feret?: Float64Array;
+  /** The longest distance between two corners of its pixels. */
+  feret: Float64Array;
   /** In images: its area over that of the convex hull of its cells' corners. */
   solidity?: Float64Array;
 }
@@ -103,6 +111,7 @@ export function tableFor(
   const table = { ...out, count, ...(intensity && { intensity: { ...out.intensity! } }) };
   delete table.shapes;
   delete table.intensity?.deviation;
+  delete table.intensity?.median;
   return table;
 }
 

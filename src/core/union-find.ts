@@ -16,7 +16,8 @@ export class UnionFind {
   }
 
   unite(a: number, b: number): void {
-    const [rootA, rootB] = [this.rootOf(a), this.rootOf(b)];
+    const rootA = this.rootOf(a);
+    const rootB = this.rootOf(b);
     this.parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
   }
 

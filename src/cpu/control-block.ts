@@ -32,7 +32,7 @@ export const MAX_SLOTS = 512;
 const MAX_UNIFORMS = 128;
 const WORDS = Word.SlotDone + MAX_SLOTS;
 /** The largest number of copies that a task can make between its slot and shared buffers. */
-export const MAX_MOVES = 8;
+export const MAX_MOVES = 24;
 const MOVES_OFFSET = 4 * WORDS + 8 * MAX_UNIFORMS;
 
 /** The fields of one copy between a slot and a shared buffer. A `Bytes` of 0 ends a slot's list. */
@@ -43,10 +43,11 @@ export const enum Move {
   Address,
   Buffer,
   Offset,
-  /**
-   * If this is not 0, the slot holds 32-bit words, which are narrowed to values of this many bytes.
-   */
-  NarrowTo,
+  /** If this is not 0, the slot holds a 32-bit word for each value, and a value has this many bytes. */
+  ValueBytes,
+  /** The buffer in which those words are indices, or -1 if they are narrowed to the values. */
+  Table,
+  TableOffset,
   Numbers,
 }
 
@@ -103,32 +104,59 @@ export function claim(words: Int32Array, ticket: number): boolean {
   return Atomics.compareExchange(words, Word.Claimed, ticket, ticket + 1) === ticket;
 }
 
-/** Fills `target` with values of 1 or 2 bytes from the words at `address`. */
-export function narrow(
+function gather<T extends Uint8Array | Uint16Array | Uint32Array | BigUint64Array>(
+  to: T,
+  table: T,
+  indices: Uint32Array,
+): void {
+  const zero = typeof table[0] === "bigint" ? 0n : 0;
+  for (let at = 0; at < to.length; at++)
+    to[at] = indices[at] < table.length ? table[indices[at]] : zero;
+}
+
+/**
+ * Fills `target` with values of this many bytes, one for each word at `address`. The words are indices
+ * into `table`, where one beyond its buffer gives 0, or without a table are narrowed.
+ */
+export function fillFromWords(
   target: Uint8Array,
   bytes: number,
   memory: ArrayBufferLike,
   address: number,
+  table?: Pick<Uint8Array, "buffer" | "byteOffset">,
 ): void {
-  const to =
-    bytes === 1 ? target : new Uint16Array(target.buffer, target.byteOffset, target.length / 2);
-  to.set(new Uint32Array(memory, address, to.length));
+  const Type = [Uint8Array, Uint16Array, Uint32Array, BigUint64Array][
+    Math.log2(bytes)
+  ] as Uint32ArrayConstructor;
+  const to = new Type(target.buffer, target.byteOffset, target.length / bytes);
+  const words = new Uint32Array(memory, address, to.length);
+  if (!table) return to.set(words);
+  const length = Math.floor((table.buffer.byteLength - table.byteOffset) / bytes);
+  gather(to, new Type(table.buffer, table.byteOffset, length), words);
 }
 
 function move({ moves }: ControlBlock, context: ThreadContext, slot: number, isOut: number): void {
   for (let at = slot * SLOT_NUMBERS; moves[at + Move.Bytes] > 0; at += Move.Numbers) {
     if (moves[at + Move.IsOut] !== isOut) continue;
     const bytes = moves[at + Move.Bytes];
-    const inner = new Uint8Array(context.memory.buffer, moves[at + Move.Address], bytes);
+    const [{ buffer }, address] = [context.memory, moves[at + Move.Address]];
     const outer = new Uint8Array(
       context.buffers[moves[at + Move.Buffer]],
       moves[at + Move.Offset],
       bytes,
     );
-    const narrowTo = moves[at + Move.NarrowTo];
-    if (narrowTo) narrow(outer, narrowTo, inner.buffer, inner.byteOffset);
-    else if (isOut) context.copy(outer, inner);
-    else context.copy(inner, outer);
+    if (moves[at + Move.ValueBytes]) {
+      const table = context.buffers[moves[at + Move.Table]];
+      const byteOffset = moves[at + Move.TableOffset];
+      fillFromWords(
+        outer,
+        moves[at + Move.ValueBytes],
+        buffer,
+        address,
+        table && { buffer: table, byteOffset },
+      );
+    } else if (isOut) context.copy(outer, new Uint8Array(buffer, address, bytes));
+    else context.copy(new Uint8Array(buffer, address, bytes), outer);
   }
 }
 

@@ -8,7 +8,7 @@ import {
   MAX_MOVES,
   MAX_SLOTS,
   Move,
-  narrow,
+  fillFromWords,
   perform,
   SLOT_NUMBERS,
   Word,
@@ -43,10 +43,15 @@ export interface Dispatch<Kernel extends string> {
 }
 
 /**
- * A copy of results to an array. With `narrowTo`, the kernel leaves a 32-bit word for each value,
- * which is narrowed to that many bytes.
+ * A copy of results to an array. With `valueBytes`, the kernel leaves a 32-bit word for each value.
+ * That is the value's index in `table`, or without one is narrowed to the value.
  */
-export type Delivery = [address: number, target: TypedArray, narrowTo?: number];
+export type Delivery = [
+  address: number,
+  target: TypedArray,
+  valueBytes?: number,
+  table?: TypedArray,
+];
 
 /** A smaller buffer is copied faster than it can be shared with the workers. */
 const LEAST_SHARED_BYTES = 2 ** 20;
@@ -120,11 +125,12 @@ export class Dispatcher<Kernel extends string> {
    * Defers a copy to the thread that will run the task being filled. Returns false if the caller
    * must copy.
    */
-  leave(address: number, array: TypedArray, direction: "in" | "out", narrowTo = 0): boolean {
+  leave([address, array, valueBytes = 0, table]: Delivery, direction: "in" | "out"): boolean {
     const { buffer, byteOffset, byteLength } = array;
     const isWorthIt =
       this.threadCount > 1 && buffer.byteLength >= LEAST_SHARED_BYTES && byteLength > 0;
-    if (!isWorthIt || this.moves === MAX_MOVES || !isShared(array)) return false;
+    if (!isWorthIt || this.moves === MAX_MOVES || !isShared(array) || !isShared(table ?? array))
+      return false;
     const at = (this.filled % this.slots) * SLOT_NUMBERS + Move.Numbers * this.moves++;
     const numbers = [
       byteLength,
@@ -132,7 +138,9 @@ export class Dispatcher<Kernel extends string> {
       address,
       this.pool.share(buffer),
       byteOffset,
-      narrowTo,
+      valueBytes,
+      table ? this.pool.share(table.buffer) : -1,
+      table?.byteOffset ?? 0,
       0,
     ];
     this.pool.control.moves.set(numbers, at);
@@ -143,18 +151,17 @@ export class Dispatcher<Kernel extends string> {
     const [slot, place] = [this.slotOf(task), task % this.slots];
     this.moves = this.pool.control.moves[place * SLOT_NUMBERS] = 0;
     const results = this.dispatch.results?.(task, slot) ?? [];
-    this.deliveries[place] = results.filter(
-      ([from, target, narrowTo]) => !this.leave(from, target, "out", narrowTo),
-    );
+    this.deliveries[place] = results.filter((delivery) => !this.leave(delivery, "out"));
     this.dispatch.fill?.(task, slot);
     this.moves = MAX_MOVES;
   }
 
   private drain(task: number): void {
-    for (const [address, target, narrowTo] of this.deliveries[task % this.slots]) {
-      const source = this.space.heap.view("uint8", address, target.byteLength);
-      if (narrowTo) narrow(asBytes(target), narrowTo, source.buffer, address);
-      else threads.copy(asBytes(target), source);
+    for (const [address, target, valueBytes, table] of this.deliveries[task % this.slots]) {
+      const { heap } = this.space;
+      if (valueBytes)
+        fillFromWords(asBytes(target), valueBytes, heap.memory.buffer, address, table);
+      else threads.copy(asBytes(target), heap.view("uint8", address, target.byteLength));
     }
     this.dispatch.drain?.(task, this.slotOf(task));
   }

@@ -77,7 +77,7 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
    * task.
    */
   feed(address: number, source: TypedArray): void {
-    if (!this.running?.leave(address, source, "in")) this.write(address, source);
+    if (!this.running?.leave([address, source], "in")) this.write(address, source);
   }
 
   /**

@@ -102,6 +102,23 @@ export const watershed: Engine["watershed"] = (...args) => table.watershed(new C
 export type { SplitOptions } from "../ops/split/plan.js";
 export const split: Engine["split"] = (...args) => table.split(new Cpu(), ...args);
 
+export type { GrowOptions } from "../ops/grow/plan.js";
+export const grow: Engine["grow"] = (...args) => table.grow(new Cpu(), ...args);
+
+export type { Gaps, GapsOptions } from "../ops/gaps/plan.js";
+export const gaps: Engine["gaps"] = (...args) => table.gaps(new Cpu(), ...args);
+
+export type {
+  MatchedObjects,
+  MatchObjectsOptions,
+  ObjectMatching,
+} from "../ops/match-objects/plan.js";
+export const matchObjects: Engine["matchObjects"] = (...args) =>
+  table.matchObjects(new Cpu(), ...args);
+
+export type { Tracking, TrackOptions, Tracks } from "../ops/track/plan.js";
+export const track: Engine["track"] = (...args) => table.track(new Cpu(), ...args);
+
 export type { GeodesicOptions } from "../ops/geodesic-distance/plan.js";
 export const geodesicDistance: Engine["geodesicDistance"] = (...args) =>
   table.geodesicDistance(new Cpu(), ...args);
@@ -112,9 +129,42 @@ export const erode: Engine["erode"] = (...args) => table.erode(new Cpu(), ...arg
 export const opening: Engine["opening"] = (...args) => table.opening(new Cpu(), ...args);
 export const closing: Engine["closing"] = (...args) => table.closing(new Cpu(), ...args);
 
+export type { SkeletonizeOptions } from "../ops/skeletonize/plan.js";
+export const skeletonize: Engine["skeletonize"] = (...args) =>
+  table.skeletonize(new Cpu(), ...args) as never;
+
+export type { Lines } from "../core/lines.js";
+export type { Branches, BranchesOptions } from "../ops/branches/plan.js";
+export const branches: Engine["branches"] = (...args) =>
+  table.branches(new Cpu(), ...args) as never;
+
+export type { Centerline, CenterlineOptions } from "../ops/centerline/plan.js";
+export const centerline: Engine["centerline"] = (...args) => table.centerline(new Cpu(), ...args);
+
 export const buildOctree: Engine["buildOctree"] = (...args) =>
   table.buildOctree(new Cpu(), ...args);
 export const loadOctree: Engine["loadOctree"] = (...args) => table.loadOctree(new Cpu(), ...args);
+
+export type { Mesh, MeshParts } from "../core/mesh.js";
+export type { IsosurfaceOptions, Surface } from "../ops/isosurface/plan.js";
+export const isosurface: Engine["isosurface"] = (...args) => table.isosurface(new Cpu(), ...args);
+
+export type { LabelSurfaces, MeshLabelsOptions } from "../ops/mesh-labels/plan.js";
+export const meshLabels: Engine["meshLabels"] = (...args) => table.meshLabels(new Cpu(), ...args);
+
+export type {
+  ClosestOptions,
+  MeshHit,
+  MeshHits,
+  MeshTree,
+  RaycastOptions,
+  Rays,
+} from "../mesh/tree.js";
+export const buildMeshTree: Engine["buildMeshTree"] = (...args) =>
+  table.buildMeshTree(new Cpu(), ...args);
+
+export type { VoxelizeOptions, VoxelMeta, Voxels } from "../ops/voxelize/plan.js";
+export const voxelize: Engine["voxelize"] = (...args) => table.voxelize(new Cpu(), ...args);
 
 export type { ClusterOptions } from "../ops/cluster/plan.js";
 export const cluster: Engine["cluster"] = (...args) => table.cluster(new Cpu(), ...args);
@@ -136,6 +186,12 @@ export const ground: Engine["ground"] = (...args) => table.ground(new Cpu(), ...
 
 export type { FitPlaneOptions, FittedPlane, Plane } from "../ops/fit-plane/plan.js";
 export const fitPlane: Engine["fitPlane"] = (...args) => table.fitPlane(new Cpu(), ...args);
+
+export type { FitPlanesOptions, FittedPlanes } from "../ops/fit-planes/plan.js";
+export const fitPlanes: Engine["fitPlanes"] = (...args) => table.fitPlanes(new Cpu(), ...args);
+
+export type { FootprintsOptions } from "../ops/footprints/plan.js";
+export const footprints: Engine["footprints"] = (...args) => table.footprints(new Cpu(), ...args);
 
 export type { CloudComparison } from "../ops/compare-clouds/plan.js";
 export const compareClouds: Engine["compareClouds"] = (...args) =>

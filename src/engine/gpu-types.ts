@@ -3,10 +3,14 @@ import type { Cloud, Coordinates, Points } from "../core/cloud.js";
 import type { TypedArray } from "../core/dtype.js";
 import type { GpuInfo } from "../core/engine.js";
 import type { Grid } from "../core/grid.js";
+import type { Mesh } from "../core/mesh.js";
 import type { CallOptions } from "../core/options.js";
 import type { AnyArray, AnyGrid, GpuArray, GpuCloud, GpuGrid } from "../gpu/handles.js";
 import type { PassTime } from "../gpu/timer.js";
 import type { DownloadOptions, WrapOptions, WrapPointsOptions } from "../gpu/transfers.js";
+import type { GpuMesh } from "../mesh/gpu/build.js";
+import type { DeviceMeshTree } from "../mesh/gpu/tree.js";
+import type { ClosestOptions, MeshHits, MeshTree, RaycastOptions } from "../mesh/tree.js";
 import { DeviceOctree } from "../points/gpu/octree.js";
 import type {
   CountOptions,
@@ -36,7 +40,21 @@ export type GpuOctree = HandleSearches<GpuCloud | "self"> & {
 } & Pick<Octree, "size" | "skipped" | "dimensions" | "toBytes" | "dispose"> &
   Disposable;
 
+type GpuMeshHits = MeshHits<GpuArray, GpuCloud, GpuArray>;
+
+/** A tree of a mesh on the GPU. Results go where the queries are. */
+export type GpuMeshTree = {
+  closest(points: GpuCloud, options?: ClosestOptions<GpuMeshHits>): Promise<GpuMeshHits>;
+  contains(points: GpuCloud, options?: CallOptions<GpuArray>): Promise<GpuArray>;
+  raycast(
+    rays: { origins: GpuCloud; directions: GpuCloud },
+    options?: RaycastOptions<GpuMeshHits>,
+  ): Promise<GpuMeshHits>;
+} & Omit<MeshTree, "closestTo" | "containsPoint" | "castRay">;
+
 interface Handles {
+  mesh: GpuMesh;
+  meshTree: GpuMeshTree;
   grid: GpuGrid;
   array: GpuArray;
   points: GpuCloud;
@@ -78,4 +96,6 @@ export interface Anywhere {
   points: Points | GpuCloud;
   positions: Coordinates | GpuCloud;
   tree: DeviceOctree;
+  mesh: Mesh | GpuMesh;
+  meshTree: DeviceMeshTree;
 }

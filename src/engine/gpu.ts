@@ -18,7 +18,8 @@ import type { OperationTable } from "./operations.js";
 export type { GpuArray, GpuCloud, GpuGrid } from "../gpu/handles.js";
 export type { PassTime } from "../gpu/timer.js";
 export type { DownloadOptions, WrapOptions, WrapPointsOptions } from "../gpu/transfers.js";
-export type { GpuEngine, GpuMemory, GpuOctree } from "./gpu-types.js";
+export type { GpuEngine, GpuMemory, GpuMeshTree, GpuOctree } from "./gpu-types.js";
+export type { GpuMesh } from "../mesh/gpu/build.js";
 
 export interface GpuOptions {
   /** A device to share, a renderer's for example. The engine never destroys it. */

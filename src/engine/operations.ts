@@ -2,6 +2,8 @@
 import type { EngineInfo } from "../core/engine.js";
 import type { Host } from "../core/places.js";
 import type { AlignOperation } from "../ops/align/plan.js";
+import type { BranchesOperation } from "../ops/branches/plan.js";
+import type { CenterlineOperation } from "../ops/centerline/plan.js";
 import type { ChangeOperation } from "../ops/change/plan.js";
 import type { ClearBorderOperation } from "../ops/clear-border/plan.js";
 import type { ClusterOperation } from "../ops/cluster/plan.js";
@@ -17,13 +19,21 @@ import type { ExtremesOperation } from "../ops/extremes/plan.js";
 import type { FillHolesOperation } from "../ops/fill-holes/plan.js";
 import type { FindThresholdOperation } from "../ops/find-threshold/plan.js";
 import type { FitPlaneOperation } from "../ops/fit-plane/plan.js";
+import type { FitPlanesOperation } from "../ops/fit-planes/plan.js";
+import type { FootprintsOperation } from "../ops/footprints/plan.js";
+import type { GapsOperation } from "../ops/gaps/plan.js";
 import type { GeodesicDistanceOperation } from "../ops/geodesic-distance/plan.js";
 import type { GroundOperation } from "../ops/ground/plan.js";
+import type { GrowOperation } from "../ops/grow/plan.js";
+import type { IsosurfaceOperation } from "../ops/isosurface/plan.js";
 import type { KeepLargestOperation } from "../ops/keep-largest/plan.js";
 import type { LabelOperation } from "../ops/label/plan.js";
 import type { LocalThresholdOperation } from "../ops/local-threshold/plan.js";
+import type { MatchObjectsOperation } from "../ops/match-objects/plan.js";
 import type { MeasureOperation } from "../ops/measure/plan.js";
 import type { MedianOperation } from "../ops/median/plan.js";
+import type { MeshLabelsOperation } from "../ops/mesh-labels/plan.js";
+import type { MeshTreeOperation } from "../ops/mesh-tree/plan.js";
 import type { MorphologyOperations } from "../ops/morphology/plan.js";
 import type { NormalsOperation } from "../ops/normals/plan.js";
 import type { OctreeOperations } from "../ops/octree/plan.js";
@@ -37,12 +47,15 @@ import type { RegionsOperation } from "../ops/regions/plan.js";
 import type { RelabelOperation } from "../ops/relabel/plan.js";
 import type { RemoveSmallOperation } from "../ops/remove-small/plan.js";
 import type { SignedDistanceOperation } from "../ops/signed-distance/plan.js";
+import type { SkeletonizeOperation } from "../ops/skeletonize/plan.js";
 import type { SmoothOperation } from "../ops/smooth/plan.js";
 import type { SplitOperation } from "../ops/split/plan.js";
 import type { SquaredDistanceTransformOperation } from "../ops/squared-distance-transform/plan.js";
 import type { SubtractBackgroundOperation } from "../ops/subtract-background/plan.js";
 import type { ThicknessOperation } from "../ops/thickness/plan.js";
+import type { TrackOperation } from "../ops/track/plan.js";
 import type { VoronoiOperation } from "../ops/voronoi/plan.js";
+import type { VoxelizeOperation } from "../ops/voxelize/plan.js";
 import type { WatershedOperation } from "../ops/watershed/plan.js";
 
 /** Every public operation, for data in the place `P`. */
@@ -78,9 +91,20 @@ export interface Operations<P>
     PeaksOperation<P>,
     WatershedOperation<P>,
     SplitOperation<P>,
+    GrowOperation<P>,
+    GapsOperation<P>,
+    MatchObjectsOperation<P>,
+    TrackOperation<P>,
     GeodesicDistanceOperation<P>,
     MorphologyOperations<P>,
+    SkeletonizeOperation<P>,
+    BranchesOperation<P>,
+    CenterlineOperation<P>,
     OctreeOperations<P>,
+    IsosurfaceOperation<P>,
+    MeshLabelsOperation<P>,
+    MeshTreeOperation<P>,
+    VoxelizeOperation<P>,
     ClusterOperation<P>,
     NormalsOperation<P>,
     OutliersOperation<P>,
@@ -88,6 +112,8 @@ export interface Operations<P>
     RasterizeOperation<P>,
     GroundOperation<P>,
     FitPlaneOperation<P>,
+    FitPlanesOperation<P>,
+    FootprintsOperation<P>,
     AlignOperation<P>,
     ChangeOperation<P>,
     CompareCloudsOperation<P> {}

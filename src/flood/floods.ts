@@ -1,6 +1,6 @@
 // Watersheds, local maxima and geodesic distances, each as a series of passes that either engine
 // can run. The result of a pass does not depend on the order in which it visits the cells.
-import { bytesOf } from "../core/dtype.js";
+import { bytesOf, isFloat } from "../core/dtype.js";
 import type { GridLayout } from "../core/grid.js";
 import { invertRule, type MaskRule, maskRule } from "../core/mask.js";
 import { SEED, UNREACHED, WALL } from "./kernels/layout.js";
@@ -95,6 +95,32 @@ export async function floodFromSeeds<Input extends GridLayout, Field>(
   await passes.clearLinks(relief, anyNumber(relief));
   if (within) await passes.flag(within, invertRule(nonZero(within)), WALL);
   await passes.flag(seeds, nonZero(seeds), SEED);
+  return floodFromFlags(passes, relief, descending);
+}
+
+/** As `floodFromSeeds` downhill, but a seed outside `within` floods too. */
+export async function growFromSeeds<Input extends GridLayout, Field>(
+  passes: FloodPasses<Input, Field>,
+  { relief, seeds, within }: { relief: Input; seeds: Input; within: Input | undefined },
+): Promise<Field> {
+  await passes.clearLinks(within ?? relief, within ? nonZero(within) : anyNumber(relief));
+  await passes.flag(seeds, nonZero(seeds), SEED, { lifts: WALL });
+  await wallInNaN(passes, relief);
+  return floodFromFlags(passes, relief, true);
+}
+
+async function wallInNaN<Input extends GridLayout>(
+  passes: FloodPasses<Input, unknown>,
+  grid: Input,
+): Promise<void> {
+  if (isFloat(grid.dtype)) await passes.flag(grid, invertRule(anyNumber(grid)), WALL);
+}
+
+async function floodFromFlags<Input extends GridLayout, Field>(
+  passes: FloodPasses<Input, Field>,
+  relief: Input,
+  descending: boolean,
+): Promise<Field> {
   await passes.link();
   const field = passes.field();
   await floodLevels(passes, relief, ownKeys(relief, { descending }), field);
@@ -115,7 +141,8 @@ export interface PartLabeller<Field> {
 
 /**
  * Numbers the parts of a split. The descending watershed from the peaks needs no second flood,
- * because outside the peaks it has the same levels and steps as the flood that found them.
+ * because outside the peaks it has the same levels and steps as the flood that found them. Only keys
+ * of two words are flooded again, since one field cannot hold their levels.
  */
 export async function floodParts<Input extends GridLayout, Field>(
   passes: FloodPasses<Input, Field>,
@@ -124,7 +151,8 @@ export async function floodParts<Input extends GridLayout, Field>(
     rule,
     depths,
     prominence,
-  }: { grid: Input; rule: MaskRule; depths: Input; prominence: Prominence },
+    mayHoldNaN,
+  }: { grid: Input; rule: MaskRule; depths: Input; prominence: Prominence; mayHoldNaN: boolean },
   { writeClasses, writeComponents }: PartLabeller<Field>,
 ): Promise<Field> {
   const link = async (): Promise<void> => {
@@ -136,6 +164,7 @@ export async function floodParts<Input extends GridLayout, Field>(
   };
   const keys = loweredKeys(depths, prominence);
   await passes.clearLinks(grid, rule);
+  if (mayHoldNaN) await wallInNaN(passes, depths);
   await link();
   const levels = passes.field();
   await floodLevels(passes, depths, keys, levels);
@@ -143,12 +172,20 @@ export async function floodParts<Input extends GridLayout, Field>(
   await floodSteps(passes, steps);
   await passes.seedUnreached(steps);
   await link();
-  // A seed starts at its own depth, where it had its peak's marker.
-  const floors = passes.field();
-  await passes.writeKeys(depths, ownKeys(depths, { descending: true }), 0, floors, levels);
-  await passes.start(levels, { floors, keeps: true });
-  passes.free(floors);
-  await passes.narrow(levels);
+  if (keys.words === 1) {
+    // A seed starts at its own depth, where it had its peak's marker. Integers have keys of floats
+    // only together with markers, which are not wanted here.
+    const floors = passes.field();
+    const markers = isFloat(depths.dtype) ? undefined : passes.field();
+    const ownDepths = markers === undefined ? ownKeys(depths, { descending: true }) : keys;
+    await passes.writeKeys(depths, ownDepths, 0, floors, markers ?? levels);
+    await passes.start(levels, { floors, keeps: true });
+    passes.free(floors, ...(markers === undefined ? [] : [markers]));
+    await passes.narrow(levels);
+  } else {
+    await floodLevels(passes, depths, ownKeys(depths, { descending: true }), levels);
+    await floodSteps(passes, steps);
+  }
   await passes.narrow(steps);
   // The peaks of two classes may touch.
   await writeClasses?.(steps);
@@ -168,6 +205,8 @@ export interface Paths<Input> extends Neighbourhood {
   readonly spacing: readonly number[] | undefined;
   /** Paths that are longer than this are not followed. */
   readonly distance: number;
+  /** The flags that the sources lose. With `WALL`, those outside the foreground count too. */
+  readonly lifts?: number;
 }
 
 async function floodLengths<Input extends GridLayout, Field>(
@@ -177,7 +216,7 @@ async function floodLengths<Input extends GridLayout, Field>(
 ): Promise<StepLengths> {
   const { grid, spacing = grid.shape.map(() => 1) } = paths;
   await passes.clearLinks(grid, paths.rule);
-  await passes.flag(paths.sources, paths.sourceRule, SEED);
+  await passes.flag(paths.sources, paths.sourceRule, SEED, { lifts: paths.lifts });
   await passes.link();
   for (const lengths of stepLengths(spacing, directionsOf(grid, paths), paths.distance)) {
     await passes.start(field);

@@ -96,8 +96,8 @@ export interface FloodPasses<Input extends GridLayout, Field> {
 
   /** Resets the links, and makes a wall of each cell in the rule's background. */
   clearLinks(grid: Input, rule: MaskRule): Promise<void>;
-  /** Adds a flag to the foreground of the rule. */
-  flag(grid: Input, rule: MaskRule, flag: number): Promise<void>;
+  /** Adds a flag to the foreground of the rule, and takes the flags of `lifts` off it. */
+  flag(grid: Input, rule: MaskRule, flag: number, options?: { lifts?: number }): Promise<void>;
   /**
    * Links each cell to its neighbours, except to walls and to cells of another class. It clears
    * every "entered" flag.

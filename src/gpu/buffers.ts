@@ -7,6 +7,7 @@ export const USAGE = {
   MAP_WRITE: 2,
   COPY_SRC: 4,
   COPY_DST: 8,
+  INDEX: 16,
   VERTEX: 32,
   UNIFORM: 64,
   STORAGE: 128,
@@ -33,21 +34,32 @@ export function subslice({ buffer, offset }: Slice, from: number, size: number):
 
 /** A free buffer is destroyed after this many calls without a use, or when the engine is idle. */
 const CALLS_KEPT = 16;
+/** A small one is kept for this many times as long. */
+const [SMALL_BYTES, SMALL_FACTOR] = [2 ** 23, 16];
 const IDLE_MILLISECONDS = 10_000;
 
 /**
  * Rounds a size up to one of eight steps for each power of two, so that calls of nearly the same
- * size reuse buffers.
+ * size reuse buffers. Small buffers, whose sizes follow the count of objects, have one step.
  */
 function sizeClass(bytes: number): number {
+  if (bytes < SMALL_BYTES / 32)
+    return Math.max(BINDING_ALIGNMENT, 2 ** Math.ceil(Math.log2(bytes)));
   return roundUp(bytes, Math.max(BINDING_ALIGNMENT, 2 ** (Math.floor(Math.log2(bytes)) - 3)));
+}
+
+interface FreeBuffer {
+  readonly buffer: GPUBuffer;
+  readonly size: number;
+  readonly order: number;
+  readonly lastCall: number;
 }
 
 /** A pool of storage buffers. Creating a buffer takes longer than most passes. */
 export class BufferPool {
   allocations = 0;
   bytes = 0;
-  private free: { buffer: GPUBuffer; size: number; order: number; lastCall: number }[] = [];
+  private free: FreeBuffer[] = [];
   private readonly orders = new WeakMap<GPUBuffer, number>();
   private calls = 0;
   private closed = false;
@@ -74,7 +86,7 @@ export class BufferPool {
     const at = this.free.findIndex((entry) => entry.size === size);
     if (at >= 0) return this.free.splice(at, 1)[0].buffer;
 
-    const usage = USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST | USAGE.VERTEX;
+    const usage = USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST | USAGE.VERTEX | USAGE.INDEX;
     const [buffer, check] = watchErrors(this.device, () =>
       this.device.createBuffer({ size, usage }),
     );
@@ -100,7 +112,11 @@ export class BufferPool {
 
   beginCall(): void {
     clearTimeout(this.idleTimer);
-    this.trim(++this.calls - CALLS_KEPT);
+    const calls = ++this.calls;
+    this.trim(
+      ({ size, lastCall }) =>
+        calls - lastCall > CALLS_KEPT * (size < SMALL_BYTES ? SMALL_FACTOR : 1),
+    );
   }
 
   endCall(): void {
@@ -108,10 +124,10 @@ export class BufferPool {
     this.idleTimer.unref?.();
   }
 
-  trim(unusedSince = Infinity): void {
-    const stale = this.free.filter(({ lastCall }) => lastCall < unusedSince);
+  trim(isStale: (entry: FreeBuffer) => boolean = () => true): void {
+    const stale = this.free.filter(isStale);
     if (stale.length === 0) return;
-    this.free = this.free.filter(({ lastCall }) => lastCall >= unusedSince);
+    this.free = this.free.filter((entry) => !isStale(entry));
     for (const { buffer } of stale) this.destroy(buffer);
   }
 

@@ -6,13 +6,17 @@ import { Encoder } from "./encoder.js";
 import { HostMemory } from "./host-memory.js";
 import { CompiledPasses } from "./compiled-passes.js";
 import { Staging } from "./staging.js";
+import { Submissions } from "./submissions.js";
 import type { PassTimer } from "./timer.js";
 
 /** Keeps byte offsets inside a binding within a signed 32-bit integer. */
 const LARGEST_BINDING = 2 ** 31 - BINDING_ALIGNMENT;
 
+/** What all engines on one device share. */
+const byDevice = new WeakMap<GPUDevice, [CompiledPasses, Submissions]>();
+
 /**
- * The state that all calls on one device share. Calls run one at a time, in the order they were
+ * The state that all calls of one engine share. Calls run one at a time, in the order they were
  * made.
  */
 export class GpuContext {
@@ -20,6 +24,7 @@ export class GpuContext {
   readonly bindingBytes: number;
   readonly pool: BufferPool;
   readonly compiledPasses: CompiledPasses;
+  readonly submissions: Submissions;
   readonly encoder: Encoder;
   readonly staging: Staging;
   timer: PassTimer | undefined;
@@ -37,10 +42,12 @@ export class GpuContext {
     const { maxBufferSize, maxStorageBufferBindingSize } = this.info.limits;
     const limit = Math.min(maxBufferSize, maxStorageBufferBindingSize, LARGEST_BINDING);
     this.bindingBytes = limit - (limit % BINDING_ALIGNMENT);
-    this.encoder = new Encoder(device);
+    if (!byDevice.has(device))
+      byDevice.set(device, [new CompiledPasses(device), new Submissions(device)]);
+    [this.compiledPasses, this.submissions] = byDevice.get(device)!;
+    this.encoder = new Encoder(device, this.submissions);
     this.pool = new BufferPool(device, maxBufferSize, () => this.encoder.dropBindGroups());
-    this.compiledPasses = new CompiledPasses(device);
-    this.staging = new Staging(device);
+    this.staging = new Staging(device, this.submissions);
     GpuContext.watchLoss(device, new WeakRef(this));
   }
 

@@ -1,5 +1,7 @@
+import type { VicinalError } from "../core/errors.js";
 import { BINDING_ALIGNMENT, type Slice, USAGE } from "./buffers.js";
 import type { CompiledPass } from "./compiled-passes.js";
+import type { Submissions } from "./submissions.js";
 import type { PassTimer } from "./timer.js";
 import type { Binding } from "./shader.js";
 
@@ -51,7 +53,10 @@ export class Encoder {
   private slot = 0;
   private changed = false;
 
-  constructor(private readonly device: GPUDevice) {
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly submissions: Submissions,
+  ) {
     const usage = USAGE.UNIFORM | USAGE.COPY_DST | USAGE.COPY_SRC;
     this.uniforms = device.createBuffer({ size: this.words.byteLength, usage });
   }
@@ -65,9 +70,18 @@ export class Encoder {
     this.bindGroups.clear();
   }
 
-  submit(commands: readonly Command[], timer: PassTimer | undefined): void {
+  /** `checks` gets the errors of the submissions that are made later. */
+  submit(
+    commands: readonly Command[],
+    timer: PassTimer | undefined,
+    checks: Promise<VicinalError | undefined>[],
+  ): void {
     for (let next = 0; next < commands.length;) {
-      if (this.isFull()) this.slot = 0;
+      if (this.isFull()) {
+        // Commands that still wait would see the uniforms that now replace theirs.
+        this.submissions.sendNow();
+        this.slot = 0;
+      }
       const firstSlot = this.slot;
       const encoder = this.device.createCommandEncoder();
       let pass: GPUComputePassEncoder | undefined;
@@ -91,7 +105,8 @@ export class Encoder {
       }
       pass?.end();
       this.sendUniforms(firstSlot);
-      this.device.queue.submit([encoder.finish()]);
+      const check = this.submissions.add(encoder.finish());
+      if (check) checks.push(check);
     }
   }
 

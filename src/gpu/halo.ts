@@ -15,14 +15,14 @@ export class HaloBlock {
   /** The block's size, including the halo. */
   readonly size: Triple;
   readonly isWhole: boolean;
-  private readonly before: Triple;
+  readonly before: Triple;
   private readonly updated: [Paged, Slice][] = [];
 
   constructor(
     private readonly job: GpuJob,
     private readonly gridSize: Triple,
     wraps: Triple<boolean>,
-    private readonly box: Box,
+    readonly box: Box,
   ) {
     const { start, size } = box;
     this.before = triple((axis) => Number(wraps[axis] || start[axis] > 0));

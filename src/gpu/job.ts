@@ -268,7 +268,11 @@ export class GpuJob {
     const { device, encoder, timer } = this.context;
     const commands = this.commands;
     this.commands = [];
-    this.checks.push(watchErrors(device, () => encoder.submit(commands, timer))[1]);
+    const later: typeof this.checks = [];
+    this.checks.push(
+      watchErrors(device, () => encoder.submit(commands, timer, later))[1],
+      ...later,
+    );
     this.inFlight = true;
   }
 

@@ -32,9 +32,11 @@ export class Gpu implements GpuCaller {
       job.checkAlive();
       context.pool.beginCall();
       context.encoder.beginCall();
+      context.submissions.calls++;
       try {
         return await runToEnd(job, work);
       } finally {
+        context.submissions.calls--;
         context.scratchBytes = job.peakScratchBytes;
         context.pool.endCall();
       }

@@ -2,6 +2,7 @@ import { threads } from "#threads";
 import { isShared } from "../core/shared.js";
 import { roundUp, type Slice, subslice, USAGE } from "./buffers.js";
 import { deviceLost } from "./device.js";
+import type { Submissions } from "./submissions.js";
 
 /** A ring of small mapped buffers moves data several times as fast as one large write or read. */
 const RING_BYTES = 4 * 2 ** 20;
@@ -15,6 +16,7 @@ class Ring {
 
   constructor(
     private readonly device: GPUDevice,
+    private readonly submissions: Submissions,
     private readonly mode: number,
     private readonly copyUsage: number,
   ) {}
@@ -31,6 +33,8 @@ class Ring {
 
   /** Waits until the GPU has finished with the slice, and calls `use` with its mapped bytes. */
   async lend({ buffer, size }: Slice, use?: (bytes: Uint8Array) => void): Promise<void> {
+    const { sent } = this.submissions;
+    if (sent) await sent;
     await buffer.mapAsync(this.mode, 0, size).catch((cause: unknown) => {
       throw deviceLost(cause);
     });
@@ -73,9 +77,9 @@ export class Staging {
   private readonly down: Ring;
   private uploads = 0;
 
-  constructor(device: GPUDevice) {
-    this.up = new Ring(device, USAGE.MAP_WRITE, USAGE.COPY_SRC);
-    this.down = new Ring(device, USAGE.MAP_READ, USAGE.COPY_DST);
+  constructor(device: GPUDevice, submissions: Submissions) {
+    this.up = new Ring(device, submissions, USAGE.MAP_WRITE, USAGE.COPY_SRC);
+    this.down = new Ring(device, submissions, USAGE.MAP_READ, USAGE.COPY_DST);
   }
 
   /** The bytes are padded with zeros to a multiple of 16, because shaders read whole vectors. */

@@ -3,7 +3,7 @@ import type { OptionsOf } from "../core/declarations.js";
 import type { TypedArray } from "../core/dtype.js";
 import type { LasHeader } from "./kept-headers.js";
 import type { READ_CLOUD_OPTIONS, WRITE_CLOUD_OPTIONS } from "./options.js";
-import type { FileMeta, ReadOptions } from "./types.js";
+import type { FileMeta, ReadOptions, WriteLinesOptions } from "./types.js";
 
 export interface CloudMeta extends FileMeta {
   /** WKT, or "EPSG:" and a code. */
@@ -22,7 +22,7 @@ export interface CloudMeta extends FileMeta {
   header?: string[];
   /** @internal Text: the order of the attributes and the columns of text, where there are both. */
   columnOrder?: string[];
-  /** PLY: the number of faces, where the file is a mesh. Only its vertices are read. */
+  /** The number of faces, where the file is a mesh. */
   faces?: number;
   /** PCD: `[height, width]` of a cloud that came from a depth image. */
   organised?: number[];
@@ -36,6 +36,31 @@ export interface CloudFile extends Cloud {
   /** One value a point, or several in a row. */
   attributes: Record<string, TypedArray>;
   meta: CloudMeta;
+  /** Three vertices for each triangle, where a mesh was read with its faces. */
+  indices?: Uint32Array;
+}
+
+export interface MeshFile extends CloudFile {
+  indices: Uint32Array;
+}
+
+export interface ReadMeshOptions extends ReadOptions {
+  format?: string;
+}
+
+export interface WriteMeshOptions extends Pick<
+  WriteCloudOptions,
+  "format" | "localOrigin" | "threads"
+> {
+  /** The volume that the surface was made of. The file then has the world's coordinates. */
+  like?: WriteLinesOptions["like"];
+}
+
+/** One label's ranges, which leave out their ends. */
+export interface MeshPart {
+  label: number | bigint;
+  vertices: [number, number];
+  triangles: [number, number];
 }
 
 export interface ReadCloudOptions extends OptionsOf<typeof READ_CLOUD_OPTIONS>, ReadOptions {
@@ -45,8 +70,10 @@ export interface ReadCloudOptions extends OptionsOf<typeof READ_CLOUD_OPTIONS>, 
   frame?: number;
   /** Reads only those of these attributes that the file has, whatever their case and underscores. */
   attributes?: readonly string[];
-  /** Lets a large LAS or LAZ cloud come on `SharedArrayBuffer`s, which all threads fill, and read in place. */
+  /** Lets a large cloud of a binary format come on `SharedArrayBuffer`s, which all threads fill, and read in place. */
   shared?: boolean;
+  /** Also reads the faces of a mesh, as `indices`. */
+  faces?: boolean;
 }
 
 export interface WriteCloudOptions extends OptionsOf<typeof WRITE_CLOUD_OPTIONS> {
@@ -66,5 +93,8 @@ export interface OutgoingCloud {
   meta: Partial<CloudMeta>;
   /** The point that has been taken off the positions. */
   localOrigin?: number[];
+  /** Of a mesh. They are in range. */
+  indices?: Uint32Array;
+  parts?: MeshPart[];
   threads?: number;
 }

@@ -1,4 +1,5 @@
-// The formats: how each is recognised, and where its code is loaded from when it is first needed.
+// The formats, and how each is recognised. Their code is listed apart, in `grid/grid-codecs.ts` and
+// `cloud/cloud-codecs.ts`, so that a bundle holds only the formats of the kind that its program reads.
 import { invalid, show } from "../core/errors.js";
 import { unsupported } from "./faults.js";
 import { readUpTo, type ByteSource } from "./binary/source.js";
@@ -26,11 +27,7 @@ interface Entry {
   readOnly?: string[];
   /** Matches the first bytes, one character each. */
   signature?: RegExp;
-  load(): Promise<Partial<Codec>>;
 }
-
-const loadLas = (): Promise<Partial<Codec>> => import("./formats/las/index.js");
-const loadText = (): Promise<Partial<Codec>> => import("./formats/text/index.js");
 
 /** DICOM comes first, because its preamble may hold the signature of any other format. */
 const ENTRIES: Entry[] = [
@@ -40,14 +37,12 @@ const ENTRIES: Entry[] = [
     written: [],
     readOnly: ["dcm", "ima", "dicom"],
     signature: /^.{128}DICM.\0/s,
-    load: () => import("./formats/dicom/index.js"),
   },
   {
     name: "png",
     holds: ["grid"],
     written: ["png"],
     signature: /^\x89PNG/,
-    load: () => import("./formats/png/index.js"),
   },
   {
     name: "jpeg",
@@ -55,7 +50,6 @@ const ENTRIES: Entry[] = [
     written: [],
     readOnly: ["jpg", "jpeg"],
     signature: /^\xff\xd8\xff/,
-    load: () => import("./formats/jpeg.js"),
   },
   {
     name: "tiff",
@@ -63,14 +57,12 @@ const ENTRIES: Entry[] = [
     written: ["tif", "tiff"],
     readOnly: ["btf", "tf8"],
     signature: /^(II[*+]\0|MM\0[*+])/,
-    load: () => import("./formats/tiff/index.js"),
   },
   {
     name: "nifti",
     holds: ["grid"],
     written: ["nii", "nii.gz"],
     signature: /^(.{344}n\+1\0|.{4}n\+2\0)/s,
-    load: () => import("./formats/nifti.js"),
   },
   {
     name: "nrrd",
@@ -78,14 +70,12 @@ const ENTRIES: Entry[] = [
     written: ["nrrd"],
     readOnly: ["nhdr"],
     signature: /^NRRD000/,
-    load: () => import("./formats/nrrd.js"),
   },
   {
     name: "metaimage",
     holds: ["grid"],
     written: ["mha", "mhd"],
     signature: /^(ObjectType *= *Image|NDims *= *\d)/,
-    load: () => import("./formats/metaimage.js"),
   },
   {
     name: "mrc",
@@ -93,7 +83,6 @@ const ENTRIES: Entry[] = [
     written: ["mrc", "map"],
     readOnly: ["rec", "st", "ali", "mrcs", "ccp4", "mrc.gz", "map.gz"],
     signature: /^.{12}(.\0\0\0|\0\0\0.).{192}MAP[ \0]/s,
-    load: () => import("./formats/mrc/index.js"),
   },
   {
     name: "bmp",
@@ -102,35 +91,39 @@ const ENTRIES: Entry[] = [
     readOnly: ["bmp"],
     // eslint-disable-next-line no-control-regex -- the header is binary
     signature: /^BM.{12}[\x0c(48@l|]\0\0\0/s,
-    load: () => import("./formats/bmp.js"),
   },
   {
     name: "npy",
     holds: ["grid", "cloud"],
     written: ["npy"],
     signature: /^\x93NUMPY/,
-    load: () => import("./formats/npy.js"),
   },
   {
     name: "ply",
-    holds: ["cloud"],
+    holds: ["cloud", "mesh"],
     written: ["ply"],
     signature: /^(\xef\xbb\xbf)?ply\s/,
-    load: () => import("./formats/ply.js"),
+  },
+  { name: "stl", holds: ["mesh"], written: ["stl"] },
+  { name: "obj", holds: ["mesh"], written: ["obj"] },
+  {
+    name: "glb",
+    holds: ["mesh"],
+    written: ["glb"],
+    signature: /^glTF/,
   },
   {
     name: "pcd",
     holds: ["cloud"],
     written: ["pcd"],
     signature: /^(# \.PCD|VERSION [\d.]+\s+FIELDS)/,
-    load: () => import("./formats/pcd.js"),
   },
-  { name: "las", holds: ["cloud"], written: ["las"], signature: /^LASF/, load: loadLas },
-  { name: "laz", holds: ["cloud"], written: ["laz"], load: loadLas },
-  { name: "xyz", holds: ["cloud"], written: ["xyz", "txt", "asc"], load: loadText },
-  { name: "pts", holds: ["cloud"], written: ["pts"], load: loadText },
-  { name: "csv", holds: ["cloud"], written: ["csv", "tsv"], load: loadText },
-  { name: "kitti", holds: ["cloud"], written: ["bin"], load: () => import("./formats/kitti.js") },
+  { name: "las", holds: ["cloud"], written: ["las"], signature: /^LASF/ },
+  { name: "laz", holds: ["cloud"], written: ["laz"] },
+  { name: "xyz", holds: ["cloud"], written: ["xyz", "txt", "asc"] },
+  { name: "pts", holds: ["cloud"], written: ["pts"] },
+  { name: "csv", holds: ["cloud"], written: ["csv", "tsv"] },
+  { name: "kitti", holds: ["cloud"], written: ["bin"] },
 ];
 
 function extensionsOf({ written, readOnly = [] }: Entry): string[] {
@@ -139,7 +132,9 @@ function extensionsOf({ written, readOnly = [] }: Entry): string[] {
 
 function describe(entry: Entry, extension = extensionsOf(entry)[0]): FileFormat {
   const writes = entry.written.includes(extension) ? [...entry.holds] : [];
-  return { name: entry.name, extension, reads: [...entry.holds], writes };
+  // The vertices of any mesh can be read as a cloud.
+  const reads: FileKind[] = entry.holds[0] === "mesh" ? ["cloud", "mesh"] : [...entry.holds];
+  return { name: entry.name, extension, reads, writes };
 }
 
 /** The format that a file's name stands for, and what can be done with it. */
@@ -167,7 +162,7 @@ function listExtensions(kind: FileKind, pick: (entry: Entry) => string[]): strin
   return entries.flatMap((entry) => pick(entry).map((extension) => `.${extension}`)).join(", ");
 }
 
-const NOUNS = { grid: "an image or a volume", cloud: "a point cloud" };
+const NOUNS = { grid: "an image or a volume", cloud: "a point cloud", mesh: "a mesh" };
 
 /** Formats that people bring and that are not read, each with its way out. */
 const NOT_READ: [ending: RegExp, refusal: string][] = [
@@ -195,7 +190,10 @@ const NOT_READ: [ending: RegExp, refusal: string][] = [
     /\.(webp|gif|hei[cf]|avif|jp2|jxl|psd)$/i,
     "this picture format is not read: save it as PNG or TIFF",
   ],
-  [/\.(obj|stl|off|gl(b|tf)|fbx|3mf)$/i, "a mesh in this format is not read: export it as PLY"],
+  [
+    /\.(off|gltf|fbx|3mf|ste?p|ige?s)$/i,
+    "a mesh or a CAD model in this format is not read: export it as STL, OBJ, PLY or GLB",
+  ],
   [/\.(zip|tar|tgz|7z|bz2|xz)$/i, "an archive is not read: unpack it first"],
 ];
 
@@ -210,7 +208,7 @@ export function refuseByName(names: readonly string[]): void {
 const BARE_DICOM = /^[\x02\x08]\0[\0-\x18]\0([A-Z]{2}.\0|.\0\0\0)/s;
 
 async function readHead(source: ByteSource): Promise<string> {
-  return String.fromCharCode(...(await readUpTo(source, 0, 348)));
+  return String.fromCharCode.apply(null, (await readUpTo(source, 0, 348)) as unknown as number[]);
 }
 
 export async function holdsDicom(source: ByteSource): Promise<boolean> {
@@ -227,6 +225,13 @@ async function recognise(source: ByteSource, kind: FileKind): Promise<FileFormat
   if (!named && BARE_DICOM.test(head)) return formatNamed("dicom");
   if (source.name) return named;
   if (kind === "grid") return head.startsWith("\x1f\x8b") ? formatNamed("nifti") : undefined;
+  // Neither has a signature: a binary STL file is told by its size, and the two texts by their keywords.
+  const triangles = [...head.slice(80, 84)].reduceRight(
+    (sum, byte) => 256 * sum + byte.charCodeAt(0),
+    0,
+  );
+  if (source.size === 84 + 50 * triangles || /^\s*solid\b/i.test(head)) return formatNamed("stl");
+  if (/^(v|o|mtllib)\s+\S/m.test(head)) return formatNamed("obj");
   return head.includes("\0") ? undefined : formatNamed("xyz");
 }
 
@@ -251,7 +256,7 @@ export async function formatToRead(
   throw unsupported(
     (name) =>
       `the format is not recognised: name it (${name("format")}), or convert the file to one of ` +
-      `${grids} for images and volumes, or ${clouds} for point clouds`,
+      `${grids} for images and volumes, ${clouds} for point clouds, or ${listExtensions("mesh", extensionsOf)} for meshes`,
   );
 }
 
@@ -265,7 +270,15 @@ export function formatToWrite(kind: FileKind, name?: string, fileName?: string):
   throw unsupported(`${NOUNS[kind]} cannot be written as ${name ?? fileName}: use ${choices}`);
 }
 
-/** The table says which of a codec's functions exist, and the two calls above go by it. */
-export function loadCodec({ name }: FileFormat): Promise<Codec> {
-  return ENTRIES.find((entry) => entry.name === name)!.load() as Promise<Codec>;
+/** How the code of each format is loaded, by the format's name. */
+export type CodecTable = Record<string, () => Promise<Partial<Codec>>>;
+
+/** Each `import()` resolves its name anew, which a batch of small files would feel. */
+const codecs = new Map<string, unknown>();
+
+/** `ENTRIES` says which of a codec's functions exist, and the two calls above go by it. */
+export async function loadCodec(table: CodecTable, { name }: FileFormat): Promise<Codec> {
+  const codec = codecs.get(name) ?? (await table[name]());
+  codecs.set(name, codec);
+  return codec as Codec;
 }

@@ -3,13 +3,22 @@ import type { Points } from "../core/cloud.js";
 import { invalid } from "../core/errors.js";
 import type { Grid } from "../core/grid.js";
 import { checkKeys } from "../core/options.js";
+import type { Lines } from "../core/lines.js";
+import type { Mesh } from "../core/mesh.js";
 import type { Outlines } from "../core/outlines.js";
 import { joinParts } from "./binary/bytes.js";
 import { checkCloudOptions, cloudFromSource, cloudToParts } from "./cloud/cloud-file.js";
 import { gridFromList } from "./grid/file-list.js";
 import { checkGridOptions, gridFromSource, gridToParts } from "./grid/grid-file.js";
 import { baseName, type ByteSource, type ListedFile, sourceOf } from "./binary/source.js";
-import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "./cloud-types.js";
+import type {
+  CloudFile,
+  MeshFile,
+  ReadCloudOptions,
+  ReadMeshOptions,
+  WriteCloudOptions,
+  WriteMeshOptions,
+} from "./cloud-types.js";
 import type {
   FileInput,
   GridFile,
@@ -17,6 +26,7 @@ import type {
   RgbaImage,
   TableColumns,
   WriteGridOptions,
+  WriteLinesOptions,
   WriteOutlinesOptions,
 } from "./types.js";
 
@@ -34,7 +44,15 @@ export { strayPoints } from "./survey/stray-points.js";
 export { clusterColumns, type ClusterColumnsOptions, regionColumns } from "./result-columns.js";
 export { type UprightBoxes, uprightBoxes } from "./survey/upright-boxes.js";
 export { rasAffineOf } from "./grid/world.js";
-export type { CloudFile, CloudMeta, ReadCloudOptions, WriteCloudOptions } from "./cloud-types.js";
+export type {
+  CloudFile,
+  CloudMeta,
+  MeshFile,
+  ReadCloudOptions,
+  ReadMeshOptions,
+  WriteCloudOptions,
+  WriteMeshOptions,
+} from "./cloud-types.js";
 export type {
   Affine,
   FileFormat,
@@ -46,6 +64,7 @@ export type {
   RgbaImage,
   TableColumns,
   WriteGridOptions,
+  WriteLinesOptions,
   WriteOutlinesOptions,
 } from "./types.js";
 
@@ -102,6 +121,24 @@ export async function encodeCloud(
   return joinParts(await cloudToParts("encodeCloud", cloud, options));
 }
 
+/** Reads STL, OBJ, PLY or GLB. */
+export async function decodeMesh(input: FileInput, options?: ReadMeshOptions): Promise<MeshFile> {
+  return (await import("./mesh/mesh-file.js")).meshFromSource(
+    "decodeMesh",
+    sourceOf(input),
+    options,
+  );
+}
+
+export async function encodeMesh(
+  mesh: Mesh,
+  options: WriteMeshOptions & { format: string },
+): Promise<Uint8Array<ArrayBuffer>> {
+  return joinParts(
+    await (await import("./mesh/mesh-file.js")).meshToParts("encodeMesh", mesh, options),
+  );
+}
+
 /** A colour picture, such as `toImageData` makes, as PNG. */
 export async function encodeImage(image: RgbaImage): Promise<Uint8Array<ArrayBuffer>> {
   return joinParts((await import("./formats/png/write.js")).writeImage(image));
@@ -117,6 +154,15 @@ export async function encodeOutlines(
   outlines: Outlines,
   options: WriteOutlinesOptions & { format: string },
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const { format, like } = checkKeys("encodeOutlines", options, ["format", "like"]);
-  return joinParts((await import("./formats/outlines.js")).writeOutlines(outlines, format, like));
+  const checked = checkKeys("encodeOutlines", options, ["format", "like", "properties"]);
+  return joinParts((await import("./formats/outlines.js")).writeOutlines(outlines, checked));
+}
+
+/** The result of `branches` or `centerline` as SWC, GeoJSON or VTK, in world coordinates. */
+export async function encodeLines(
+  lines: Lines,
+  options: WriteLinesOptions & { format: string },
+): Promise<Uint8Array<ArrayBuffer>> {
+  const { format, like } = checkKeys("encodeLines", options, ["format", "like"]);
+  return joinParts((await import("./formats/lines/write.js")).writeLines(lines, format, like));
 }

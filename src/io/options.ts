@@ -79,7 +79,7 @@ export const READ_GRID_OPTIONS = {
 export const READ_CLOUD_OPTIONS = {
   /** Names the columns of a text, NPY or KITTI file, in order. The names must include x and y. */
   columns: suchThat(list(text()), "be a list of names", isListOfNames),
-  /** The names of the file's columns that hold x, y and perhaps z. The other columns keep their names. */
+  /** The names of the file's columns that hold x, y and perhaps z. The other columns keep their names. In a flag, a name with a comma goes in double quotes. */
   coordinates: suchThat(list(text()), "be 2 or 3 different names", areCoordinateNames),
   /** The decimal mark of a text file whose numbers could be read either way. */
   decimal: choice(".", ","),

@@ -5,7 +5,7 @@ import type { Clusters } from "../core/cloud.js";
 import { checkFlag, checkKeys } from "../core/options.js";
 import type { RegionTable, ShapeColumns } from "../core/table.js";
 import { strided } from "./cloud/columns.js";
-import { sizesOf } from "./survey/cluster-sizes.js";
+import { sizesOf } from "../core/cluster-sizes.js";
 import { placementOf } from "./grid/placement.js";
 import type { GridMeta, TableColumns } from "./types.js";
 import { uprightBoxes } from "./survey/upright-boxes.js";
@@ -18,8 +18,16 @@ function column(count: number, valueAt: (row: number) => number): Float64Array {
 
 function shapeColumns(shapes: Partial<ShapeColumns>, rank: number): TableColumns {
   const { surface, roundness, axes, euler, inscribedRadius, onBorder, feret, solidity } = shapes;
-  const lengths = (rank === 2 ? ["major", "minor"] : ["major", "middle", "minor"]).map(
-    (name, i) => [`axis_${name}`, axes && strided(axes, i, rank)],
+  const { openSurface, directions, equivalentDiameter } = shapes;
+  const names = rank === 2 ? ["major", "minor"] : ["major", "middle", "minor"];
+  const lengths = names.map((name, i) => [`axis_${name}`, axes && strided(axes, i, rank)]);
+  const vectors = names.flatMap((name, i) =>
+    [..."zyx"]
+      .slice(-rank)
+      .map((axis, j) => [
+        `direction_${name}_${axis}`,
+        directions && strided(directions, i * rank + j, rank * rank),
+      ]),
   );
   const all = {
     [rank === 2 ? "perimeter" : "surface"]: surface,
@@ -31,6 +39,9 @@ function shapeColumns(shapes: Partial<ShapeColumns>, rank: number): TableColumns
     on_border: onBorder,
     feret,
     solidity,
+    [rank === 2 ? "open_perimeter" : "open_surface"]: openSurface,
+    equivalent_diameter: equivalentDiameter,
+    ...Object.fromEntries(vectors),
   };
   return Object.fromEntries(Object.entries(all).filter(([, values]) => values)) as TableColumns;
 }

@@ -9,7 +9,7 @@ export type { RgbaImage } from "../core/image.js";
 /** A file's contents. A `File` also brings its name, which tells formats that have no signature. */
 export type FileInput = Uint8Array | ArrayBuffer | Blob;
 
-export type FileKind = "grid" | "cloud";
+export type FileKind = "grid" | "cloud" | "mesh";
 
 export interface FileFormat {
   readonly name: string;
@@ -47,6 +47,8 @@ export interface GridMeta extends FileMeta {
   /** How many channels and time points the file has, where it has more than one. */
   channels?: number;
   frames?: number;
+  /** OME: the name of each channel. It is empty for one that has none. */
+  channelNames?: string[];
   /** How many DICOM series or OME images there are, where there is more than one. */
   series?: number;
   /** The values are indices into a palette. */
@@ -87,11 +89,20 @@ export interface ReadGridOptions extends OptionsOf<typeof READ_GRID_OPTIONS>, Re
   shared?: boolean;
 }
 
+export interface WriteLinesOptions {
+  /** "swc", "geojson" or "vtk". A path's ending tells it. */
+  format?: string;
+  /** The grid that the lines run through. Its spacing and meta give them their place in the world. */
+  like: { shape: readonly number[]; spacing?: readonly number[]; meta?: Partial<GridMeta> };
+}
+
 export interface WriteOutlinesOptions {
   /** "geojson" or "svg". By default the path's extension tells. */
   format?: string;
   /** The image that was outlined. GeoJSON takes its place in the world, and SVG its size. */
   like?: Pick<Grid, "shape"> & { meta?: Partial<GridMeta> };
+  /** A table with a column `label`. In GeoJSON each feature gets the row of its label. */
+  properties?: TableColumns;
 }
 
 export interface WriteGridOptions extends OptionsOf<typeof WRITE_GRID_OPTIONS>, Pace {

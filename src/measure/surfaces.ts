@@ -3,8 +3,10 @@
 // They are sorted by key and then by Morton code, so each label's cells are consecutive, and so are
 // cells near each other. A binary tree of boxes lies over the whole list. A search starts where the
 // query's own code would stand among its label's cells, and works outward over ever larger nodes.
+import { leavesFor } from "../boxes/tree.js";
 import type { TypedArray } from "../core/dtype.js";
 import { type GridLayout, toTriple, type Triple } from "../core/grid.js";
+import { valuesAtRank } from "../core/ranks.js";
 import { LEAF_CELLS } from "./kernels/layout.js";
 import { type Keying, valuesOfKeys } from "./keys.js";
 
@@ -25,22 +27,33 @@ export function segmentsOf(keying: Keying, keys: Uint32Array, step: number): Seg
   return { labels: valuesOfKeys(keying, own), starts: Uint32Array.from(starts) };
 }
 
-/** Four words for each label of `queries`: its first query, and the start and end of its `points`. */
-export function pairSegments(queries: Segments, points: Segments): Uint32Array {
+/** For each of two grids and each of its labels in order, the row of its partner in the other, or -1. */
+export type Partners = readonly [Int32Array, Int32Array];
+
+/**
+ * Four words for each label of `queries`: its first query, and the start and end of its `points`. Those
+ * are its partner's, or else those of the same label.
+ */
+export function pairSegments(
+  queries: Segments,
+  points: Segments,
+  partners?: Int32Array,
+): Uint32Array {
   const rows = new Uint32Array(4 * queries.labels.length);
   for (let row = 0, other = 0; row < queries.labels.length; row++) {
-    while (points.labels[other] < queries.labels[row]) other++;
+    if (partners) other = partners[row];
+    else while (points.labels[other] < queries.labels[row]) other++;
     rows[4 * row] = queries.starts[row];
     // The two grids may differ in type, and a bigint equals a number only loosely.
-    if (points.labels[other] != queries.labels[row]) continue;
+    if (partners ? other < 0 : points.labels[other] != queries.labels[row]) continue;
     rows[4 * row + 1] = points.starts[other];
     rows[4 * row + 2] = points.starts[other + 1];
   }
   return rows;
 }
 
-export function leavesFor(points: number): number {
-  return 2 ** Math.ceil(Math.log2(Math.max(points / LEAF_CELLS, 1)));
+export function pixelLeaves(points: number): number {
+  return leavesFor(points, LEAF_CELLS);
 }
 
 /**
@@ -64,4 +77,21 @@ export function searchMetricOf({ spacing = [1, 1] }: Pick<GridLayout, "spacing">
 /** One grid's surface cells, each with its squared distance to its label's surface in the other. */
 export interface SurfaceSquares extends Segments {
   readonly squares: Float32Array;
+}
+
+/** Where the 95th percentile lies among this many sorted values. */
+export function percentilePlace(count: number): number {
+  return 0.95 * (count - 1);
+}
+
+/** Interpolates, as NumPy does, between the roots of the squares on both sides of a place. */
+export function rootBetween(lowSquare: number, highSquare: number, place: number): number {
+  const [low, high] = [Math.sqrt(lowSquare), Math.sqrt(highSquare)];
+  return place % 1 === 0 || low === Infinity ? low : low + (high - low) * (place % 1);
+}
+
+/** The 95th percentile of the roots. It reorders the squares. */
+export function percentileOf(squares: Float32Array): number {
+  const place = percentilePlace(squares.length);
+  return rootBetween(...valuesAtRank(squares, Math.floor(place)), place);
 }

@@ -11,6 +11,7 @@ import { orderBy } from "./order.js";
  * - `overlaps`: the cells of each key of one grid and key of another.
  * - `contacts`: the touching cells of two keys, and the faces among them across z, y and x.
  * - `shapes`: a key's surface and Euler number by `weights`; on the GPU also a second grid's peak in it.
+ *   A record whose second key is 1 has the part of that surface which lies against the outside.
  * - `rims`: the faces between a key of the first grid and its background, by the second's key there.
  */
 export type Counting =

@@ -31,3 +31,12 @@ export function confineTo(root: string): Gate {
     );
   };
 }
+
+let processGate = ANYWHERE;
+
+/** From now on, every reader and writer of this process refuses the files outside `root`. */
+export function confineProcess(root: string): void {
+  processGate = confineTo(root);
+}
+
+export const PROCESS_GATE: Gate = (path) => processGate(path);

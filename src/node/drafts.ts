@@ -2,7 +2,7 @@
 // that it appears atomically.
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { truePath } from "./confinement.js";
+import { PROCESS_GATE, truePath } from "./confinement.js";
 import { flushFolder, renamePatiently } from "./durable.js";
 import { refuseOn } from "./file-source.js";
 import { clearEntries, isAbandoned, ownedName, ownerOf, removeTree } from "./owners.js";
@@ -106,7 +106,7 @@ export async function writeDraft(
   path: string,
   make: (draft: string) => Promise<void>,
 ): Promise<void> {
-  const target = truePath(path);
+  const target = truePath(PROCESS_GATE(path));
   let draft: Draft | undefined;
   try {
     draft = { path, target, holder: makeTemporaryFolder(dirname(target)) };

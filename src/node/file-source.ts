@@ -6,6 +6,7 @@ import { invalid, show, VicinalError } from "../core/errors.js";
 import type { ByteSource } from "../io/binary/source.js";
 import { cutShort } from "../io/faults.js";
 import { doAll } from "../io/pool/pool.js";
+import { PROCESS_GATE } from "./confinement.js";
 
 export function checkPath(path: unknown): string {
   const isText = typeof path === "string" && path !== "" && !path.includes("\0");
@@ -68,6 +69,10 @@ export function useBlockingReads(): void {
   fileCalls.close = async (descriptor) => fs.closeSync(descriptor);
 }
 
+/** A header is looked at in many small ranges, which one read of this size serves. */
+const HEAD_BYTES = 1 << 13;
+/** A file up to this size is read whole, since a copy costs less than a further read. */
+const SMALL_FILE_BYTES = 1 << 18;
 const [LARGEST_READ, READS_AT_ONCE] = [1 << 22, 4];
 
 /**
@@ -80,7 +85,7 @@ export async function withFile<T>(
   use: (source: ByteSource) => Promise<T>,
 ): Promise<T> {
   const refuse = refuseOn("read", path);
-  const facts = await fileCalls.stat(path).catch(refuse);
+  const facts = await fileCalls.stat(PROCESS_GATE(path)).catch(refuse);
   if (!facts.isFile()) {
     throw invalid(`${path} is a ${facts.isDirectory() ? "folder" : "stream"}: name a file`);
   }
@@ -95,13 +100,23 @@ export async function withFile<T>(
       done += length;
     }
   };
+  const headBytes = facts.size <= SMALL_FILE_BYTES ? facts.size : HEAD_BYTES;
+  let head: Promise<Uint8Array> | undefined;
+  const readHead = async (): Promise<Uint8Array> => {
+    const bytes = Buffer.allocUnsafeSlow(headBytes);
+    await readPiece(bytes, 0);
+    return bytes;
+  };
   try {
     return await use({
       name: path,
       size: facts.size,
-      // A large read spends most of its time on the target's page faults, so it is split among
-      // Node's threads.
       async fill(target, offset) {
+        if (offset + target.length <= headBytes)
+          return target.set((await (head ??= readHead())).subarray(offset, offset + target.length));
+        if (target.length <= LARGEST_READ) return readPiece(target, offset);
+        // A large read spends most of its time on the target's page faults, so it is split among
+        // Node's threads.
         const starts = Array.from(
           { length: Math.ceil(target.length / LARGEST_READ) },
           (_, at) => at * LARGEST_READ,

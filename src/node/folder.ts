@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { gridFromList } from "../io/grid/file-list.js";
 import type { ListedFile } from "../io/binary/source.js";
 import type { GridFile, ReadGridOptions } from "../io/types.js";
+import { PROCESS_GATE } from "./confinement.js";
 import { refuseOn, withFile } from "./file-source.js";
 import { holdsZarr } from "./zarr/detect.js";
 
@@ -30,7 +31,7 @@ async function filesBelow(folder: string, depth = 0): Promise<ListedFile[]> {
 }
 
 export async function readFolder(path: string, options: ReadGridOptions): Promise<GridFile> {
-  const entries = await readdir(path).catch(refuseOn("read", path));
+  const entries = await readdir(PROCESS_GATE(path)).catch(refuseOn("read", path));
   const files = entries.map((entry) => listed(join(path, entry)));
   const folder = { path, filesBelow: () => filesBelow(path) };
   const { grid, used } = await gridFromList(files, options, folder);

@@ -4,10 +4,18 @@ import { dirname, resolve } from "node:path";
 import type { Points } from "../core/cloud.js";
 import type { DType } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
-import { checkKeys } from "../core/options.js";
+import type { Lines } from "../core/lines.js";
+import type { Mesh } from "../core/mesh.js";
+import { checkKeys, checkWhole } from "../core/options.js";
 import type { Outlines } from "../core/outlines.js";
-import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "../io/cloud-types.js";
-import { checkCloudOptions, cloudFromSource, cloudToParts } from "../io/cloud/cloud-file.js";
+import type {
+  CloudFile,
+  MeshFile,
+  ReadCloudOptions,
+  ReadMeshOptions,
+  WriteCloudOptions,
+  WriteMeshOptions,
+} from "../io/cloud-types.js";
 import { unsupported } from "../io/faults.js";
 import { formatOf } from "../io/formats.js";
 import {
@@ -19,14 +27,15 @@ import {
 } from "../io/grid/grid-file.js";
 import type {
   GridFile,
+  Pace,
   ReadGridOptions,
   RgbaImage,
   TableColumns,
   WriteGridOptions,
+  WriteLinesOptions,
   WriteOutlinesOptions,
 } from "../io/types.js";
 import { fileCalls, refuseOn, toPath, withFile } from "./file-source.js";
-import { readFolder } from "./folder.js";
 import { writeWhole } from "./whole-file.js";
 import { holdsZarr, namesZarr } from "./zarr/detect.js";
 
@@ -64,9 +73,16 @@ export async function describeZarr(
 export async function readGrid(place: string | URL, options?: ReadGridOptions): Promise<GridFile> {
   const path = toPath(place);
   const checked = checkGridOptions("readGrid", options);
-  if (isZarrInput(path, checked)) return (await import("./zarr/read.js")).readZarr(path, checked);
   const facts = await fileCalls.stat(path).catch(refuseOn("read", path));
-  if (facts.isDirectory()) return readFolder(path, checked);
+  if (
+    meansZarr(
+      path,
+      checked.format,
+      () => namesZarr(path) || (facts.isDirectory() && holdsZarr(path)),
+    )
+  )
+    return (await import("./zarr/read.js")).readZarr(path, checked);
+  if (facts.isDirectory()) return (await import("./folder.js")).readFolder(path, checked);
   const opened: string[] = [];
   const grid = await withFile(path, opened, (source) => gridFromSource(source, checked));
   const members = grid.meta.members?.map((name) => resolve(dirname(path), name)) ?? [];
@@ -79,6 +95,7 @@ export async function readCloud(
   options?: ReadCloudOptions,
 ): Promise<CloudFile> {
   const path = toPath(place);
+  const { checkCloudOptions, cloudFromSource } = await import("../io/cloud/cloud-file.js");
   const checked = checkCloudOptions("readCloud", options);
   const files: string[] = [];
   const cloud = await withFile(path, files, (file) => cloudFromSource(file, checked));
@@ -109,23 +126,63 @@ export async function writeCloud(
   options?: WriteCloudOptions,
 ): Promise<void> {
   const path = toPath(place);
+  const { cloudToParts } = await import("../io/cloud/cloud-file.js");
   const parts = await cloudToParts("writeCloud", cloud, options, path);
   await writeWhole(path, parts, options?.like?.meta?.files);
 }
 
+/** Reads STL, OBJ, PLY or GLB. */
+export async function readMesh(place: string | URL, options?: ReadMeshOptions): Promise<MeshFile> {
+  const [path, files] = [toPath(place), [] as string[]];
+  const { meshFromSource } = await import("../io/mesh/mesh-file.js");
+  const mesh = await withFile(path, files, (file) => meshFromSource("readMesh", file, options));
+  return { ...mesh, meta: { ...mesh.meta, files } };
+}
+
+/** The extension picks the format. */
+export async function writeMesh(
+  place: string | URL,
+  mesh: Mesh,
+  options?: WriteMeshOptions,
+): Promise<void> {
+  const path = toPath(place);
+  const { meshToParts } = await import("../io/mesh/mesh-file.js");
+  await writeWhole(
+    path,
+    await meshToParts("writeMesh", mesh, options, path),
+    options?.like?.meta?.files,
+  );
+}
+
+function threadsOf(call: string, options: Pick<Pace, "threads"> | undefined): number | undefined {
+  const { threads } = checkKeys(call, options, ["threads"]);
+  return threads === undefined ? undefined : checkWhole("threads", threads, 1);
+}
+
 /** Writes a colour picture, such as `toImageData` makes, as PNG. */
-export async function writeImage(place: string | URL, image: RgbaImage): Promise<void> {
+export async function writeImage(
+  place: string | URL,
+  image: RgbaImage,
+  options?: Pick<Pace, "threads">,
+): Promise<void> {
   const path = toPath(place);
   if (formatOf(path)?.name !== "png") {
     throw unsupported(`a picture cannot be written as ${path}: use .png`);
   }
-  await writeWhole(path, (await import("../io/formats/png/write.js")).writeImage(image));
+  await writeWhole(
+    path,
+    (await import("../io/formats/png/write.js")).writeImage(
+      image,
+      threadsOf("writeImage", options),
+    ),
+  );
 }
 
 /** Writes columns as CSV, or as TSV for that extension. A long table may come in batches of rows. */
 export async function writeTable(
   place: string | URL,
   table: TableColumns | Iterable<TableColumns>,
+  options?: Pick<Pace, "threads">,
 ): Promise<void> {
   const path = toPath(place);
   const format = formatOf(path);
@@ -135,17 +192,41 @@ export async function writeTable(
   const batches = Symbol.iterator in Object(table) ? table : [table];
   const text = await import("../io/formats/text/write.js");
   const delimiter = text.delimiterOf(format);
-  await writeWhole(path, text.writeTable(batches as Iterable<TableColumns>, delimiter));
+  await writeWhole(
+    path,
+    text.writeTable(batches as Iterable<TableColumns>, delimiter, threadsOf("writeTable", options)),
+  );
 }
 
 /** Writes the result of `outlines` as GeoJSON or SVG, by the extension. */
 export async function writeOutlines(
   place: string | URL,
   outlines: Outlines,
-  options?: WriteOutlinesOptions,
+  options?: WriteOutlinesOptions & Pick<Pace, "threads">,
 ): Promise<void> {
   const path = toPath(place);
-  const { format = path, like } = checkKeys("writeOutlines", options, ["format", "like"]);
+  const {
+    format = path,
+    like,
+    properties,
+    ...pace
+  } = checkKeys("writeOutlines", options, ["format", "like", "properties", "threads"]);
   const writer = await import("../io/formats/outlines.js");
-  await writeWhole(path, writer.writeOutlines(outlines, format, like), like?.meta?.files);
+  await writeWhole(
+    path,
+    writer.writeOutlines(outlines, { format, like, properties }, threadsOf("writeOutlines", pace)),
+    like?.meta?.files,
+  );
+}
+
+/** Writes the result of `branches` or `centerline` as SWC, GeoJSON or VTK, by the extension. */
+export async function writeLines(
+  place: string | URL,
+  lines: Lines,
+  options: WriteLinesOptions,
+): Promise<void> {
+  const path = toPath(place);
+  const { format = path, like } = checkKeys("writeLines", options, ["format", "like"]);
+  const writer = await import("../io/formats/lines/write.js");
+  await writeWhole(path, writer.writeLines(lines, format, like), like?.meta?.files);
 }

@@ -4,6 +4,7 @@ import { misuse } from "./errors.js";
 import type { Files, Guard } from "./files.js";
 import { Job, type JobPlan, type Protection } from "./job.js";
 import { endingOf, FORMATS, FRAME_PLACEHOLDER, NAME_PLACEHOLDERS, pathFor } from "./paths.js";
+import { foldsFrames, writesSeries } from "./series.js";
 import { mergedTable, type Rows } from "./shared-table.js";
 import type { CheckedStep } from "./step.js";
 
@@ -27,15 +28,20 @@ export class Batch implements Protection {
     this.isEachFrame = steps.some(
       ({ name, options }) => name === "read" && options.frame === "all",
     );
+    const fold = steps.find(foldsFrames);
+    if (fold && !this.isEachFrame) {
+      throw misuse(
+        (name) =>
+          `this follows one input over time: give ${name("frame")} all, and for a folder of frames ${name("axes")} tyx`,
+        fold,
+      );
+    }
     this.writes = steps.filter(({ name }) => name === "write");
     this.reads = steps.flatMap(({ name, options: { path, initial } }) =>
       name === "write" ? [] : [path, initial].filter((one) => typeof one === "string"),
     );
     this.guard = files.guard();
-    this.guard.addInputs(inputs);
-    this.guard.addInputs(
-      inputs.flatMap((input) => this.reads.map((pattern) => this.pathFor(pattern, input))),
-    );
+    this.guard.addInputs(inputs.flatMap((input) => this.sourcesOf(input)));
     for (const step of this.writes) this.planOutput(step);
     const summaries = [
       ...new Set(summary === undefined ? [] : inputs.map((input) => this.pathFor(summary, input))),
@@ -45,14 +51,27 @@ export class Batch implements Protection {
   }
 
   pathFor(pattern: string, input: string, frame?: number): string {
-    return pathFor(pattern, this.files.nameOf(input), frame);
+    return pattern.includes("{") ? pathFor(pattern, this.files.nameOf(input), frame) : pattern;
+  }
+
+  /** The input, and the other files that its job names for reading. */
+  sourcesOf(input: string): string[] {
+    return [input, ...this.reads.map((pattern) => this.pathFor(pattern, input))];
+  }
+
+  /** All files that its job names. */
+  pathsOf(input: string): string[] {
+    return [
+      ...this.sourcesOf(input),
+      ...this.writes.map((step) => this.pathFor(pathOf(step), input)),
+    ];
   }
 
   /** Only a table may take the results of several inputs, or of several frames. */
   private planOutput(step: CheckedStep): void {
     const [pattern, isTable, { inputs }] = [pathOf(step), step.kind === "table", this];
     const namesFrame = pattern.includes(FRAME_PLACEHOLDER);
-    if (this.isEachFrame && !isTable && !namesFrame) {
+    if (this.isEachFrame && !isTable && !namesFrame && !writesSeries(step)) {
       throw misuse(
         (name) => `${name("path")} names one file for all frames: put ${FRAME_PLACEHOLDER} in it`,
         step,

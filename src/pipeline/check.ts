@@ -45,11 +45,11 @@ function checkKind(source: CheckedStep, takes: readonly Kind[], option?: string)
 
 function checkStep(
   title: Pick<CheckedStep, "number" | "name">,
+  definition: Step,
   given: Record<string, unknown>,
   before: CheckedStep | undefined,
   named: ReadonlyMap<string, CheckedStep>,
 ): CheckedStep {
-  const definition = STEPS[title.name];
   const declared: Declarations = { ...definition.options, ...LINK_OPTIONS };
   checkKeys("it", given, ["step", ...Object.keys(declared)]);
   const lookUp = (option: string, wanted: unknown): CheckedStep => {
@@ -124,22 +124,29 @@ export function sourcesOf({ source, links }: CheckedStep): CheckedStep[] {
   return [...(source ? [source] : []), ...Object.values(links).flat()];
 }
 
-export function checkPipeline(pipeline: unknown): CheckedStep[] {
+/** The page knows a further step, for corrections by hand. */
+export function checkPipeline(pipeline: unknown, known = STEPS): CheckedStep[] {
   const [steps, named] = [[] as CheckedStep[], new Map<string, CheckedStep>()];
   let title: PipelineError["step"];
   try {
     for (const [at, given] of stepsOf(pipeline).entries()) {
       const name = (given as { step?: unknown } | null)?.step;
       title = undefined;
-      if (typeof name !== "string" || !Object.hasOwn(STEPS, name)) {
+      if (typeof name !== "string" || !Object.hasOwn(known, name)) {
         throw invalid(
           `step ${at + 1} is ${show(name ?? given)}, which is none of ${Object.keys(STEPS).join(", ")}`,
         );
       }
       if (at === 0 && name !== "read")
-        steps.push(checkStep({ number: 0, name: "read" }, {}, undefined, named));
+        steps.push(checkStep({ number: 0, name: "read" }, STEPS.read, {}, undefined, named));
       title = { number: at + 1, name };
-      const step = checkStep(title, given as Record<string, unknown>, steps.at(-1), named);
+      const step = checkStep(
+        title,
+        known[name],
+        given as Record<string, unknown>,
+        steps.at(-1),
+        named,
+      );
       for (const source of sourcesOf(step)) source.users.push(step);
       if (step.as !== undefined) named.set(step.as, step);
       steps.push(step);

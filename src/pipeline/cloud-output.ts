@@ -1,8 +1,12 @@
 // A cloud's added attributes as each format's usual readers expect them.
-import type { Coordinates } from "../core/cloud.js";
+import { invalid } from "../core/errors.js";
+import { allocate, type TypedArray } from "../core/dtype.js";
+import { allocateShared, isShared } from "../core/shared.js";
+import { allocateForLoop, forRanges, RANGE_ITEMS } from "../cpu/loops.js";
 import type { CloudFile, WriteCloudOptions } from "../io/cloud-types.js";
+import { extentOf } from "../io/cloud/extent.js";
 import { formatOf } from "../io/formats.js";
-import { groundClasses } from "../io/index.js";
+import { groundClasses } from "../io/survey/ground.js";
 import type { GridFile, TableColumns } from "../io/types.js";
 import { cropped } from "./clouds.js";
 import type { StepRun } from "./step.js";
@@ -20,22 +24,19 @@ export function isLas(format: string): boolean {
   return format === "las" || format === "laz";
 }
 
-function countNonFinite(positions: Coordinates): number {
-  let count = 0;
-  for (let at = 0; at < positions.length; at += 3)
-    if (0 * positions[at] * positions[at + 1] * positions[at + 2] !== 0) count++;
-  return count;
-}
-
 function inFormat(
-  { file, added, reclassifies }: CloudValue,
+  { file, added, reclassifies, keepsClass }: CloudValue,
   format: string,
 ): [CloudFile, string[]] {
   let entries = Object.entries(file.attributes);
   let names = [...added];
   if (added.includes("ground") && isLas(format)) {
     const { ground, ...others } = file.attributes;
-    const found = { isGround: ground as Uint8Array, height: others.height as Float32Array };
+    const found = {
+      isGround: ground as Uint8Array,
+      height: others.height as Float32Array,
+      keepsClass,
+    };
     entries = Object.entries({
       ...others,
       classification: groundClasses(file, found, { reclassify: reclassifies }),
@@ -61,13 +62,22 @@ export function cloudToWrite(
   { lasVersion, localOrigin }: WriteCloudOptions,
   run: StepRun,
 ): CloudFile {
-  const format = formatOf(path)!.name;
+  const { name: format, writes } = formatOf(path)!;
   const [file, names] = inFormat(cloud.keepsAll ? cloud : cropped(cloud), format);
   const { positions, meta } = file;
+  if (!writes.includes("cloud")) {
+    if (!file.indices)
+      throw invalid(`${path} is for meshes, but these are points without faces: use .ply`);
+    const lost = Object.keys(file.attributes);
+    if (lost.length > 0)
+      run.hint(`${path} leaves out ${lost.join(", ")} of the vertices: .ply keeps all`);
+  } else if (file.indices && !writes.includes("mesh")) {
+    run.hint(`${path} holds only the vertices: .ply, .stl, .obj and .glb keep the faces`);
+  }
   const replaced = names.filter((name) => cloud.original.includes(name));
   if (replaced.length > 0)
     run.hint(`the cloud had ${replaced.join(", ")} already: ${path} has new values there`);
-  const nowhere = isLas(format) ? countNonFinite(positions) : 0;
+  const nowhere = isLas(format) ? extentOf(positions).nonFinite : 0;
   if (nowhere > 0)
     run.hint(
       `${path} leaves out ${counted(nowhere, "point")} without finite coordinates, which LAS cannot hold`,
@@ -114,17 +124,46 @@ export function* pairBatches(
   }
 }
 
-/** The same columns as a grid of float64, for NPY. */
-export function pairGrid(pairs: Pairs): GridFile {
-  const width = pairs.distances ? 3 : 2;
-  const data = new Float64Array(pairs.count * width);
-  let first = 0;
-  for (const batch of pairBatches(pairs)) {
-    (Object.values(batch) as Int32Array[]).forEach((values, column) => {
-      for (let row = 0; row < values.length; row++)
-        data[first + row * width + column] = values[row];
-    });
-    first += batch.index.length * width;
+function countPairs(first: number, end: number, indices: Int32Array): number[] {
+  let count = 0;
+  for (let at = first; at < end; at++) if (indices[at] >= 0) count++;
+  return [count];
+}
+
+/** `rows` has the first row of each range of places. Without `offsets`, each query has `k` places. */
+function writePairs(
+  first: number,
+  end: number,
+  indices: Int32Array,
+  distances: Float32Array | undefined,
+  offsets: TypedArray | undefined,
+  k: number,
+  rows: Float64Array,
+  rangeItems: number,
+  data: Float64Array,
+): void {
+  let [query, to] = [
+    offsets ? 0 : Math.floor(first / k),
+    rows[first / rangeItems] * (distances ? 3 : 2),
+  ];
+  for (let step = 2 ** 31; offsets && step >= 1; step /= 2)
+    if (offsets[query + step] <= first) query += step;
+  for (let at = first; at < end; at++) {
+    while ((offsets ? offsets[query + 1] : (query + 1) * k) <= at) query++;
+    if (indices[at] < 0) continue;
+    data[to++] = query;
+    data[to++] = indices[at];
+    if (distances) data[to++] = distances[at];
   }
-  return { data, shape: [pairs.count, width], meta: { format: "npy" } };
+}
+
+/** The same columns as a grid of float64, for NPY. */
+export function pairGrid({ k = 0, offsets, indices, distances, count }: Pairs): GridFile {
+  const width = distances ? 3 : 2;
+  const data = allocateForLoop("float64", count, width);
+  const counts = forRanges(indices.length, countPairs, indices);
+  const rows = (isShared(data) ? allocateShared : allocate)("float64", counts.length + 1);
+  counts.forEach((found, range) => (rows[range + 1] = rows[range] + found[0]));
+  forRanges(indices.length, writePairs, indices, distances, offsets, k, rows, RANGE_ITEMS, data);
+  return { data, shape: [count, width], meta: { format: "npy" } };
 }

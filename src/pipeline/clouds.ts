@@ -4,7 +4,9 @@ import { described, list, type OptionsOf, text } from "../core/declarations.js";
 import { invalid, invalidOption } from "../core/errors.js";
 import { valueRange } from "../core/mask.js";
 import type { CloudFile } from "../io/cloud-types.js";
-import { excludedPoints, refuseDegrees, stretched, verticalStretch } from "../io/index.js";
+import { refuseDegrees } from "../io/crs/degrees.js";
+import { stretched, verticalStretch } from "../io/crs/stretch.js";
+import { excludedPoints } from "../io/survey/excluded.js";
 import { blanked, compacted, inBoth, inverted } from "../io/survey/masks.js";
 import { select } from "../points/select.js";
 import { where } from "../points/where.js";
@@ -71,15 +73,25 @@ export function selected(cloud: CloudValue, selection: OptionsOf<typeof SELECTIO
 
 /** The cloud with only some of its points. */
 export function withPoints(cloud: CloudValue, keep: Uint8Array): CloudValue {
-  const standing = cloud.standing?.filter((_, at) => keep[at]);
+  const [standing, keepsClass] = [cloud.standing, cloud.keepsClass].map((flags) =>
+    flags?.filter((_, at) => keep[at]),
+  );
   return {
     ...cloud,
     file: select(cloud.file, keep),
     chosen: undefined,
     standing,
+    keepsClass,
     clusters: undefined,
     draw: undefined,
   };
+}
+
+/** For a step whose points are no longer the vertices of the mesh that it was given. */
+export function withoutFaces(cloud: CloudValue, run: StepRun): CloudValue {
+  const { indices, ...file } = cloud.file;
+  if (indices) run.hint("this is a mesh: its vertices were used, and its faces left out");
+  return { ...cloud, file };
 }
 
 /** The cloud without the points that its selection leaves out. */
@@ -179,7 +191,10 @@ export function storedPointsOf(cloud: CloudValue, run: StepRun): Coordinates {
  * the condition may well have left theirs out. Withheld points and noise count only if it chooses them.
  * `keep` narrows the scene further.
  */
-export function sceneOf(cloud: CloudValue, keep?: Uint8Array): Coordinates {
+export function sceneOf(
+  cloud: Pick<CloudValue, "file" | "box" | "where">,
+  keep?: Uint8Array,
+): Coordinates {
   const { file, box, where: condition } = cloud;
   const excluded = excludedPoints(file);
   let usable = excluded && inverted(excluded);

@@ -1,5 +1,12 @@
 // The files of a pipeline in Node, by path.
-import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
+import {
+  accessSync,
+  type BigIntStats,
+  constants,
+  lstatSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { invalid, isVicinalError } from "../core/errors.js";
 import {
@@ -10,6 +17,7 @@ import {
   writeGrid,
   writeImage,
   writeMatrix,
+  writeMesh,
   writeOutlines,
   writeTable,
   writeTogether,
@@ -24,6 +32,14 @@ function identityOf(path: string): string {
     return facts ? `${facts.dev}:${facts.ino}` : resolve(path);
   } catch {
     return resolve(path);
+  }
+}
+
+function linkFactsOf(path: string): BigIntStats | undefined {
+  try {
+    return lstatSync(path, { bigint: true });
+  } catch {
+    return undefined;
   }
 }
 
@@ -44,28 +60,29 @@ function guard(): Guard {
     new Map<string, string>(),
     new Set<string>(),
   ];
-  const protect = (path: string, verb: string): void => {
-    const identity = identityOf(path);
+  const protect = (identity: string, verb: string): void => {
     if (outputs.has(identity)) throw overwriting(outputs.get(identity)!, verb);
     verbs.set(identity, verb);
   };
   const protectHolders = (folder: string): void => {
     if (folders.has(folder)) return;
     folders.add(folder);
-    protect(folder, "holds");
+    protect(identityOf(folder), "holds");
     protectHolders(dirname(realpathSync(folder)));
   };
   const known = new Set<string>();
   return {
     addInputs(paths) {
       for (const path of paths) {
-        if (known.has(resolve(path))) continue;
-        protect(path, "is");
-        known.add(resolve(path));
+        const full = resolve(path);
+        if (known.has(full)) continue;
+        known.add(full);
+        // This one call tells all about most files.
+        const facts = linkFactsOf(path);
+        const isPlain = facts && !facts.isSymbolicLink();
+        protect(isPlain ? `${facts.dev}:${facts.ino}` : identityOf(path), "is");
         try {
-          protectHolders(
-            dirname(lstatSync(path).isSymbolicLink() ? realpathSync(path) : resolve(path)),
-          );
+          if (facts) protectHolders(dirname(isPlain ? full : realpathSync(path)));
         } catch (error) {
           // A file that cannot be reached is reported by the job that reads it.
           if (isVicinalError(error)) throw error;
@@ -84,20 +101,30 @@ function guard(): Guard {
   };
 }
 
-function write(path: string, output: Parameters<Files["write"]>[1]): Promise<void> {
+function write(
+  path: string,
+  output: Parameters<Files["write"]>[1],
+  threads?: number,
+): Promise<void> {
   switch (output.kind) {
     case "grid":
-      return writeGrid(path, output.grid, output.options);
+      return writeGrid(path, output.grid, { ...output.options, threads });
     case "cloud":
-      return writeCloud(path, output.cloud, output.options);
+      return writeCloud(path, output.cloud, { ...output.options, threads });
+    case "mesh":
+      return writeMesh(path, output.mesh, { ...output.options, threads });
     case "rows":
-      return writeTable(path, output.batches);
+      return writeTable(path, output.batches, { threads });
     case "bytes":
       return writeWhole(path, output.parts);
     case "outlines":
-      return writeOutlines(path, output.outlines, { like: output.like });
+      return writeOutlines(path, output.outlines, {
+        like: output.like,
+        properties: output.properties,
+        threads,
+      });
     case "picture":
-      return writeImage(path, output.image);
+      return writeImage(path, output.image, { threads });
     case "matrix":
       return writeMatrix(path, output.matrix);
   }

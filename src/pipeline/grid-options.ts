@@ -1,4 +1,5 @@
 // Completes a step's options from the grid that it takes: its foreground, its edges and its spacing.
+import { dtypeOf, isFloat } from "../core/dtype.js";
 import { invalid } from "../core/errors.js";
 import { showShape } from "../core/grid.js";
 import type { Value } from "../core/mask.js";
@@ -156,4 +157,18 @@ export function reportGrid(grid: GridValue, run: StepRun): void {
   const { shape, spacing, meta } = geometryOf(grid);
   const summary = `${shape.length === 2 ? "an image" : "a volume"} of ${captionOf(grid, run)}`;
   run.report({ facts: { shape, spacing, unit: meta.unit }, summary });
+}
+
+/** Each of a map's values would count as a label of its own. */
+export async function refuseFractions(grid: GridValue, run: StepRun): Promise<void> {
+  const { data } = grid.asRead ?? {};
+  if (!data || !isFloat(dtypeOf(data))) return;
+  const fraction = ((await run.toHost(grid)).data as Float64Array).find(
+    (value) => value % 1 > 0 || value % 1 < 0,
+  );
+  if (fraction === undefined) return;
+  throw invalid(
+    (name) =>
+      `${grid.path} has fractional values, such as ${rounded(fraction)}, and so no labels: give a ${name("threshold")}`,
+  );
 }

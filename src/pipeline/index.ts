@@ -8,13 +8,15 @@ import { openCpu } from "../engine/cpu.js";
 import type { Engine } from "../engine/operations.js";
 import type { CloudFile } from "../io/cloud-types.js";
 import type { FileInput, GridFile } from "../io/types.js";
+import { lineageColumns } from "../ops/track/lineage.js";
 import { Batch } from "./batch.js";
 import { checkPipeline } from "./check.js";
 import { pairBatches } from "./cloud-output.js";
 import { cropped } from "./clouds.js";
 import { workspaceOf } from "./environment.js";
 import { worded } from "./errors.js";
-import { type FileFunctions, type Files, filesOf } from "./files.js";
+import type { Files } from "./files.js";
+import { type FileFunctions, filesOf } from "./given-files.js";
 import type { JobFiles } from "./job-files.js";
 import { geometryToWrite } from "./placement.js";
 import { StepRunner } from "./run.js";
@@ -86,12 +88,17 @@ async function toPublic(
       };
     case "cloud":
       return (value.keepsAll ? value : cropped(value)).file;
+    case "lineage":
+      return lineageColumns(value.tracks());
     case "table":
+    case "network":
       return value.columns;
     case "pairs":
       return [...pairBatches(value.pairs, Infinity)][0];
     case "outlines":
       return value.outlines;
+    case "lines":
+      return value.lines;
     case "picture":
       return value.image;
     case "matrix":

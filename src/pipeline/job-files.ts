@@ -1,6 +1,11 @@
 // The files of one job, as its steps see them.
 import type { Grid } from "../core/grid.js";
-import type { CloudFile, ReadCloudOptions, WriteCloudOptions } from "../io/cloud-types.js";
+import type {
+  CloudFile,
+  ReadCloudOptions,
+  WriteCloudOptions,
+  WriteMeshOptions,
+} from "../io/cloud-types.js";
 import type {
   GridFile,
   GridMeta,
@@ -18,13 +23,21 @@ export type Output =
       readonly options: WriteGridOptions;
     }
   | { readonly kind: "cloud"; readonly cloud: CloudFile; readonly options: WriteCloudOptions }
+  | { readonly kind: "mesh"; readonly mesh: CloudFile; readonly options: WriteMeshOptions }
   | { readonly kind: "rows"; readonly batches: Iterable<TableColumns> }
   | { readonly kind: "bytes"; readonly parts: Iterable<Uint8Array> }
   | Extract<StepValue, { kind: "table" | "outlines" | "picture" | "matrix" }>;
 
+/** A frame's number, and what one step has left under the numbers of the earlier frames of its input. */
+export interface Series {
+  readonly frame: number;
+  readonly states: Map<number, unknown>;
+}
+
 /** A path is a pattern that may hold `{name}` and `{frame}`. Without one, the input is meant. */
 export interface JobFiles {
   pathOf(pattern: string | undefined): string;
+  seriesOf?(step: object): Series | undefined;
   readGrid(
     pattern: string | undefined,
     options: Omit<ReadGridOptions, "frame"> & { frame?: number | "all" },

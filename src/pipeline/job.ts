@@ -2,8 +2,9 @@
 import type { CloudFile } from "../io/cloud-types.js";
 import type { GridFile, TableColumns } from "../io/types.js";
 import type { Files } from "./files.js";
-import type { JobFiles, Output } from "./job-files.js";
+import type { JobFiles, Output, Series } from "./job-files.js";
 import { pathFor } from "./paths.js";
+import { writesSeries } from "./series.js";
 import { type Rows, rowsOf } from "./shared-table.js";
 import type { CheckedStep } from "./step.js";
 
@@ -23,6 +24,9 @@ export interface Protection {
   planFrames(input: string, count: number): void | Promise<void>;
 }
 
+/** The states of each step that folds frames. They last as long as its pipeline, and start anew with each input. */
+const statesByStep = new WeakMap<object, Series["states"]>();
+
 export class Job {
   /** How many frames the input has, once that is known, if each gets a job. */
   frames?: number;
@@ -41,7 +45,8 @@ export class Job {
 
   readonly pathOf = (pattern: string | undefined): string => {
     const { input, frame } = this.plan;
-    return pattern === undefined ? input : pathFor(pattern, this.names.nameOf(input), frame);
+    if (!pattern?.includes("{")) return pattern ?? input;
+    return pathFor(pattern, this.names.nameOf(input), frame);
   };
 
   private async opened<File extends GridFile | CloudFile>(file: File): Promise<File> {
@@ -60,6 +65,11 @@ export class Job {
     );
     return {
       pathOf,
+      seriesOf(step) {
+        if (frame === undefined) return undefined;
+        if (frame === 0 || !statesByStep.has(step)) statesByStep.set(step, new Map());
+        return { frame, states: statesByStep.get(step)! };
+      },
       readGrid: async (pattern, options) => {
         const isEach = options.frame === "all";
         const chosen = { ...options, frame: isEach ? frame : (options.frame as number) };
@@ -76,13 +86,19 @@ export class Job {
     };
   }
 
+  /** Adds the columns that tell which file, and which part of it, the rows are about. */
   private withSource(columns: TableColumns): TableColumns {
     const { input, frame } = this.plan;
     const { length } = Object.values(columns)[0];
+    const { options } = this.steps[0];
+    const chosen = ["series", "channel", "frame"]
+      .filter((name) => typeof options[name] === "number")
+      .map((name) => [name, new Uint32Array(length).fill(options[name] as number)] as const);
     return {
       file: Array<string>(length).fill(input),
       ...(frame !== undefined && { frame: new Uint32Array(length).fill(frame) }),
       ...columns,
+      ...Object.fromEntries(chosen),
     };
   }
 
@@ -94,12 +110,15 @@ export class Job {
     // A folder of tiles is left to the call that writes it.
     const own = paths.filter((path, at) => !steps[at].options.tileFormat && !shared.includes(path));
     const [writes, rows]: [[string, Output][], Rows[]] = [[], []];
+    const ofSeries = paths.filter((_, at) => writesSeries(steps[at]));
+    const isDue = (path: string): boolean =>
+      !ofSeries.includes(path) || this.plan.frame === this.frames! - 1;
     const result = await files.together(own, async () => {
       const done = await work({
         ...this.readers(files),
         write: (pattern, output) => void writes.push([this.pathOf(pattern), output]),
       });
-      for (const [path, output] of writes) {
+      for (const [path, output] of writes.filter(([path]) => isDue(path))) {
         if (output.kind !== "table") await files.write(path, output);
         else if (shared.includes(path))
           rows.push(await rowsOf(path, this.withSource(output.columns)));
@@ -107,7 +126,7 @@ export class Job {
       }
       return done;
     });
-    [this.outputs, this.rows] = [paths, rows];
+    [this.outputs, this.rows] = [paths.filter(isDue), rows];
     return result;
   }
 }

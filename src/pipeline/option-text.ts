@@ -69,3 +69,17 @@ export function toJson(data: unknown, indent?: number): string {
     indent,
   );
 }
+
+/** Commas part a list's items. An item that holds one is in double quotes, as in CSV. */
+export function splitList(text: string): string[] {
+  const items = `,${text}`.matchAll(/,\s*(?:"((?:[^"]|"")*)"\s*(?=,|$)|([^,]*))/g);
+  return Array.from(items, ([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare.trim());
+}
+
+export function joinList(items: readonly unknown[]): string {
+  const needsQuotes = /,|^["\s]|\s$/;
+  return items
+    .map(String)
+    .map((item) => (needsQuotes.test(item) ? `"${item.replaceAll('"', '""')}"` : item))
+    .join(",");
+}

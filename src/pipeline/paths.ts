@@ -5,6 +5,7 @@ import { misuse } from "./errors.js";
 import type { Kind } from "./values.js";
 
 const CLOUD_ENDINGS = ".ply, .las, .laz, .pcd, .csv, .xyz or .npy";
+const MESH_ENDINGS = ".stl, .obj, .ply or .glb";
 const ZARR_ENDING = /(\.ome)?\.zarr[/\\]*$/i;
 
 export function isZarrName(path: string): boolean {
@@ -15,6 +16,7 @@ type Formats = [accepts: (path: string) => boolean, endings: string];
 
 const writes = (path: string, kind: FileKind): boolean => !!formatOf(path)?.writes.includes(kind);
 const isGridName = (path: string): boolean => writes(path, "grid") || isZarrName(path);
+const isCloudName = (path: string): boolean => writes(path, "cloud") || writes(path, "mesh");
 const GRID_FORMATS: Formats = [
   isGridName,
   ".tif, .nii.gz, .nii, .nrrd, .mha, .mrc, .npy, .png or .zarr",
@@ -25,19 +27,23 @@ export const isFolderName = (path: string): boolean => !formatOf(path) && !isZar
 
 export const FORMATS: Record<Kind, Formats> = {
   ...{ grid: GRID_FORMATS, grey: GRID_FORMATS, mask: GRID_FORMATS, labels: GRID_FORMATS },
-  cloud: [(path) => writes(path, "cloud"), CLOUD_ENDINGS],
+  cloud: [isCloudName, `${CLOUD_ENDINGS}, or for a mesh ${MESH_ENDINGS}`],
+  mesh: [(path) => writes(path, "mesh"), MESH_ENDINGS],
   annotated: [
     (path) => writes(path, "cloud") && !/^(pts|kitti)$/.test(formatOf(path)!.name),
     CLOUD_ENDINGS,
   ],
   file: [
-    (path) => isGridName(path) || writes(path, "cloud"),
-    `a grid's ending, such as .tif, .nii.gz or .zarr, or ${CLOUD_ENDINGS}`,
+    (path) => isGridName(path) || isCloudName(path),
+    `a grid's ending, such as .tif, .nii.gz or .zarr, or ${CLOUD_ENDINGS}, or for a mesh ${MESH_ENDINGS}`,
   ],
   matrix: [(path) => /\.txt$/i.test(path), ".txt"],
+  lineage: [(path) => /\.txt$/i.test(path), ".txt"],
+  network: [(path) => /\.csv$/i.test(path), ".csv"],
   table: [(path) => formatOf(path)?.name === "csv", ".csv or .tsv"],
   pairs: [(path) => /^(csv|npy)$/.test(formatOf(path)?.name ?? ""), ".csv, .tsv or .npy"],
   outlines: [(path) => /\.((geo)?json|svg)$/i.test(path), ".geojson or .svg"],
+  lines: [(path) => /\.(swc|vtk|(geo)?json)$/i.test(path), ".swc, .geojson or .vtk"],
   picture: [(path) => formatOf(path)?.name === "png", ".png"],
 };
 

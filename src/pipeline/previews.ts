@@ -1,23 +1,50 @@
 // Pictures of results, for a look before they are opened in a viewer.
+import { dtypeOf, type TypedArray } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
-import { toImageData } from "../core/image-data.js";
+import { COLORINGS, toImageData } from "../core/image-data.js";
 import type { RgbaImage } from "../core/image.js";
+import { allocateShared, isShared } from "../core/shared.js";
+import { allocateForLoop, forRanges } from "../cpu/loops.js";
+
+/** As `toImageData`, on all threads. */
+function colored(
+  values: TypedArray,
+  [height, width]: number[],
+  colors: keyof typeof COLORINGS,
+): RgbaImage {
+  const pixels = allocateForLoop("uint32", values.length);
+  if (!isShared(pixels)) return toImageData({ data: values, shape: [height, width] }, { colors });
+  const { loop, palette, ends } = COLORINGS[colors](values);
+  const table = allocateShared("uint32", palette.length);
+  table.set(palette);
+  forRanges(values.length, loop, values, pixels, table, ...ends);
+  return { data: new Uint8ClampedArray(pixels.buffer, 0, pixels.byteLength), width, height };
+}
+
+function findFront(first: number, end: number, data: TypedArray, front: TypedArray): void {
+  for (let start = 0; start < data.length; start += front.length) {
+    for (let at = first; at < end; at++) front[at] ||= data[start + at];
+  }
+}
 
 /** A volume is seen from its first slice: each pixel shows the first label along z. */
 export function previewLabels({ data, shape }: Grid): RgbaImage {
-  const [height, width] = shape.slice(-2);
-  const front = data.slice(0, height * width);
-  for (let start = front.length; start < data.length; start += front.length) {
-    for (let i = 0; i < front.length; i++) front[i] ||= data[start + i];
-  }
-  return toImageData({ data: front, shape: [height, width] }, { colors: "labels" });
+  if (shape.length === 2) return colored(data, [...shape], "labels");
+  const front = allocateForLoop(dtypeOf(data), shape[1] * shape[2]);
+  forRanges(front.length, findFront, data, front);
+  return colored(front, shape.slice(1), "labels");
 }
 
-/** Of a volume, the slice through the first voxel that has this value. */
-export function previewSlice({ data, shape }: Grid, value: number): RgbaImage {
+/** Of a volume, the slice through the first voxel that has this value. What no path reaches may be black. */
+export function previewSlice(
+  { data, shape }: Grid,
+  value: number,
+  { hidesInfinity = false } = {},
+): RgbaImage {
   const [height, width] = shape.slice(-2);
   const deepest = Math.max((data as Float32Array).indexOf(value), 0);
   const start = deepest - (deepest % (height * width));
-  const slice = { data: data.subarray(start, start + height * width), shape: [height, width] };
-  return toImageData(slice, { colors: "scale" });
+  const slice = data.subarray(start, start + height * width) as Float32Array;
+  const shown = hidesInfinity ? slice.map((length) => (length === Infinity ? NaN : length)) : slice;
+  return colored(shown, [height, width], "scale");
 }

@@ -1,10 +1,13 @@
 // Columns that relate each row of a table to other labels.
 import type { TypedArray } from "../core/dtype.js";
+import { invalidOption } from "../core/errors.js";
 import type { Value } from "../core/mask.js";
 import { placeOf } from "../core/sorted.js";
 import type { TableColumns } from "../io/types.js";
 import type { Contacts } from "../ops/contacts/plan.js";
+import type { Gaps } from "../ops/gaps/plan.js";
 import type { Overlaps } from "../ops/overlaps/plan.js";
+import type { GridValue } from "./values.js";
 
 /** How many other labels each of `labels` touches. */
 export function neighborColumn(
@@ -20,6 +23,28 @@ export function neighborColumn(
     }
   }
   return { neighbors };
+}
+
+function checkSameLabels(labels: TypedArray, others: TypedArray | undefined, option: string): void {
+  if (labels.length === others?.length && labels.every((label, row) => label == others[row]))
+    return;
+  throw invalidOption(option, "must be made from the labels that are measured");
+}
+
+export function gapColumns(labels: TypedArray, { label, nearest, distance }: Gaps): TableColumns {
+  checkSameLabels(labels, nearest && label, "gaps");
+  return { nearest, gap: distance };
+}
+
+/** `labels` are those that were tracked, unless they `areTracks` already. */
+export function trackColumns(
+  labels: TypedArray,
+  { linked, tracker }: NonNullable<GridValue["tracked"]>,
+  areTracks: boolean,
+): TableColumns {
+  if (!areTracks) checkSameLabels(labels, linked.label, "tracks");
+  const track = areTracks ? (labels as Uint32Array) : linked.track;
+  return { track, parent_track: track.map((own) => tracker.parentOf(own)) };
 }
 
 /** The label of the second grid that covers most of each of `labels`: the lowest among equals, or 0. */

@@ -120,18 +120,22 @@ export class StepRunner {
 
   /**
    * Runs the `wanted` steps and those that lead to them, but no `write` that is not wanted. The steps
-   * that do not run hold on to what an earlier run kept for them.
+   * that do not run hold on to what an earlier run kept for them. A run that `isAside` uses what is
+   * kept, and leaves it as it is.
    */
   async run(
     steps: readonly CheckedStep[],
     environment: Environment,
     keeps: Pass["keeps"] = () => false,
     wanted = steps,
+    isAside = false,
   ): Promise<Outcome> {
     const pass: Pass = { steps, environment, keeps, results: new Map(), facts: {} };
-    const [keys, needed] = [keysOf(steps), neededFor(wanted)];
+    const needed = neededFor(wanted);
+    const keys = this.kept.size > 0 || steps.some(keeps) ? keysOf(steps) : undefined;
     const { results, facts } = pass;
-    const keptFor = (step: CheckedStep): StepResult | undefined => this.kept.get(keys.get(step)!);
+    const keptFor = (step: CheckedStep): StepResult | undefined =>
+      keys && this.kept.get(keys.get(step)!);
     try {
       for (const step of steps.filter((one) => needed.has(one))) {
         const result =
@@ -146,12 +150,13 @@ export class StepRunner {
         }
         this.freeAllBut(...results.values(), ...this.kept.values());
       }
-      this.kept = new Map(
-        steps.filter(keeps).flatMap((step) => {
-          const result = results.get(step) ?? keptFor(step);
-          return result ? [[keys.get(step)!, result]] : [];
-        }),
-      );
+      if (!isAside)
+        this.kept = new Map(
+          steps.filter(keeps).flatMap((step) => {
+            const result = results.get(step) ?? keptFor(step);
+            return result ? [[keys!.get(step)!, result]] : [];
+          }),
+        );
     } finally {
       this.freeAllBut(...this.kept.values());
     }
@@ -193,7 +198,7 @@ export class StepRunner {
     }
   }
 
-  private async onEngine(grid: GridValue): Promise<GridValue> {
+  async onEngine(grid: GridValue): Promise<GridValue> {
     const pixels = await this.workspace!.put(grid.pixels);
     if (pixels !== grid.pixels)
       [grid.onHost, grid.pixels] = [grid.pixels as Grid, this.own(pixels)];
@@ -236,7 +241,7 @@ export class StepRunner {
       for (const link of linked) {
         let other = results.get(link)!.value!;
         if (other.kind === "cloud" && value.kind === "cloud") checkSameCrs(value, other);
-        if (other.kind === "grid" && value.kind === "grid")
+        if (other.kind === "grid" && value.kind === "grid" && !definition.placesInputs)
           other = await ready(await placedOn(value, other, this.toHost), false);
         others.set(link.as!, other);
       }
@@ -284,6 +289,7 @@ export class StepRunner {
           isWritten: usesOf(step).writes.length > 0,
         },
         facts,
+        series: step.definition.foldsFrames ? environment.seriesOf?.(step) : undefined,
         cloudNeeds: step.name === "read" ? cloudNeedsOf(step, pass.keeps) : {},
         isOnlyMeasured: this.isOnlyMeasured(step, pass),
         toHost: this.toHost,

@@ -17,8 +17,9 @@ const loadWriter = (): Promise<Writer> => (writer ??= import("../io/formats/text
 
 export async function rowsOf(path: string, columns: TableColumns): Promise<Rows> {
   const { writeTable, delimiterOf } = await loadWriter();
-  const [header, ...lines] = writeTable([columns], delimiterOf(formatOf(path)!));
-  return { path, header: textOf(header), bytes: await joinParts(lines) };
+  const parts = writeTable([columns], delimiterOf(formatOf(path)!), 1);
+  const header = textOf((await parts.next()).value as Uint8Array);
+  return { path, header, bytes: await joinParts(parts) };
 }
 
 /** The cells of each line, with their quotes. */

@@ -6,7 +6,7 @@ import type { CallOptions } from "../core/options.js";
 import type { Anywhere } from "../engine/gpu-types.js";
 import type { Engine, Operations } from "../engine/operations.js";
 import type { ReadCloudOptions } from "../io/cloud-types.js";
-import type { JobFiles } from "./job-files.js";
+import type { JobFiles, Series } from "./job-files.js";
 import type { GridValue, Kind, Pixels, StepValue, ValueOfKind } from "./values.js";
 
 /** The kinds of work whose costs are known, from which an engine is chosen. */
@@ -47,7 +47,9 @@ export interface StepRun {
   /** Only tables are made of the result. */
   readonly isOnlyMeasured: boolean;
   /** How the step is to read a cloud, if it reads one. */
-  readonly cloudNeeds: Pick<ReadCloudOptions, "attributes" | "shared">;
+  readonly cloudNeeds: Pick<ReadCloudOptions, "attributes" | "shared" | "faces">;
+  /** For a step that folds frames. */
+  readonly series?: Series;
   /** The facts that earlier steps have reported. */
   readonly facts: Readonly<Record<string, unknown>>;
   toHost(value: GridValue): Promise<Grid>;
@@ -119,6 +121,12 @@ export interface Step<
   readonly cost?: Work;
   /** It looks at no pixel's neighbours. Any other step must declare `periodic` to take a grid that wraps. */
   readonly isPointwise?: boolean;
+  /** It matches its further grids with its input by itself, so they may have other shapes. */
+  readonly placesInputs?: boolean;
+  /** It carries a state from each frame of an input to the next. */
+  readonly foldsFrames?: boolean;
+  /** It uses the faces of a cloud that is a mesh, so those are read. */
+  readonly readsFaces?: boolean;
   readonly flags?: StepFlags;
   /** Refuses options that do not go together, or that do not suit the input, before any file is read. */
   check?(options: Record<string, unknown>, input: { kind: Kind; wraps: boolean }): void;

@@ -1,5 +1,5 @@
 // Numbers and facts as summaries and hints print them.
-export { countSet } from "../io/survey/masks.js";
+export { countSet } from "../cpu/rows.js";
 
 /** `toLocaleString` takes 20 ms to load its tables. */
 export function withCommas(count: number): string {
@@ -15,5 +15,5 @@ export function rounded(value: number): string {
 }
 
 export function capitalised(text: string): string {
-  return text[0].toUpperCase() + text.slice(1);
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -3,8 +3,10 @@ import type * as definitions from "./steps.generated.js";
 import type { OptionsOf } from "../core/declarations.js";
 import type { RgbaImage } from "../core/image.js";
 import type { Outlines } from "../core/outlines.js";
-import type { CloudFile } from "../io/cloud-types.js";
+import type { CloudFile, MeshFile } from "../io/cloud-types.js";
 import type { GridFile, TableColumns } from "../io/types.js";
+import type { Branches } from "../ops/branches/plan.js";
+import type { Centerline } from "../ops/centerline/plan.js";
 
 type Steps = typeof definitions;
 
@@ -44,11 +46,15 @@ interface Results {
   labels: GridFile;
   cloud: CloudFile;
   annotated: CloudFile;
+  mesh: MeshFile;
   table: TableColumns;
   pairs: TableColumns;
   outlines: Outlines;
+  lines: Branches | Centerline;
   picture: RgbaImage;
   matrix: number[][];
+  lineage: TableColumns;
+  network: TableColumns;
 }
 
 export type PipelineValue = Results[keyof Results];

@@ -1,19 +1,27 @@
 // What flows from step to step.
 import { cellsIn } from "../core/boxes.js";
 import type { Clusters } from "../core/cloud.js";
+import type { TypedArray } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
 import type { RgbaImage } from "../core/image.js";
 import type { MaskOptions, Value } from "../core/mask.js";
+import type { MeshParts } from "../core/mesh.js";
 import type { Outlines } from "../core/outlines.js";
 import type { AnyGrid } from "../gpu/handles.js";
-import type { CloudFile } from "../io/cloud-types.js";
+import type { CloudFile, MeshFile } from "../io/cloud-types.js";
 import type { GridFile, GridMeta, TableColumns } from "../io/types.js";
+import type { Branches } from "../ops/branches/plan.js";
+import type { Centerline } from "../ops/centerline/plan.js";
+import type { FittedPlanes } from "../ops/fit-planes/plan.js";
 import type { LabelOptions } from "../ops/label/plan.js";
 import type { Distribution } from "../ops/thickness/preview.js";
+import type { Tracks } from "../ops/track/plan.js";
+import type { LinkedFrame, Tracker } from "../ops/track/tracker.js";
 
 /**
  * What a step takes or gives, as it is known before any file is read. A "grid" may hold anything, and a
  * "file" is a grid or a cloud. An "annotated" cloud has new attributes, which not every format holds.
+ * A "mesh" is a cloud that is known to have faces.
  */
 export type Kind =
   | "file"
@@ -23,16 +31,20 @@ export type Kind =
   | "labels"
   | "cloud"
   | "annotated"
+  | "mesh"
   | "table"
   | "pairs"
   | "outlines"
+  | "lines"
   | "picture"
-  | "matrix";
+  | "matrix"
+  | "lineage"
+  | "network";
 
 export const FOREGROUNDS = ["grid", "mask", "labels"] as const;
 export type Foreground = (typeof FOREGROUNDS)[number];
 export const GRIDS = [...FOREGROUNDS, "grey"] as const;
-export const CLOUDS = ["cloud", "annotated"] as const;
+export const CLOUDS = ["cloud", "annotated", "mesh"] as const;
 
 /** Pixels on the host, on a GPU or in a Zarr store. Only the backend that holds them can read them. */
 export type Pixels = AnyGrid;
@@ -46,6 +58,8 @@ export interface Components {
   readonly pixels: Pixels;
   readonly options: Omit<LabelOptions, "out">;
   readonly isNumbered?: boolean;
+  /** Each label's value in the input, where corrections by hand have changed the labels. */
+  readonly values?: TypedArray;
 }
 
 interface FromFile {
@@ -75,6 +89,8 @@ export interface GridValue extends FromFile {
   readonly grownFrom?: Components;
   /** Of a map of thickness. */
   readonly distribution?: Distribution;
+  /** Of a grid of track numbers. */
+  readonly tracked?: { readonly linked: LinkedFrame; readonly tracker: Tracker };
   readonly draw?: (grid: Grid) => RgbaImage;
 }
 
@@ -95,15 +111,24 @@ export interface CloudValue extends FromFile {
   readonly added: readonly string[];
   /** In LAS, points of every class may become ground. */
   readonly reclassifies?: boolean;
+  /** 1 for each point whose class stays, whatever its attribute `ground` says. */
+  readonly keepsClass?: Uint8Array;
   readonly clusters?: Clusters;
+  readonly planes?: FittedPlanes["planes"];
   /** The matrix that has moved the cloud. */
   readonly matrix?: number[][];
-  readonly draw?: () => RgbaImage;
+  readonly draw?: () => RgbaImage | Promise<RgbaImage>;
 }
+
+/** The file of a cloud that is a mesh. One that `meshLabels` has made is grouped by label. */
+export type LabelledMesh = MeshFile & Partial<MeshParts & { label: ArrayLike<number | bigint> }>;
 
 /** Query `i` has the places from `startOf(i)` up to `startOf(i + 1)`. An index of -1 is padding. */
 export interface Pairs {
   startOf(query: number): number;
+  /** The places of each query, if all have equally many. */
+  readonly k?: number;
+  readonly offsets?: TypedArray;
   readonly count: number;
   readonly indices: Int32Array;
   readonly distances?: Float32Array;
@@ -114,9 +139,17 @@ export type StepValue =
   | CloudValue
   | { readonly kind: "table"; readonly columns: TableColumns }
   | { readonly kind: "pairs"; readonly pairs: Pairs }
-  | { readonly kind: "outlines"; readonly outlines: Outlines; readonly like: Geometry }
+  | {
+      readonly kind: "outlines";
+      readonly outlines: Outlines;
+      readonly like: Geometry;
+      readonly properties?: TableColumns;
+    }
+  | { readonly kind: "lines"; readonly lines: Branches | Centerline; readonly like: Geometry }
   | { readonly kind: "picture"; readonly image: RgbaImage }
-  | { readonly kind: "matrix"; readonly matrix: number[][] };
+  | { readonly kind: "matrix"; readonly matrix: number[][] }
+  | { readonly kind: "lineage"; readonly tracks: () => Tracks }
+  | { readonly kind: "network"; readonly columns: TableColumns };
 
 export type ValueOfKind<K extends Kind> = K extends "file"
   ? GridValue | CloudValue
@@ -165,7 +198,10 @@ export function sizeOf(value: GridValue | CloudValue): number {
 }
 
 /** A column that names the unit, where the grid has a spacing and names one. */
-export function unitColumn({ pixels, meta: { unit } }: GridValue, rows: number): TableColumns {
+export function unitColumn(
+  { pixels, meta: { unit } }: { pixels: Pick<Pixels, "spacing">; meta: GridMeta },
+  rows: number,
+): TableColumns {
   return pixels.spacing && unit ? { unit: Array<string>(rows).fill(unit) } : {};
 }
 
@@ -177,15 +213,21 @@ export const NOUNS: Record<Kind, string> = {
   labels: "labels",
   cloud: "a cloud",
   annotated: "a cloud",
+  mesh: "a mesh",
   table: "a table",
   pairs: "pairs of neighbours",
   outlines: "outlines",
+  lines: "lines",
   picture: "a picture",
   matrix: "a matrix",
+  lineage: "a lineage",
+  network: "a pore network",
 };
 
 export function nounsOf(kinds: readonly Kind[]): string {
-  return [...new Set(kinds.map((kind) => NOUNS[kind]))].join(", ").replace(/, ([^,]*)$/, " or $1");
+  // Whatever takes a cloud takes a mesh too, which need not be said.
+  const named = kinds.filter((kind) => kind !== "mesh" || !kinds.includes("cloud"));
+  return [...new Set(named.map((kind) => NOUNS[kind]))].join(", ").replace(/, ([^,]*)$/, " or $1");
 }
 
 export function hasOwnRule({

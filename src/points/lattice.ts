@@ -38,3 +38,16 @@ export function cellNumber(at: number, cellSize: number, dtype: "float32" | "flo
   const slack = Math.abs(quotient) * (dtype === "float32" ? SINGLE_SLACK : DOUBLE_SLACK);
   return Math.floor(quotient + Math.min(Math.max(slack, LEAST_SLACK), MOST_SLACK)) + 0;
 }
+
+/** The pixels of a map along x or y. Their edges lie at whole multiples of `side`, plus `shift`. */
+export interface MapAxis {
+  /** The `cellNumber` of the first pixel. */
+  readonly first: number;
+  readonly count: number;
+  readonly side: number;
+  readonly shift: number;
+}
+
+export function centreOf({ first, side, shift }: MapAxis, pixel: number): number {
+  return (first + 0.5 + pixel) * side + shift;
+}

@@ -5,7 +5,7 @@
 // the spanning tree of Hoppe and others (1992). Each patch then gets its side as a whole.
 import type { HostCloud } from "../core/cloud.js";
 import { allocate } from "../core/dtype.js";
-import { rowsWhere } from "../core/rows.js";
+import { rowsWhere } from "../cpu/rows.js";
 
 export interface Orienting {
   /** The points that the normals belong to. It is called only if some normal is steep. */

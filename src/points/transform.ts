@@ -6,7 +6,7 @@ import {
   type Points,
 } from "../core/cloud.js";
 import { allocate, isFloat, dtypeOf, type TypedArray } from "../core/dtype.js";
-import { checkMatrix, type Matrix } from "../core/matrix.js";
+import { checkMatrix, type Matrix, type MatrixLike } from "../core/matrix.js";
 import { usualRange } from "../core/usual-range.js";
 import { attributesOf, type CloudLike } from "./select.js";
 
@@ -80,7 +80,7 @@ function movePoints(
 }
 
 /** A moved copy of a cloud, with its normals turned. Points in 2D move as if their z were 0. */
-export function transform<C extends Points>(points: C, matrix: Matrix): CloudLike<C> {
+export function transform<C extends Points>(points: C, matrix: MatrixLike): CloudLike<C> {
   const checked = checkCloud(points);
   const { positions, size, stride, dimensions, dtype } = checked;
   const rows = checkMatrix("matrix", matrix);

@@ -84,15 +84,34 @@ export class Chain {
   }
 
   /**
-   * Goes on with the steps of a second command, which names no result. In place of its input, it takes
-   * what this one writes to `output`, or else this one's input.
+   * Goes on with the steps of a second command. In place of its input, it takes what this chain writes
+   * to the path `input`, or without one this chain's own input.
    */
-  append(next: Chain): this {
-    this.current = this.entries.find(({ flags }) => flags.path === "output") ?? this.entries[0];
-    for (const { data, flags } of next.entries.slice(1)) {
-      const options = Object.entries(data).filter(([, value]) => value !== undefined);
+  append(next: Chain, input?: string): this {
+    const [{ data: read }, ...rest] = next.entries;
+    this.current = this.entries.find(({ data }) => data.path === input)!;
+    const own = read.as === undefined ? undefined : this.name("input");
+    for (const { data, flags } of rest) {
+      const { options: declared } = STEPS[data.step as string];
+      const takesResult = (option: string): boolean =>
+        option === "of" || ["grid", "cloud"].includes(declared[option]?.kind);
+      const options = Object.entries(data)
+        .filter(([, value]) => value !== undefined)
+        .map(
+          ([option, value]) =>
+            [option, takesResult(option) && value === read.as ? own : value] as const,
+        );
       this.add(data.step as string, Object.fromEntries(options), flags);
     }
+    return this;
+  }
+
+  /** Puts a step behind the last one of these names. What took that one's result takes the new one's. */
+  insertAfter(names: readonly string[], step: string, options: object): this {
+    const at = this.entries.findLastIndex(({ data }) => names.includes(data.step as string));
+    const { data } = this.entries[at];
+    this.entries.splice(at + 1, 0, { data: { step, ...options, as: data.as }, flags: {} });
+    delete data.as;
     return this;
   }
 

@@ -10,6 +10,8 @@ export interface Preset {
   readonly arguments: Readonly<Record<string, string>>;
   /** By heading. */
   readonly flags: Readonly<Record<string, Flags>>;
+  /** Tells the inputs from the other paths, where the first argument alone does not hold them. */
+  sortPaths?(paths: string[], given: Given): [inputs: string[], others: string[]];
   build(chain: Chain, given: Given, inputs: string[], others: string[]): void | Promise<void>;
 }
 

@@ -40,9 +40,14 @@ export const MACHINE_FLAGS = {
   workers: described(whole(1, 1024), "The most tasks at a time. The default is one a core."),
 };
 
+/** These serve both for many inputs and for data beyond memory. */
+export const BATCH_FLAGS = {
+  memory: MACHINE_FLAGS.memory,
+  queue: file("url", "Hands the work to the workers of a server, such as redis://host:6379."),
+};
+
 export const SCALE_FLAGS = {
-  ...MACHINE_FLAGS,
-  queue: file("url", "Hands the tasks to the workers of a server, such as redis://host:6379."),
+  workers: MACHINE_FLAGS.workers,
   scratch: file("folder", "Where a run without a grid or tiles to write keeps its state."),
 };
 

@@ -26,8 +26,9 @@ test("measure, contacts and overlaps equal those of memory", async (context) => 
   const check = async ([grid, other, chunks, connectivity]) => {
     const [path, intensity] = [grid, other].map((cells) => writeStore(fresh(), cells, chunks));
     const expected = await memory.measure(grid, { shapes: true, intensity: other });
-    for (const name of ["inscribedRadius", "feret", "solidity"]) delete expected.shapes[name];
-    delete expected.intensity.deviation;
+    for (const name of ["openSurface", "inscribedRadius", "feret", "solidity"])
+      delete expected.shapes[name];
+    for (const name of ["deviation", "median"]) delete expected.intensity[name];
     const table = await chunked.measure(path, { chunks, shapes: true, intensity });
     assertAgree(table, expected);
     assert.deepEqual(table.shapes.euler, expected.shapes.euler);

@@ -31,8 +31,11 @@ function start(context, program, args, options) {
   return running;
 }
 
-export function startCommand(context, args, env = {}) {
-  return start(context, process.execPath, [MAIN, ...args], { env: { ...process.env, ...env } });
+export function startCommand(context, args, env = {}, cwd) {
+  return start(context, process.execPath, [MAIN, ...args], {
+    env: { ...process.env, ...env },
+    cwd,
+  });
 }
 
 /** It keeps nothing on disk, so a restart loses every job. */

@@ -224,8 +224,8 @@ test("runBatch reports each file in order, and resumes after its signal", async 
 
 test("a batch whose lane dies says so, and resumes from a store that has changed", async (context) => {
   const { path, run, table } = await withImages(context);
-  const dies = `if (/lane.js$/.test(process.argv[1])) { const { send } = process; let replies = 0;
-    process.send = (...given) => ++replies > 6 ? process.exit(9) : send.apply(process, given); }`;
+  const dies = `if (/lane.js$/.test(process.argv[1])) { const { send } = process;
+    process.send = (...given) => JSON.stringify(given[0]).includes("200.npy") ? process.exit(9) : send.apply(process, given); }`;
   await writeGrid(
     path("mask.zarr"),
     gridOf([9, 30], () => 1),

@@ -108,7 +108,7 @@ test("outputs have the spacing that was given", async (context) => {
   }
 });
 
-test("compare takes a wide array for a grid, and refuses maps and meshes", async (context) => {
+test("compare takes a wide array for a grid, refuses to score maps, and measures to the faces of a mesh", async (context) => {
   const square = (shift) => gridOf([64, 64], (x, y) => x >= shift && x < shift + 20 && y < 20);
   const map = gridOf([20, 20], (x, y) => x + y / 4, Float32Array);
   const { fails, json, path } = await withGrids(context, {
@@ -117,7 +117,11 @@ test("compare takes a wide array for a grid, and refuses maps and meshes", async
     "map.tif": map,
   });
   assert.equal(json("compare a.npy b.npy").meanDice, 0.9);
-  fails("compare map.tif map.tif", 1, /map.tif has fractional values, such as 0.25.*--threshold/);
+  fails(
+    "compare map.tif map.tif --table scores.csv",
+    1,
+    /map.tif has fractional values, such as 0.25.*--threshold/,
+  );
   assert.equal(json("compare map.tif map.tif --threshold 9").meanDice, 1);
   const header =
     "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n";
@@ -127,9 +131,9 @@ test("compare takes a wide array for a grid, and refuses maps and meshes", async
     path("mesh.ply"),
     `${header}element face 1\nproperty list uchar int vertex_indices\n${vertices}3 0 1 2\n`,
   );
-  fails("compare scan.ply mesh.ply", 1, /mesh.ply is a mesh/);
-  json("convert mesh.ply -o vertices.ply");
-  assert.equal(json("compare scan.ply vertices.ply").hausdorff, 0);
+  assert.equal(json("compare scan.ply mesh.ply").rms, 0);
+  json("convert mesh.ply -o vertices.xyz");
+  assert.equal(json("compare scan.ply vertices.xyz").hausdorff, 0);
 });
 
 test("no frame's output replaces an input", async (context) => {

@@ -68,8 +68,8 @@ test("seeds share the foreground, and what has none is told", async (context) =>
   assert.deepEqual(
     table("t.csv").map((row) => [row.value, Math.round(row.centroid_x)]),
     [
-      [7, 12],
       [3, 26],
+      [7, 12],
     ],
   );
   await writeGrid(

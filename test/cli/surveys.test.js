@@ -59,7 +59,7 @@ test("ground sets class 2 in LAS and an attribute elsewhere, and adds the height
   const { attributes } = await cloud("out.ply");
   assert.deepEqual(
     [...attributes.ground.slice(0, 2), ...attributes.height.slice(0, 2)],
-    [0, 1, NaN, 0],
+    [0, 1, 0, 0],
   );
   assert.equal(json("ground in.laz --window 2").ground > 2100, true);
   assert.equal(json("ground in.laz --threshold 1.5").ground, 2101);

@@ -132,3 +132,18 @@ test("large plain results, whose pages other threads map first, lose no value", 
   }
   for (const cpu of [alone, team]) cpu.dispose();
 });
+
+test("the workers look up expanded labels of every width as the caller does", async () => {
+  const [plain, shared] = [
+    await openCpu({ threads: 1 }),
+    await openCpu({ threads: 3, shared: true }),
+  ];
+  const { data, shape } = balls([1031, 2053], 900, 9, true);
+  for (const values of [new Uint8Array(data), new Int16Array(data), data, new Float64Array(data)]) {
+    assertSameBytes(
+      await shared.expandLabels({ data: inSharedMemory(values, 3), shape }, { distance: 5 }),
+      await plain.expandLabels({ data: values, shape }, { distance: 5 }),
+      values.constructor.name,
+    );
+  }
+});

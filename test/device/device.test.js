@@ -91,7 +91,8 @@ test("a repeated call creates nothing, and waits for the GPU once", async (conte
 test("opening compiles nothing, and a call compiles its passes side by side", async (context) => {
   const seen = [];
   watch(context, gpu.device, "createComputePipelineAsync", () => seen.push("compile"));
-  const fresh = await openGpu({ device: gpu.device });
+  // The engines of one device share what it has compiled, so this takes a new one.
+  const fresh = await openGpu();
   const grid = await fresh.upload(image);
   assert.deepEqual(seen, []);
   const running = fresh.label(grid);

@@ -18,7 +18,17 @@ const LOADERS = { js: "js", javascript: "js", ts: "ts", typescript: "ts" };
 const COMMAND = /^(?:npx )?(vicinal (?!view|worker|.*--queue).*)/gm;
 
 /** What the recipes must find in the generated files. */
-const FINDINGS = { "docs/recipes.md": ["mean Dice 0.8", "survey.laz: 3 clusters"] };
+const FINDINGS = {
+  "docs/recipes.md": ["mean Dice 0.8", "survey.laz: 3 clusters"],
+  "docs/meshes.md": ["PASS: all are within", "20,000 points lie from"],
+  "docs/terrain.md": ["roofs.laz: 5 clusters", "and fill 91", "of west.laz"],
+  "docs/relating.md": [
+    "A01_D.tif: 20 labels",
+    "12 tracks so far",
+    "lesion-wise Dice 0.",
+    "29 components",
+  ],
+};
 
 async function run(cwd, program, ...args) {
   const env = { ...process.env, NODE: process.execPath, MAIN };

@@ -1,8 +1,11 @@
 // The files that the manual's examples read, generated.
 import { mkdirSync } from "node:fs";
 import { writeCloud, writeGrid } from "vicinal/node";
-import { cloudOf, gridOf, hash } from "../../bench/workloads.js";
+import { cloudOf, gridOf, hash, vessel } from "../../bench/workloads.js";
 import { cells, orchard } from "../../dist/viewer/samples.js";
+import { writeMeshInputs } from "./mesh-inputs.js";
+import { writeRelationInputs } from "./relation-inputs.js";
+import { writeSurveyInputs } from "./survey-inputs.js";
 
 /** Six single nuclei and three pairs that touch. Each has a dark spot in its middle. */
 function nuclei() {
@@ -19,6 +22,27 @@ function pipe() {
   const valueAt = (x, y, z) => (isWall(x, y) && !isPore(x, y, z) ? 2000 : 0) + (hash(x + z) % 90);
   const grid = gridOf([6, 48, 48], valueAt, Int16Array);
   return { ...grid, spacing: [2, 0.5, 0.5], meta: { unit: "mm" } };
+}
+
+/** A tree of bright fibres that fork three times and get thinner, with one link that makes a loop. */
+function network() {
+  const fibres = [[160, 89, 160, 151, 2.5]];
+  const addFrom = (x, y, angle, length, radius) => {
+    const [toX, toY] = [x + length * Math.cos(angle), y + length * Math.sin(angle)];
+    fibres.push([x, y, toX, toY, radius]);
+    for (const turn of radius > 3 ? [-0.5, 0.5] : [])
+      addFrom(toX, toY, 0.5 * angle + turn * (0.4 + radius / 10), 0.85 * length, 0.72 * radius);
+  };
+  addFrom(14, 120, 0, 96, 7);
+  const isOn = (x, y, [fromX, fromY, toX, toY, radius]) => {
+    const [u, v] = [toX - fromX, toY - fromY];
+    const along = Math.min(Math.max(((x - fromX) * u + (y - fromY) * v) / (u * u + v * v), 0), 1);
+    return Math.hypot(x - fromX - along * u, y - fromY - along * v) <= radius;
+  };
+  return gridOf(
+    [240, 330],
+    (x, y) => 150 * fibres.some((fibre) => isOn(x, y, fibre)) + (hash(330 * y + x) % 40),
+  );
 }
 
 /** Three boxes on the ground, and one stray return. */
@@ -43,8 +67,14 @@ function hills(shift, heap) {
 }
 
 export async function writeInputs(path) {
+  await writeRelationInputs(path);
+  await writeMeshInputs(path);
+  await writeSurveyInputs(path);
   mkdirSync(path("tiles"));
   await writeGrid(path("cells.png"), cells());
+  await writeGrid(path("network.tif"), network());
+  const inMillimetres = { spacing: [0.5, 0.5, 0.5], meta: { unit: "mm" } };
+  await writeGrid(path("vessel.nii.gz"), { ...vessel([40, 100, 190]), ...inMillimetres });
   await writeGrid(path("nuclei.tif"), nuclei());
   for (const name of ["pipe", "scan", "tumour"]) await writeGrid(path(`${name}.nii.gz`), pipe());
   await writeGrid(

@@ -64,9 +64,11 @@ const ofLabels =
     const renamed = { ...labels, data: labels.data.map((value) => (value === 4 ? LAST : value)) };
     const other = { ...labels, data: labels.data.toReversed() };
     const found = await call(...argumentsOf(renamed, other, LAST));
-    for (const name of ["label", "value", "a", "b", "data"]) {
-      found[name]?.forEach((value, at) => value === LAST && (found[name][at] = 4));
-    }
+    const rename = (part) => {
+      if (ArrayBuffer.isView(part)) part.forEach((value, at) => value === LAST && (part[at] = 4));
+      else if (typeof part === "object") Object.values(part).forEach(rename);
+    };
+    rename(found);
     assertAgree(found, await call(...argumentsOf(labels, other, 4)));
   };
 
@@ -91,6 +93,8 @@ const ofThreshold =
       assert.equal(await call(having(Infinity), options), await call(having(NaN), options));
     }
   };
+
+const asVolume = ({ data, shape }) => ({ data, shape: [1, ...shape].slice(-3) });
 
 const PROPERTIES = {
   label: ofMask(),
@@ -124,6 +128,24 @@ const PROPERTIES = {
   overlaps: ofLabels((labels, other) => [labels, other]),
   compareMasks: ofLabels((labels) => [labels, { ...labels, data: labels.data.toReversed() }]),
   expandLabels: ofLabels((labels) => [labels, { distance: 2 }]),
+  gaps: ofLabels((labels) => [labels]),
+  grow: ofLabels((labels, other) => [labels, { within: other }]),
+  matchObjects: ofLabels((labels) => [labels, { ...labels, data: labels.data.toReversed() }]),
+  branches: ofLabels((labels) => [
+    { ...labels, data: labels.data.map((value, at) => (at % 3 ? 0 : value)) },
+  ]),
+  meshLabels: ofLabels((labels) => [asVolume(labels)]),
+  skeletonize: ofMask(),
+  centerline: ofMask(),
+  // Only the vertices beside the pixel move.
+  async isosurface(call, { grid, hot }) {
+    const [plain, found] = [
+      await call(asVolume(grid), { level: 80 }),
+      await call(asVolume(hot), { level: 80 }),
+    ];
+    assertSame(found.indices, plain.indices);
+    assert.ok(found.positions.filter((value, at) => value !== plain.positions[at]).length <= 6);
+  },
   // The order of the values stays the same, and only that counts.
   async watershed(call, { grid, hot, labels }) {
     const sparse = { ...labels, data: labels.data.map((value, at) => (at % 31 ? 0 : value)) };

@@ -128,6 +128,21 @@ forEachEngine((open, traits) => {
     assertNeighbors(found, oracle.within(pointsOf(cloud), pointsOf(queries), options));
   });
 
+  test("rows of a survey with repeated points and ties are in order", async () => {
+    // Only z is off the lattice, as in real surveys, so float32 cannot tell which ties are exact.
+    const place = (_, at) => {
+      const point = Math.floor(at / 3) % 500;
+      return [(hash(point) % 64) / 4, (hash(point + 999) % 32) / 2, 300 + (point % 3) * 0.01][
+        at % 3
+      ];
+    };
+    for (const Type of [Float32Array, Float64Array]) {
+      const cloud = new Type(3 * 600).map(place);
+      const found = await withTree(await open(), cloud, (tree) => tree.nearest("self", { k: 16 }));
+      assertNeighbors(found, oracle.nearest(pointsOf(cloud), pointsOf(cloud), { k: 16 }));
+    }
+  });
+
   test("epsilon keeps its promise", async () => {
     const cloud = scanCloud(600);
     const points = pointsOf(cloud);

@@ -2,10 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openCpu } from "vicinal";
+import { openGpu } from "vicinal/gpu";
 import { cloudOf, spiral, uniformCloud } from "../../bench/workloads.js";
 import { inPacedParts } from "../../dist/gpu/pacing.js";
 import { assertClose, assertSame } from "../support/checks.js";
-import { openLimitedGpu, watch } from "../support/gpu.js";
+import { defaultDevice, openLimitedGpu, watch } from "../support/gpu.js";
 
 const cpu = await openCpu({ threads: 1 });
 
@@ -58,7 +59,8 @@ test("a long flood goes out a few rounds at a time", async (context) => {
 });
 
 test("normals 500 km out hold where a compiler adds the mean to the query first", async (context) => {
-  const gpu = await openLimitedGpu();
+  // The shared device may have compiled this shader already.
+  const gpu = await openGpu({ device: await defaultDevice() });
   let rewritten = 0;
   watch(context, gpu.device, "createShaderModule", ([descriptor]) => {
     descriptor.code = descriptor.code.replace("fineOffset(position) - mean", () => {

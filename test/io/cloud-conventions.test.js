@@ -186,7 +186,7 @@ describe("PCD", () => {
     await assertRefused(
       through(survey, "las", { localOrigin: "auto" }),
       "invalid-input",
-      /\.pcd and \.ply/,
+      /\.pcd, \.ply and \.stl/,
     );
   });
 

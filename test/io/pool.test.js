@@ -4,9 +4,11 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { gunzipSync, inflateSync } from "node:zlib";
 import { Worker } from "node:worker_threads";
+import { decode } from "fast-png";
+import { outlines, toImageData } from "vicinal";
 import { acquirePool } from "#codec-pool";
 import { decodeCloud, decodeGrid, encodeCloud, encodeGrid } from "vicinal/io";
-import { readGrid, writeGrid } from "vicinal/node";
+import { readGrid, writeGrid, writeImage, writeOutlines, writeTable } from "vicinal/node";
 import { gridOf, hash } from "../../bench/workloads.js";
 import { workspace } from "../support/command.js";
 import { fixtureBytes } from "../support/files.js";
@@ -204,4 +206,62 @@ test("progress rises through reading and writing", async (context) => {
       );
     }
   }
+});
+
+test("point records are moved alike on any threads", async () => {
+  const count = 1_200_001;
+  const shared = (Type, length) =>
+    inSharedMemory({ data: new Type(length).map((_, at) => hash(at)) }).data;
+  const cloud = {
+    positions: shared(Float64Array, 3 * count),
+    attributes: {
+      flag: shared(Uint8Array, count),
+      level: shared(Float32Array, count),
+    },
+  };
+  const file = bytesOf(await encodeCloud(cloud, { format: "ply", threads: 3 }));
+  const last = file.subarray(-29);
+  assert.deepEqual([last.readDoubleLE(16), last[24]], [hash(3 * count - 1), hash(count - 1) % 256]);
+  assert.ok(file.equals(await encodeCloud(cloud, { format: "ply", threads: 1 })));
+  const { positions, attributes } = await decodeCloud(file, { shared: true, threads: 3 });
+  assert.ok(bytesOf(positions).equals(bytesOf(cloud.positions)));
+  for (const name in cloud.attributes)
+    assert.ok(bytesOf(attributes[name]).equals(bytesOf(cloud.attributes[name])), name);
+});
+
+test("long tables, outlines and large pictures have the same bytes on any threads", async (context) => {
+  const { path } = workspace(context);
+  const rows = 750_000;
+  const table = {
+    name: Array.from({ length: rows }, (_, row) => (row % 1000 ? "a" : `=${row},`)),
+    whole: new Int32Array(rows).map((_, row) => hash(row)),
+    half: new Float32Array(rows).map((_, row) => row / 2),
+  };
+  const dots = gridOf(
+    [1000, 1000],
+    (x, y) => (x % 2 && y % 2 ? 1 + ((x + 7 * y) % 5000) : 0),
+    Uint16Array,
+  );
+  const [rings, picture] = [
+    await outlines(dots),
+    toImageData({ ...LABELS, shape: [3 * 1403, 1009] }),
+  ];
+  for (const [name, write] of [
+    ["t.csv", (to, options) => writeTable(to, table, options)],
+    ["o.geojson", (to, options) => writeOutlines(to, rings, options)],
+    ["p.png", (to, options) => writeImage(to, picture, options)],
+  ]) {
+    await write(path(name), { threads: 1 });
+    const alone = readFileSync(path(name));
+    await write(path(name), { threads: 3 });
+    assert.ok(alone.equals(readFileSync(path(name))), name);
+  }
+  const lines = readFileSync(path("t.csv"), "utf8").split("\n");
+  assert.equal(lines[700_001], `"'=700000,",${table.whole[700_000]},350000`);
+  assert.equal(JSON.parse(readFileSync(path("o.geojson"))).features.length, rings.count);
+  assert.ok(
+    bytesOf(decode(readFileSync(path("p.png")), { checkCrc: true }).data).equals(
+      bytesOf(picture.data),
+    ),
+  );
 });

@@ -1,7 +1,15 @@
 // A small sound file of each kind, for the tests and the script that damage them.
 import { readdirSync } from "node:fs";
-import { decodeCloud, decodeGrid, encodeCloud, encodeGrid } from "vicinal/io";
+import {
+  decodeCloud,
+  decodeGrid,
+  decodeMesh,
+  encodeCloud,
+  encodeGrid,
+  encodeMesh,
+} from "vicinal/io";
 import { fixtureBytes, FIXTURES, pattern } from "../support/files.js";
+import { ring } from "../support/meshes.js";
 import { dicomOf, SYNTAX } from "./writers/dicom.js";
 import { bmpOf } from "./writers/volumes.js";
 
@@ -34,9 +42,16 @@ samples.set("runs.bmp", new Uint8Array(bmpOf({ ...bitmap, compression: 1 }, runs
 for (const format of ["ply", "pcd"]) {
   samples.set(`ours.${format}`, await encodeCloud(cloud, { format }));
 }
+for (const format of ["stl", "ply", "glb"]) {
+  samples.set(`mesh.${format}`, await encodeMesh(ring(4, 3), { format }));
+}
+const facet =
+  "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1.5 0\nendloop\nendfacet\n";
+samples.set("mesh-text.stl", new TextEncoder().encode(`solid a\n${facet}${facet}endsolid a\n`));
 
 export function decode(name, bytes) {
   const file = new File([bytes], name);
+  if (name.startsWith("mesh")) return decodeMesh(file);
   if (/\.(la[sz]|ply|pcd|csv|xyz|pts|bin)$|^(rows|records)/.test(name)) return decodeCloud(file);
   const hasChannels = /^(rgb|planar|imagej\.|ome|layers|colour|progressive)/.test(name);
   const hasFrames = /^(imagej(-time)?\.|unnamed|series|uneven)/.test(name);

@@ -16,7 +16,9 @@ function handlesIn(result) {
 async function assertOnHandles(gpu, row, given) {
   const uploaded = await uploadCase(gpu, given);
   const result = await withCall(gpu, row, uploaded.inputs, (call) => call(uploaded.options));
-  const misplaced = row.givesHostArrays ? handlesIn(result) : arraysIn(result);
+  const misplaced = row.givesHostArrays
+    ? handlesIn(result)
+    : arraysIn(reusedParts({ madeAnew: row.staysOnHost }, result));
   assert.equal(misplaced.length, 0, "a part of the result is in the wrong memory");
   assertAnswer(row, given, await readResult(gpu, row, result));
   disposeAll([uploaded, result]);

@@ -3,7 +3,9 @@ import { ROWS } from "./table.js";
 
 export const GPU_ROWS = ROWS.filter(({ cpuOnly }) => !cpuOnly);
 
-function uploadIfData(gpu, value) {
+async function uploadIfData(gpu, value) {
+  if (value?.indices) return { ...value, positions: await gpu.uploadPoints(value.positions) };
+  if (value?.[0]?.shape) return Promise.all(value.map((frame) => gpu.upload(frame)));
   if (value?.shape) return gpu.upload(value);
   const isCloud = value?.positions || value instanceof Float32Array;
   return isCloud ? gpu.uploadPoints(value) : value;

@@ -24,7 +24,7 @@ async function assertSplits(context, row) {
   const [roomy, tight] = [await openLimitedGpu(), await openLimitedGpu(LIMITS)];
   context.after(() => disposeAll([roomy, tight]));
   const bindings = watchBindings(context, tight);
-  for (const given of row.cases) {
+  for (const given of row.cases.filter(row.fitsSmallBinding ?? (() => true))) {
     await assertCase(tight, row, given);
     const uploaded = await uploadCase(tight, given);
     assertAnswer(row, given, await answerOf(tight, row, uploaded));

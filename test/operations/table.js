@@ -4,12 +4,25 @@ import distance from "./rows/distance.js";
 import finding from "./rows/finding.js";
 import labelling from "./rows/labelling.js";
 import measuring from "./rows/measuring.js";
+import meshes from "./rows/meshes.js";
 import pixels from "./rows/pixels.js";
 import points from "./rows/points.js";
+import skeletons from "./rows/skeletons.js";
 import surveys from "./rows/surveys.js";
 import trees from "./rows/trees.js";
 
-const FAMILIES = [labelling, distance, finding, pixels, measuring, points, surveys, trees];
+const FAMILIES = [
+  labelling,
+  distance,
+  finding,
+  pixels,
+  measuring,
+  skeletons,
+  points,
+  surveys,
+  trees,
+  meshes,
+];
 
 /** The options that every operation takes, unless its row says otherwise. */
 export const CALL_OPTIONS = ["signal", "onProgress", "out"];
@@ -21,6 +34,7 @@ export const ROWS = FAMILIES.flatMap(Object.entries).map(([name, row]) => ({
   callOptions: CALL_OPTIONS,
   hints: [],
   madeAnew: [],
+  staysOnHost: [],
   refuses: [],
   ...row,
   cases: row.cases.flat(),

@@ -137,15 +137,19 @@ export function split(
   options = {},
   depths = distanceTransform(grid, { ...options, multiLabel: true }),
 ) {
-  const { prominence, connectivity, periodic, minSize, maxSize } = options;
-  const heights = Array.from(depths, Math.fround);
-  const classes = classesOf(grid, options);
+  const { prominence, connectivity, periodic, minSize, maxSize, along } = options;
+  const heights = along ? valuesOf(along).map(Number) : Array.from(depths, Math.fround);
+  const classes = classesOf(grid, options).map((kind, cell) =>
+    Number.isNaN(heights[cell]) ? null : kind,
+  );
+  const inside = heights.filter((_, cell) => classes[cell] !== null);
+  const ofRange = along && 0.02 * (Math.max(...inside) - Math.min(...inside));
   const graph = graphOf(grid, classes, options);
   const names = peakCells(
     heights,
     classes,
     graph,
-    (depth) => prominence ?? defaultProminence(grid, depth),
+    (depth) => prominence ?? ofRange ?? defaultProminence(grid, depth),
   );
   const roots = flood(
     heights.map((height) => -height),

@@ -81,6 +81,11 @@ function intensityColumns(groups, intensity) {
       const mean = sum(list) / list.length;
       return Math.sqrt(sum(list.map((value) => (value - mean) ** 2)) / list.length);
     }),
+    median: lists.map((list) => {
+      const sorted = Float64Array.from(list).sort();
+      const [low, high] = [sorted[(list.length - 1) >> 1], sorted[list.length >> 1]];
+      return low === high ? (low ?? NaN) : (low + high) / 2;
+    }),
     magnitude: lists.map((list) => sum(list.map(Math.abs))),
   };
 }

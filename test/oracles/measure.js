@@ -3,18 +3,18 @@ import { arrayLike, elementOf, isForeground, positionOf, valuesOf } from "./cell
 import { componentsOf, holesOf, neighborSteps } from "./label.js";
 
 /** The values in C order, with 0 for NaN and -0. */
-function labelsOf(grid) {
+export function labelsOf(grid) {
   return valuesOf(grid).map((value) => value || elementOf(grid.data, 0));
 }
 
 /** The cell one step away, or -1 outside. */
-function neighborOf(shape, cell, step) {
+export function neighborOf(shape, cell, step) {
   const to = positionOf(shape, cell).map((at, axis) => at + step[axis]);
   if (to.some((at, axis) => at < 0 || at >= shape[axis])) return -1;
   return to.reduce((index, at, axis) => index * shape[axis] + at);
 }
 
-const order = (a, b) => (a < b ? -1 : +(a > b));
+export const order = (a, b) => (a < b ? -1 : +(a > b));
 
 /** Adds up entries `[a, b, amount]` by their pair. */
 function byPair(entries) {
@@ -27,7 +27,76 @@ function byPair(entries) {
   return (name) => sorted.map((row) => row[name]);
 }
 
-export function contacts(grid, { connectivity = 2 * grid.shape.length } = {}) {
+function throatsOf(grid, pairs, steps) {
+  const { shape, spacing = shape.map(() => 1) } = grid;
+  const labels = labelsOf(grid);
+  const places = labels.map((_, cell) => positionOf(shape, cell));
+  const apart = (a, b) => Math.sqrt(squareBetween(a, b, spacing));
+  const background = places.filter((_, cell) => !labels[cell]);
+  const radiusAt = (cell) =>
+    background.reduce((least, at) => Math.min(least, apart(at, places[cell])), Infinity);
+  const cellsOf = (id) => [...labels.keys()].filter((cell) => labels[cell] === id);
+  const centroidOf = (id) =>
+    shape.map((_, axis) => sum(cellsOf(id).map((cell) => places[cell][axis])) / cellsOf(id).length);
+  const volume = spacing.reduce((a, b) => a * b);
+  const rows = pairs.map(([a, b]) => {
+    const touching = cellsOf(a).flatMap((cell) =>
+      steps
+        .map((step) => ({ cell, step, other: neighborOf(shape, cell, step) }))
+        .filter(({ other }) => labels[other] === b),
+    );
+    const cells = [...new Set(touching.flatMap(({ cell, other }) => [cell, other]))].sort(order);
+    const radii = cells.map(radiusAt);
+    const position =
+      places[cells[radii.findIndex((radius) => radius >= Math.max(...radii) * (1 - ROUNDING))]];
+    const faces = touching.filter(({ step }) => step.filter(Boolean).length === 1);
+    return {
+      diameter: 2 * Math.max(...radii),
+      position,
+      length: apart(centroidOf(a), position) + apart(centroidOf(b), position),
+      section: Math.hypot(
+        ...spacing.map((side, axis) => (sum(faces.map(({ step }) => step[axis])) * volume) / side),
+      ),
+    };
+  });
+  const column = (name) => rows.flatMap((row) => row[name]);
+  return {
+    diameter: column("diameter"),
+    position: Uint32Array.from(column("position")),
+    length: column("length"),
+    section: column("section"),
+  };
+}
+
+export function gaps(grid) {
+  const { shape, spacing = shape.map(() => 1) } = grid;
+  const pixels = labelsOf(grid)
+    .map((id, cell) => ({ id, at: positionOf(shape, cell) }))
+    .filter(({ id }) => id);
+  const ids = [...new Set(pixels.map(({ id }) => id))].sort(order);
+  const rows = ids.map((own) => {
+    let [least, nearest] = [Infinity, elementOf(grid.data, 0)];
+    for (const { at: from } of pixels.filter(({ id }) => id === own)) {
+      for (const { id, at } of pixels) {
+        const square = id === own ? NaN : squareBetween(from, at, spacing);
+        const isTied = Math.abs(square - least) <= square * ROUNDING;
+        if (isTied ? id < nearest : square < least) [least, nearest] = [square, id];
+      }
+    }
+    return { nearest, distance: Math.sqrt(least) };
+  });
+  return {
+    count: ids.length,
+    label: arrayLike(grid.data, ids),
+    nearest: arrayLike(
+      grid.data,
+      rows.map(({ nearest }) => nearest),
+    ),
+    distance: rows.map(({ distance }) => distance),
+  };
+}
+
+export function contacts(grid, { connectivity = 2 * grid.shape.length, throats } = {}) {
   const { shape, spacing = shape.map(() => 1) } = grid;
   const labels = labelsOf(grid);
   const steps = neighborSteps(shape.length, connectivity);
@@ -48,6 +117,12 @@ export function contacts(grid, { connectivity = 2 * grid.shape.length } = {}) {
     b: arrayLike(grid.data, column("b")),
     pairs: Float64Array.from(column("times")),
     area: column("amount"),
+    ...(throats &&
+      throatsOf(
+        grid,
+        column("a").map((a, row) => [a, column("b")[row]]),
+        steps,
+      )),
   };
 }
 
@@ -62,7 +137,7 @@ export function overlaps(first, second) {
   };
 }
 
-const sum = (list) => list.reduce((total, item) => total + item, 0);
+export const sum = (list) => list.reduce((total, item) => total + item, 0);
 
 function squareBetween(a, b, spacing) {
   let square = 0;
@@ -133,10 +208,16 @@ export function compareMasks(truth, found, options = {}) {
         Math.sqrt(Math.min(...surfaces[1 - side].map((to) => squareBetween(at, to, spacing)))),
       ),
     );
+    const [inTruth, inFound] = grids.map((labels) => countOf(labels, id));
+    const shared = grids[0].filter((value, cell) => value === id && grids[1][cell] === id).length;
     const [all, iou] = [directed.flat(), iouOf(id, id)];
     return {
       dice: (2 * iou) / (1 + iou),
       iou,
+      precision: shared / inFound,
+      recall: shared / inTruth,
+      truthVolume: inTruth * spacing.reduce((a, b) => a * b),
+      foundVolume: inFound * spacing.reduce((a, b) => a * b),
       hausdorff: Math.max(...all),
       hausdorff95: Math.max(
         ...directed.filter(({ length }) => length).map((list) => percentile(list, 0.95)),
@@ -149,6 +230,7 @@ export function compareMasks(truth, found, options = {}) {
   const [own, others] = grids.map(idsOf);
   const matched = own.filter((a) => others.some((b) => iouOf(a, b) > 0.5)).length;
   const names = ["dice", "iou", "hausdorff", "hausdorff95", "meanSurface", "surfaceDice"];
+  names.push("precision", "recall", "truthVolume", "foundVolume");
   return {
     count: ids.length,
     label: isAlike ? arrayLike(truth.data, ids) : Float64Array.from(ids),

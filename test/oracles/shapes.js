@@ -131,26 +131,37 @@ export function shapesOf({ shape, spacing = shape.map(() => 1) }, groups) {
     const depthOf = (at) => rim.reduce((least, to) => Math.min(least, apart(at, to)), Infinity);
     const surface = sum(exits.map(({ area }) => area));
     const volume = cells.length * spacing.reduce((a, b) => a * b);
+    const isInside = (at) => at.every((n, axis) => n >= 0 && n < shape[axis]);
     const columns = {
       surface,
+      openSurface: sum(exits.filter(({ to }) => isInside(to)).map(({ area }) => area)),
+      equivalentDiameter: ((6 * volume) / Math.PI) ** (1 / 3),
       roundness: (Math.PI ** (1 / 3) * (6 * volume) ** (2 / 3)) / surface,
       axes: axesOf(positions.map(physical)),
       euler: eulerOf(positions),
       inscribedRadius: positions.reduce((most, at) => Math.max(most, depthOf(at)), 0),
       onBorder: +rim.some((to) => to.some((n, axis) => n < 0 || n >= shape[axis])),
     };
-    if (shape.length === 3) return columns;
+    if (shape.length === 3) {
+      const acrossCorners = (a, b) =>
+        Math.hypot(...a.map((n, axis) => (Math.abs(n - b[axis]) + 1) * spacing[axis]));
+      const farthestFrom = (a) =>
+        positions.reduce((most, b) => Math.max(most, acrossCorners(a, b)), 0);
+      return { ...columns, feret: positions.map(farthestFrom).reduce((a, b) => Math.max(a, b)) };
+    }
     const { hull, area } = hullOf(
       positions.flatMap(([y, x]) => offsets(2, 0, 2).map(([down, right]) => [y + down, x + right])),
     );
     return {
       ...columns,
       roundness: (4 * Math.PI * volume) / surface ** 2,
+      equivalentDiameter: 2 * Math.sqrt(volume / Math.PI),
       feret: Math.max(...hull.flatMap((a) => hull.map((b) => apart(a, b)))),
       solidity: cells.length / area,
     };
   });
   const names = ["surface", "roundness", "axes", "euler", "inscribedRadius", "onBorder"];
-  if (shape.length === 2) names.push("feret", "solidity");
+  names.push("openSurface", "equivalentDiameter", "feret");
+  if (shape.length === 2) names.push("solidity");
   return Object.fromEntries(names.map((name) => [name, rows.flatMap((row) => row[name])]));
 }

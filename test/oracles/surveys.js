@@ -5,18 +5,27 @@ export const dot = (a, b) => a.reduce((sum, part, axis) => sum + part * b[axis],
 export const minus = (a, b) => a.map((part, axis) => part - b[axis]);
 export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-export function rasterize(points, { cellSize, take = "max", dtype }, isSingle) {
+export function rasterize(points, { cellSize, take = "max", dtype, box }, isSingle) {
   const finite = points.filter(isFinitePoint);
   const numbers = [1, 0].map((axis) =>
-    finite.map((point) => cellOf(point[axis], cellSize, isSingle)),
+    finite.map((point) =>
+      box
+        ? Math.floor((point[axis] - box[axis][0]) / cellSize)
+        : cellOf(point[axis], cellSize, isSingle),
+    ),
   );
-  const first = numbers.map((all) => Math.min(...all));
-  const shape = numbers.map((all, axis) => Math.max(...all) - first[axis] + 1);
+  const first = numbers.map((all) => (box ? 0 : Math.min(...all)));
+  const sides = box?.map(([min, max]) => Math.ceil((max - min) / cellSize - 1e-9)).reverse();
+  const shape = sides ?? numbers.map((all, axis) => Math.max(...all) - first[axis] + 1);
+  const isInside = (at) =>
+    numbers.every((all, axis) => all[at] >= first[axis] && all[at] < first[axis] + shape[axis]);
   const cells = Array.from({ length: shape[0] * shape[1] }, () => []);
-  finite.forEach(([, , z], at) =>
-    cells[(numbers[0][at] - first[0]) * shape[1] + numbers[1][at] - first[1]].push(z),
+  finite.forEach(
+    ([, , z], at) =>
+      isInside(at) &&
+      cells[(numbers[0][at] - first[0]) * shape[1] + numbers[1][at] - first[1]].push(z),
   );
-  const valueOf = (zs) => (take === "mean" ? mean(zs) : Math[take](...zs));
+  const valueOf = (zs) => (take === "mean" ? mean(zs) : Math[take === "min" ? take : "max"](...zs));
   return {
     data:
       take === "count"
@@ -27,7 +36,7 @@ export function rasterize(points, { cellSize, take = "max", dtype }, isSingle) {
     largest: cells.map((zs) => Math.max(...zs.map(Math.abs))),
     shape,
     spacing: [cellSize, cellSize],
-    origin: first.map((number) => (number + 0.5) * cellSize),
+    origin: first.map((number, axis) => (number + 0.5) * cellSize + (box?.[1 - axis][0] ?? 0)),
   };
 }
 

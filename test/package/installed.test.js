@@ -1,10 +1,11 @@
 // The package as a user gets it: installed by npm into an empty folder outside the checkout.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
 import { writeGrid } from "vicinal/node";
 import { ROOT } from "../../scripts/prepare.js";
 import { drawn, workspace } from "../support/command.js";
@@ -96,6 +97,23 @@ test("the installed package", async (context) => {
   await context.test("labels in chunks, on worker processes", () => {
     writeFileSync(path("chunks.js"), IN_CHUNKS);
     assert.equal(run(process.execPath, "chunks.js"), "10221002");
+  });
+
+  await context.test("bundles for a browser with esbuild's default settings", async () => {
+    const contents = ["vicinal", "vicinal/gpu", "vicinal/io", "vicinal/pipeline"]
+      .map((name) => `export * from "${name}";`)
+      .join("");
+    const stdin = { contents, resolveDir: path(".") };
+    const { warnings, outputFiles } = await build({ stdin, bundle: true, write: false });
+    assert.deepEqual(warnings, []);
+    assert.match(outputFiles[0].text, /@gltf-transform\/core \(MIT\)/);
+  });
+
+  await context.test("includes the manual with its pictures", () => {
+    assert.deepEqual(
+      readdirSync(path("node_modules/vicinal/docs")),
+      readdirSync(join(ROOT, "docs")),
+    );
   });
 
   await context.test("works in a fresh Vite app", (context) => checkViteApp(context, path));

@@ -25,6 +25,19 @@ for (const engine of [await openCpu(), await openGpu()]) {
 }
 window.answers = answers;`;
 
+const CLOUD_WORKER = `
+import { decodeCloud } from "vicinal/io";
+onmessage = async ({ data }) => postMessage([...(await decodeCloud(data)).positions]);`;
+
+const WITH_WORKER = `
+const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+worker.onmessage = ({ data }) => (window.answers = data);
+worker.onerror = ({ message }) => (window.answers = message);
+worker.postMessage(new File(["1 2 3\\n4 5 6\\n"], "points.xyz"));`;
+
+/** Text that only the code for DICOM, JPEG-LS, JPEG 2000 and TIFF holds. */
+const IMAGE_CODE = [/1\.2\.840\.10008/, /JpegLSDecoder/, /J2KDecoder/, /StripOffsets/];
+
 export async function checkViteApp(context, path) {
   writeFileSync(path("index.html"), '<script type="module" src="/main.js"></script>');
   mkdirSync(path("public"));
@@ -47,19 +60,34 @@ export async function checkViteApp(context, path) {
     }
   };
 
+  const assets = () => readdirSync(path("dist/assets")).map((name) => path(`dist/assets/${name}`));
+
   await context.test("that imports only label ships under 40 kB gzipped", async (context) => {
     writeFileSync(path("main.js"), ONLY_LABEL);
     await build(app);
-    const files = readdirSync(path("dist/assets")).map((name) => path(`dist/assets/${name}`));
-    const bytes = files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
+    const bytes = assets().reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
     context.diagnostic(`${bytes} bytes`);
     assert.ok(bytes < 40_000, `${bytes} bytes`);
     assert.deepEqual(await answersFrom(await preview(app)), { cpu: LABELS });
   });
 
+  const imageCode = () => {
+    const files = assets().map((file) => readFileSync(file, "utf8"));
+    return IMAGE_CODE.filter((pattern) => files.some((text) => pattern.test(text)));
+  };
+
+  await context.test("whose worker reads only clouds ships no image codecs", async () => {
+    writeFileSync(path("main.js"), WITH_WORKER);
+    writeFileSync(path("worker.js"), CLOUD_WORKER);
+    await build(app);
+    assert.deepEqual(imageCode(), []);
+    assert.deepEqual(await answersFrom(await preview(app)), [1, 2, 3, 4, 5, 6]);
+  });
+
   await context.test("labels an image on both engines, built and in development", async () => {
     writeFileSync(path("main.js"), BOTH_ENGINES);
     await build(app);
+    assert.deepEqual(imageCode(), IMAGE_CODE);
     assert.deepEqual(await answersFrom(await preview(app)), { cpu: LABELS, gpu: LABELS });
     const development = await (await createServer(app)).listen();
     assert.deepEqual(await answersFrom(development), { cpu: LABELS, gpu: LABELS });

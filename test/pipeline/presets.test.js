@@ -4,10 +4,11 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, statSync } from "node
 import { join } from "node:path";
 import { test } from "node:test";
 import { transform } from "vicinal";
-import { writeCloud, writeGrid } from "vicinal/node";
+import { writeCloud, writeGrid, writeMesh } from "vicinal/node";
 import { balls, cloudOf, multiValued, scannedBalls } from "../../bench/workloads.js";
 import { COMMANDS } from "../../dist/cli/commands.js";
 import { workspace } from "../support/command.js";
+import { ring } from "../support/meshes.js";
 
 /** The inputs, and the rest of the command. Outputs go into the folder `out`. */
 const CASES = {
@@ -42,7 +43,20 @@ const CASES = {
       "--smooth 1 --threshold local --local-sigma 8 --local-offset 9 -o out/t.tif --histogram out/h.csv --preview out/t.png",
     ],
   ],
+  skeleton: [
+    [
+      "labels.tif",
+      "--prune 1 -o out/s.tif --table out/t.csv --lines out/l.swc --preview out/p.png",
+    ],
+    ["mask.tif", "--centerline --to labels.tif --table out/t.csv --lines out/l.vtk"],
+  ],
+  mesh: [
+    ["v.tif", "--threshold 500 --open -o out/m.stl"],
+    ["v.tif", "--range 500: --smooth-mesh 3 --simplify 0.5 -o out/m.glb"],
+  ],
+  voxelize: [["m.stl", "--voxel-size 0.3 --signed -o out/v.nrrd"]],
   compare: [
+    ["a.las", "m.stl --tolerance -1:99 -o out/c.ply"],
     ["labels.tif", "mask.tif --binary --table out/t.csv"],
     ["a.las", "b.las -o out/c.ply"],
   ],
@@ -54,11 +68,15 @@ const CASES = {
   cluster: [
     [
       "a.las",
-      "--above-ground 1 --radius 3 --boxes --table out/t.csv -o out/c.laz --preview out/c.png",
+      "--above-ground 1 --radius 3 --boxes --table out/t.csv -o out/c.laz --preview out/c.png --outlines out/c.geojson",
     ],
     ["tiles", "--radius 1 -o out/tiles --table out/t.csv"],
   ],
-  ground: [["a.las", "-o out/g.las --preview out/g.png"]],
+  ground: [
+    ["a.las", "-o out/g.las --preview out/g.png --terrain out/t.tif"],
+    ["tiles", "--terrain out/t.tif"],
+  ],
+  planes: [["a.las", "--distance 0.2 --count 2 --table out/t.csv"]],
   rasterize: [["a.las", "--cell-size 2 --take mean --of z -o out/m.tif"]],
   align: [["a.las", "b.las --force -o out/a.las --matrix out/m.txt"]],
   change: [["a.las", "b.las --radius 2 -o out/c.pcd"]],
@@ -73,6 +91,7 @@ async function writeInputs(path) {
     "a.tif": scannedBalls(shape, 12, 6),
     "a.zarr": scannedBalls(shape, 12, 6),
     "b.tif": scannedBalls(shape, 7, 8),
+    "v.tif": scannedBalls([9, 10, 11], 3, 3),
     "mask.tif": balls(shape, 12, 6),
     "labels.tif": multiValued(shape, 0.5, 8),
   };
@@ -88,6 +107,7 @@ async function writeInputs(path) {
     [0, 0, 1, 0.2],
     [0, 0, 0, 1],
   ];
+  await writeMesh(path("m.stl"), ring());
   mkdirSync(path("tiles"));
   for (const name of ["a.las", "tiles/a.las"]) await writeCloud(path(name), cloud);
   await writeCloud(path("b.las"), transform(cloud, lift));

@@ -5,6 +5,7 @@ import { openCpu } from "vicinal";
 import { runPipeline } from "vicinal/pipeline";
 import { balls, multiValued, uniformCloud } from "../../bench/workloads.js";
 import { STEPS } from "../../dist/pipeline/check.js";
+import { ring } from "../support/meshes.js";
 
 const cpu = await openCpu({ threads: 1 });
 
@@ -29,18 +30,28 @@ const OWN = {
   relabel: { keep: [1] },
   write: { path: "out.npy" },
   align: { force: true },
+  rasterize: { cellSize: 2 },
+  simplify: { share: 0.5 },
 };
+
+const OF_SERIES = ["track", "lineage"];
 
 function pipelineOf(name, reading) {
   const required = Object.entries(STEPS[name].options).filter(([, { isRequired }]) => isRequired);
   const options = Object.fromEntries(required.map(([option, { kind }]) => [option, VALUES[kind]]));
   const before = {
     thicknessHistogram: [{ step: "distanceTransform" }],
+    measureLines: [{ step: "branches" }],
+    previewLines: [{ step: "branches" }],
     measureClusters: [{ step: "cluster", radius: 1 }],
+    footprints: [{ step: "cluster", radius: 1 }],
+    measurePlanes: [{ step: "fitPlanes", distance: 0.1 }],
+    terrain: [{ step: "ground" }],
+    lineage: [{ step: "track" }],
     pose: [{ step: "align", target: "other", force: true }],
   };
   const steps = [
-    { step: "read", ...reading, as: "other" },
+    { step: "read", ...reading, ...(OF_SERIES.includes(name) && { frame: "all" }), as: "other" },
     ...(before[name] ?? []),
     { step: name, ...options, ...OWN[name] },
   ];
@@ -62,26 +73,41 @@ async function callsOf(name, reading, input) {
   await runPipeline(pipelineOf(name, reading), input, { engine, write() {} });
   assert.equal(
     calls.length > 0,
-    STEPS[name].cost !== undefined || ["measureClusters", "pose"].includes(name),
+    STEPS[name].cost !== undefined ||
+      [
+        "measureClusters",
+        "measurePlanes",
+        "pose",
+        "lineage",
+        "measureLines",
+        "previewLines",
+      ].includes(name),
   );
   return calls;
 }
 
 test("each operation of an engine is a step", () => {
   const operations = Object.keys(cpu).filter((name) => typeof cpu[name] === "function");
-  assert.deepEqual(
-    operations.filter((name) => !(name in STEPS)),
-    ["buildOctree", "loadOctree", "dispose"],
-  );
+  assert.deepEqual(operations.filter((name) => !(name in STEPS)).sort(), [
+    "buildMeshTree",
+    "buildOctree",
+    "dispose",
+    "loadOctree",
+  ]);
 });
 
 const [MASK, LABELS] = [balls([24, 30], 5, 4), multiValued([24, 30], 0.5, 4)];
+const VOLUME = multiValued([4, 6, 8], 0.5, 2);
 const refusing = [];
 
 for (const [name, { takes }] of Object.entries(STEPS).filter(([step]) => step !== "read")) {
-  if (!takes.includes("grid") && !takes.includes("grey")) {
+  if (!["grid", "grey", "labels", "lines"].some((kind) => takes.includes(kind))) {
     test(`${name} refuses periodic and spacing, which clouds do not have`, async () => {
-      await callsOf(name, {}, uniformCloud(200));
+      await callsOf(
+        name,
+        {},
+        ["compareMesh", "simplify"].includes(name) ? ring() : uniformCloud(200),
+      );
       await assert.rejects(
         callsOf(name, { spacing: 2 }, uniformCloud(200)),
         /spacing is for grids/,
@@ -90,14 +116,21 @@ for (const [name, { takes }] of Object.entries(STEPS).filter(([step]) => step !=
     });
     continue;
   }
-  const grid = ["closing", "dilate"].includes(name) ? MASK : LABELS;
+  const isSurface = STEPS[name].gives === "mesh";
+  const grid = isSurface ? VOLUME : ["closing", "dilate"].includes(name) ? MASK : LABELS;
+  const spacing = isSurface ? [4, 2, 3] : [2, 3];
   test(`spacing reaches ${name}`, async () => {
-    for (const { args } of await callsOf(name, { spacing: [2, 3] }, grid))
-      assert.deepEqual(args[0].spacing, [2, 3]);
+    for (const { args } of await callsOf(name, { spacing }, grid))
+      assert.deepEqual(args[0].spacing, spacing);
   });
   test(`periodic reaches ${name}, or is refused`, async () => {
     const calls = await callsOf(name, { periodicAxes: "x" }, grid).catch((error) =>
-      assert.match(error.message, new RegExp(`\\(${name}\\) cannot wrap`)),
+      assert.match(
+        error.message,
+        new RegExp(
+          `\\(${takes.includes("lines") ? "branches" : name.replace("lineage", "track")}\\) cannot wrap`,
+        ),
+      ),
     );
     for (const { call, args } of calls?.filter((one) => !POINTWISE.includes(one.call)) ?? []) {
       assert.deepEqual(args.at(-1).periodic, [false, true], call);
@@ -108,13 +141,27 @@ for (const [name, { takes }] of Object.entries(STEPS).filter(([step]) => step !=
 
 test("only these steps cannot wrap", () => {
   assert.deepEqual(refusing.sort(), [
+    "branches",
+    "centerline",
+    "compareMaps",
     "compareMasks",
     "contacts",
     "crop",
+    "gaps",
     "geodesicDistance",
+    "grow",
+    "isosurface",
+    "lineage",
+    "matchObjects",
+    "measureLines",
+    "meshLabels",
     "outlines",
     "peaks",
+    "poreNetwork",
+    "previewLines",
+    "skeletonize",
     "thickness",
+    "track",
     "watershed",
   ]);
 });

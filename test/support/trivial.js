@@ -3,7 +3,7 @@ import fc from "fast-check";
 
 function listsIn(answer) {
   if (typeof answer !== "object" || answer === null) return [];
-  return "length" in answer ? [answer] : Object.values(answer).flatMap(listsIn);
+  return Symbol.iterator in answer ? [answer] : Object.values(answer).flatMap(listsIn);
 }
 
 function countBesideCommonest(list) {

@@ -125,6 +125,15 @@ export class Viewer {
     }, files);
   }
 
+  /** Only the browser's own events can carry a folder. */
+  async dropFolders(...files) {
+    const devtools = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"]) {
+      await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+    }
+  }
+
   /** A menu's label holds its options' text too. */
   control(label) {
     const menu = this.page.getByRole("combobox", { name: label, exact: true });
@@ -246,7 +255,10 @@ export class Viewer {
       const id = await button.getAttribute("id");
       if (!["save-table", "save-result"].includes(id) && !facts.outputs.includes(name)) continue;
       const [own, written] = [await this.download(`#${id}`), readFileSync(path(name))];
-      if (id === "save-table") assertSameTable(own, written);
+      if (id === "save-table" || id === "save-outlines") assertSameTable(own, written);
+      // The command names the labels that it has read, and the page its file.
+      else if (id === "save-branches")
+        assertSameTable(...[own, written].map((csv) => String(csv).replace(/^[^,]*/gm, "")));
       // Browsers and Node deflate differently.
       else if (/\.(gz|nrrd)$/.test(name))
         assert.deepEqual(await decodeGrid(own), await decodeGrid(written));
@@ -258,8 +270,8 @@ export class Viewer {
 }
 
 /** Engines may differ in the last digits of a covariance. */
-function assertSameTable(...files) {
-  const [own, written] = files.map((csv) => String(csv).split(/[,\n]/));
+export function assertSameTable(...files) {
+  const [own, written] = files.map((csv) => String(csv).split(/[,:}\n]/));
   assert.equal(own.length, written.length);
   own.forEach((cell, at) => {
     const gap = Math.abs(cell - written[at]);
@@ -280,15 +292,16 @@ export function onBothEngines(define) {
       after(() => browser.close());
       define(async (context, options) => {
         const space = workspace(context);
-        const { url } = await serveWithCommand(
-          context,
-          engine === "CPU" ? ["--backend", "cpu"] : [],
-        );
+        // With one thread a run on many files takes one worker, and so compiles its shaders once.
+        const flags = engine === "CPU" ? ["--backend", "cpu"] : ["--threads", "1"];
+        const { url } = await serveWithCommand(context, flags);
         const viewer = await Viewer.open(context, browser, url, options);
-        /** Writes a grid or a cloud under that name, and opens it. */
+        /** Writes a grid or a cloud under that name, and opens it with the default settings. */
         const show = async (name, contents) => {
           if (contents) await (contents.shape ? writeGrid : writeCloud)(space.path(name), contents);
           await viewer.page.setInputFiles("#picker", space.path(name));
+          await viewer.settle();
+          await viewer.page.$eval("#reset", (button) => button.click());
           await viewer.settle();
           assert.match(await viewer.text("#engine"), new RegExp(`^${engine}`));
         };

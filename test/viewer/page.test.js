@@ -36,6 +36,7 @@ test("a served folder is a volume, with a slice on each axis and a linked table"
     await writeGrid(space.path(`stack/${z}.png`), drawn(...rows));
   }
   const { viewer, page, path } = await start(context, space, ["stack"]);
+  await page.click("#as-depth");
   await page.getByText("3 × 3 × 4").waitFor();
   assert.equal(await viewer.count(), 3);
   assert.equal((await viewer.runCommand(path("."))).count, 3);
@@ -76,11 +77,8 @@ test("a folder can be dropped, and labels follow a slider that is still held", a
   const { viewer, page, path } = await start(context);
   mkdirSync(path("ramp"));
   for (const z of [0, 1]) await writeGrid(path(`ramp/${z}.tif`), drawn("1.3.5.7.9"));
-  const devtools = await page.context().newCDPSession(page);
-  const data = { items: [], files: [path("ramp")], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
-  }
+  await viewer.dropFolders(path("ramp"));
+  await page.click("#as-depth");
   await page.getByText("2 × 1 × 9").waitFor();
   assert.equal((await viewer.runCommand(path("."))).count, await viewer.count());
 
@@ -175,7 +173,13 @@ test("DICOM slices open by their series, and distances without a background are 
     writeFileSync(path(name), dicomOf(Uint8Array.of(1, i, 1), elements));
   });
   await viewer.drop(...names.map(path));
-  assert.match(await viewer.outcome(), /2 series.*“Series” 0 /);
+  assert.match(await viewer.outcome(), /several series: choose one$/);
+  assert.deepEqual(
+    await page
+      .locator("#reading :is(input, option):visible, #reading select:visible option")
+      .allTextContents(),
+    ["0 for CT number 0 with 1 × 1 × 3", "1 for CT number 1 with 1 × 1 × 3"],
+  );
   await viewer.change("Series", 1);
   await page.getByText("Read again").click();
   assert.equal(await viewer.count(), 0);
@@ -191,6 +195,7 @@ test("DICOM slices open by their series, and distances without a background are 
     const elements = { rows: 1, columns: 3, position: [0, 0, z], orientation: [1, 0, 0, 0, 1, 0] };
     writeFileSync(path(`scan/IM${i}`), dicomOf(Uint8Array.of(z & 1, 0, 1 - (z & 1)), elements));
   });
+  await page.click("#reset");
   await page.setInputFiles("#folder-picker", path("scan"));
   assert.equal(await viewer.count(), 3);
   assert.match(await viewer.text("#command"), /^vicinal label scan /);

@@ -26,7 +26,9 @@ async function act({ steps, texts, files }) {
   for (const [which, how, pause] of steps) {
     const pick = (list, number) => list[number % list.length];
     const controls = [
-      ...document.querySelectorAll("#backend, .work :is(input, select), th button, tbody tr"),
+      ...document.querySelectorAll(
+        "#backend, .work :is(input, select), th button, tbody tr, #reset, #members button, #run-all, #correcting button",
+      ),
     ];
     const control = pick(
       controls.filter(
@@ -37,10 +39,12 @@ async function act({ steps, texts, files }) {
       which,
     );
     if (which % 9 === 0) {
-      const [name, bytes] = pick(files, how);
       const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      for (const [name, bytes] of pick(files, how))
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
       document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      await new Promise((resolve) => setTimeout(resolve));
+      document.querySelector("#question:not([hidden]) #as-separate")?.click();
     } else if (which % 9 === 1) {
       const menu = document.querySelector("#backend");
       Object.assign(menu, { value: pick(["cpu", "gpu"], how) }).dispatchEvent(new Event("change"));
@@ -62,10 +66,10 @@ test("random changes of settings, file and engine end in the right result", asyn
   const { path } = workspace(context);
   await writeGrid(path("discs.nrrd"), discs());
   await writeCloud(path("yard.las"), yard());
-  const files = ["discs.nrrd", "yard.las", "discs.nrrd"].map((name) => [
-    name,
-    [...readFileSync(path(name))],
-  ]);
+  await writeGrid(path("turned.nrrd"), { ...discs(), data: discs().data.reverse() });
+  const files = [["discs.nrrd"], ["yard.las"], ["discs.nrrd", "turned.nrrd"]].map((names) =>
+    names.map((name) => [name, [...readFileSync(path(name))]]),
+  );
   const browser = await launchBrowser({ webgpu: true });
   const viewer = await Viewer.open(
     context,
@@ -73,6 +77,7 @@ test("random changes of settings, file and engine end in the right result", asyn
     (await serveWithCommand(context, ["--backend", "cpu"])).url,
   );
   context.after(() => browser.close());
+  viewer.page.on("dialog", (question) => question.accept());
   await viewer.drop(path("discs.nrrd"));
   await viewer.settle();
 
@@ -95,6 +100,9 @@ test("random changes of settings, file and engine end in the right result", asyn
       await viewer.page.fill("[aria-invalid=true]:visible", "2");
       await viewer.settle();
     }
+    // A command repeats no correction, so undoing them all must lead back to its result.
+    while (await viewer.page.isVisible("#undo")) await viewer.page.click("#undo");
+    if (await viewer.page.isVisible("#subset")) await viewer.set("Points to download", "all");
     const { count } = await viewer.assertSameAsCommand(path);
     assert.equal(Number(await viewer.page.getAttribute("table", "aria-rowcount")), count + 1);
     const engine = await viewer.page.inputValue("#backend");

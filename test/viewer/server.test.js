@@ -41,6 +41,6 @@ test("view serves the page and its one file, to this machine alone", async (cont
   fails(`view --no-open --port ${new URL(url).port}`, 1, /cannot listen on port \d+.*--port/);
   fails("view gone.png --no-open", 1, /cannot read gone.png/);
   await writeGrid(path("big.zarr"), drawn("1."));
-  fails("view big.zarr --no-open", 1, /big.zarr is a Zarr store.*vicinal convert/);
+  fails("view big.zarr --no-open", 1, /big.zarr is a Zarr store.*drop its folder/);
   fails("view --port 70000", 2, /from 0 to 65535/);
 });

@@ -198,7 +198,7 @@ onBothEngines((start) => {
     for (const [name, text, message] of [
       ["cut.tif", "II*\0", /^cut.tif: /],
       ["empty.csv", "x,y,z\n", /^empty.csv has no points$/],
-      ["zarr.json", "{}", /is a Zarr store/],
+      ["zarr.json", "{}", /^zarr.json is no pipeline/],
     ]) {
       writeFileSync(path(name), text);
       await viewer.drop(path(name));
@@ -233,6 +233,7 @@ onBothEngines((start) => {
     await viewer.set("DBSCAN points", 0);
     assert.match(await viewer.text("#fault"), /^“DBSCAN points” must be/);
     assert.equal(await viewer.text("#count"), "–");
+    await page.click("#reset");
 
     writeFileSync(path("numbered.txt"), "1 0.5 0.5 0.5\n2 0.6 0.5 0.5\n3 0.9 0.5 0.5\n");
     await viewer.drop(path("numbered.txt"));

@@ -1,8 +1,9 @@
 // A control is a flag of a command. Its kind, range, choices, default and help are those of the flag.
-import { required } from "#internal/core/declarations.js";
+import { described, positive, required } from "#internal/core/declarations.js";
 import type { Flags } from "#internal/pipeline/step.js";
 import { capitalised } from "#internal/pipeline/text.js";
 import { cluster } from "#internal/presets/cloud/cluster.js";
+import { optionFlags } from "#internal/presets/cloud/flags.js";
 import { flagFor } from "#internal/presets/flags.js";
 import { stepFlags } from "#internal/presets/grid/flags.js";
 import { label } from "#internal/presets/grid/label.js";
@@ -40,18 +41,33 @@ export const CONTROLS = {
 
 export type Group = keyof typeof CONTROLS;
 
+/** These apply to the comparison with a second scan, and with a mesh. */
+export const CHANGE_CONTROLS = {
+  changeRadius: optionFlags("change").radius,
+  maxDepth: optionFlags("change").maxDepth,
+};
+export const DEVIATION_CONTROLS = {
+  tolerance: described(positive(), "The points that lie farther than this from the mesh fail."),
+};
+
+/** These apply only when the objects are followed over time. */
+export const TRACK_CONTROLS = named(GRID_FLAGS, "maxDistance");
+
 /** The fields of the panel that says how a file is read. */
 export const READING_CONTROLS = {
-  ...named(GRID_FLAGS, "axes", "series", "spacing", "missingSlices"),
+  ...named(GRID_FLAGS, "format", "axes", "spacing", "unit", "missingSlices"),
   ...named(CLOUD_FLAGS, "columns", "decimal"),
 };
 
 /** For the flags whose own names would not do as titles. */
 const TITLES: Record<string, string> = {
   aboveGround: "Up to a height of",
+  changeRadius: "Cylinder radius",
   decimal: "Decimal mark",
   frame: "Time point",
   invert: "Foreground",
+  maxDepth: "Largest change",
+  maxDistance: "Largest jump",
   maxSize: "Maximum size",
   maxTilt: "Maximum tilt",
   minPoints: "DBSCAN points",
@@ -70,6 +86,8 @@ export function titleOf(name: string): string {
 const OFFERED = [
   ...Object.keys({ ...merged(CONTROLS), ...READING_CONTROLS, ...TITLES }),
   "channel",
+  "series",
+  "tolerance",
   "coordinates",
 ];
 

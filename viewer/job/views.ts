@@ -18,8 +18,10 @@ export interface GridView {
   noun?: string;
   /** Further flags of the command that labels. */
   flags?: Given;
-  /** A second command, which makes the grid that is on show from the labels. */
-  command?: "distance" | "thickness";
+  /** A second command, which makes what is on show from the labels. */
+  command?: "distance" | "thickness" | "skeleton" | "mesh";
+  /** A volume is shown in 3D, and not by slices. */
+  isSolid?: boolean;
 }
 
 export const GRID_VIEWS: Record<string, GridView> = {
@@ -35,13 +37,22 @@ export const GRID_VIEWS: Record<string, GridView> = {
     noun: "Voronoi region",
     flags: { expand: "inf" },
   },
+  skeleton: {
+    title: "Skeleton",
+    painting: "territories",
+    result: "skeleton",
+    command: "skeleton",
+    isSolid: true,
+  },
+  surfaces: { title: "3D", painting: "labels", result: "labels", command: "mesh", isSolid: true },
 };
 
-/** These only colour the points, and are no part of the job. */
+/** These colour the points. Only the comparison with a second file is part of the job. */
 export const CLOUD_VIEWS: Record<string, { title: string }> = {
   cluster: { title: "Cluster" },
   height: { title: "Height" },
   ground: { title: "Above ground" },
   normal: { title: "Normal" },
   attribute: { title: "Attribute" },
+  comparison: { title: "Change" },
 };

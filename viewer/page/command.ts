@@ -1,7 +1,10 @@
 // The page's job as lines for a POSIX shell.
+import { joinList } from "#internal/pipeline/option-text.js";
 import { stemOf } from "#internal/pipeline/paths.js";
 import { flagFor } from "#internal/presets/flags.js";
-import type { Command } from "../job/job.js";
+import type { Command } from "../job/commands.js";
+import { inputPath } from "../job/job.js";
+import type { Reading } from "../protocol.js";
 
 function quoted(word: string): string {
   return /^[\p{L}\d_.,/:+-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
@@ -18,16 +21,28 @@ export function nameFor(pattern: string, path: string): string {
   return pattern.replace("{name}", () => stem || "result");
 }
 
-export function commandLine({ name, flags, input }: Command, path: string): string {
+export function commandLine(
+  { name, flags, input, other }: Command,
+  path: string,
+  reading: Reading,
+): string {
   const wordFor = (value: unknown): string =>
     typeof value === "string" && value.startsWith("{name}")
       ? asArgument(nameFor(value, path))
-      : String(value);
+      : Array.isArray(value)
+        ? joinList(value)
+        : String(value);
   const words = Object.entries(flags).flatMap(([option, value]) => {
     const flag = option === "output" ? "-o" : flagFor(option);
     return value === undefined ? [] : value === true ? [flag] : [flag, wordFor(value)];
   });
-  return ["vicinal", name, input ? wordFor(input) : asArgument(path), ...words]
+  return [
+    "vicinal",
+    name,
+    input ? wordFor(input) : asArgument(inputPath(path, reading)),
+    ...(other ? [asArgument(other)] : []),
+    ...words,
+  ]
     .map(quoted)
     .join(" ");
 }

@@ -7,6 +7,10 @@ export function partOf(facts: GridFacts | CloudFacts): string {
   return facts.kind === "cloud" ? "point" : facts.shape.length === 3 ? "voxel" : "pixel";
 }
 
+export function unitOf(facts: GridFacts | CloudFacts): string {
+  return facts.kind === "cloud" || facts.spacing ? (facts.unit ?? "units") : `${partOf(facts)}s`;
+}
+
 /** What a result counts, and what each of those is made of. */
 export function nounsOf({ file, settings: { command, flags, view } }: Result): {
   noun: string;

@@ -1,13 +1,23 @@
 // What is written over the picture.
-import { SCALE_COLORS, toCss } from "../palettes.js";
-import { byId, setText } from "./dom.js";
+import { DIVERGING_COLORS, SCALE_COLORS, toCss } from "../palettes.js";
+import type { Run } from "../protocol.js";
+import { byId, create, setText } from "./dom.js";
 import { showNumber } from "./words.js";
 
-export function showLegend(ends: string[] | undefined): void {
+export function showLegend(
+  ends: string[] | undefined,
+  { isDiverging, classes = [] }: Partial<Run> = {},
+): void {
   const [low, scale, high] = byId("legend").children as Iterable<HTMLElement>;
   byId("legend").hidden = !ends;
   [low.textContent, high.textContent] = ends ?? ["", ""];
-  scale.style.background = `linear-gradient(90deg, ${Array.from(SCALE_COLORS, toCss).join()})`;
+  scale.style.background = `linear-gradient(90deg, ${Array.from(isDiverging ? DIVERGING_COLORS : SCALE_COLORS, toCss).join()})`;
+  const keys = classes.map(([name, color]) => {
+    const swatch = create("i");
+    swatch.style.background = toCss(color);
+    return create("span", {}, swatch, name);
+  });
+  byId("classes").replaceChildren(...keys);
 }
 
 const LONGEST_BAR_PIXELS = 100;
@@ -29,4 +39,10 @@ export function showMarks(marks: string[]): void {
 
 export function showPointed(parts: (string | false | undefined)[]): void {
   setText("pointed", parts.filter(Boolean).join(" · "));
+}
+
+/** Without a text, the caption is a hint at how to move about. */
+export function showCaption(text: string | undefined, hint: string): void {
+  setText("caption", text ?? hint);
+  byId("caption").classList.toggle("hint", text === undefined);
 }

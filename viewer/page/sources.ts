@@ -1,34 +1,74 @@
 // The ways in which files arrive: dropped, picked, or served beside the page.
-import type { ChosenFiles } from "../protocol.js";
+import { effect } from "@preact/signals-core";
 import type { SampleName } from "../worker/reading.js";
-import { byId } from "./dom.js";
-import { file, open, opening } from "./state/file.js";
-import { busyWith } from "./state/work.js";
+import { byId, setText } from "./dom.js";
+import { type Entry, groupEntries } from "./grouping.js";
+import { unfoldWhatIsUsed } from "./panels/controls.js";
+import { mayDiscardEdits } from "./state/edits.js";
+import { openSet, undecided } from "./state/file-set.js";
+import { file, open, opening, unread } from "./state/file.js";
+import { loadPipeline } from "./state/pipeline-file.js";
+import { busyWith, mishap } from "./state/work.js";
+import { showNumber } from "./words.js";
 
-function sourceOf(files: File[], folder?: string): ChosenFiles {
-  const header = files.find(({ name }) => /\.(nhdr|mhd)$/i.test(name));
-  // A browser does not tell in which folder loose slices lie.
-  return { path: folder ?? (files.length === 1 ? files[0] : header)?.name ?? "slices", files };
+async function accept(entries: Entry[]): Promise<void> {
+  const [only] = entries.length === 1 ? entries : [];
+  mishap.value = undefined;
+  if (only?.parts.length === 1 && /\.json$/i.test(only.file.name))
+    return loadPipeline(only.file).then(unfoldWhatIsUsed);
+  const { name, members, together } = groupEntries(entries);
+  if (members.length === 0 || members[0].files.length === 0)
+    throw new Error("there is no image, volume or point cloud among these files");
+  undecided.value = together && { set: { name, members }, together };
+  if (together || !mayDiscardEdits()) return;
+  await (members.length === 1 ? open(members[0]) : openSet({ name, members }));
 }
 
-async function filesIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
-  const reader = folder.createReader();
-  const files: Promise<File>[] = [];
+async function entriesOf(entry: FileSystemEntry, above: string[] = []): Promise<Entry[]> {
+  const parts = [...above, entry.name];
+  if (entry.isFile) {
+    const file = await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
+    return [{ file, parts }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: Promise<Entry[]>[] = [];
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
-    if (batch.length === 0) return Promise.all(files);
-    for (const entry of batch.filter(({ isFile }) => isFile) as FileSystemFileEntry[]) {
-      files.push(new Promise((...ends) => entry.file(...ends)));
-    }
+    if (batch.length === 0) return (await Promise.all(found)).flat();
+    found.push(...batch.map((inner) => entriesOf(inner, parts)));
   }
 }
 
-async function droppedSource({ items, files }: DataTransfer): Promise<ChosenFiles> {
-  const entry = items[0].webkitGetAsEntry();
-  if (!entry?.isDirectory) return sourceOf([...files]);
-  const slices = await filesIn(entry as FileSystemDirectoryEntry);
-  if (slices.length === 0) throw new Error(`the folder ${entry.name} has no files`);
-  return sourceOf(slices, entry.name);
+async function droppedEntries({ items, files }: DataTransfer): Promise<Entry[]> {
+  const dropped = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!dropped.some(({ isDirectory }) => isDirectory))
+    return [...files].map((file) => ({ file, parts: [file.name] }));
+  return (await Promise.all(dropped.map((entry) => entriesOf(entry)))).flat();
+}
+
+/** Asks whether images are separate, time points or slices. */
+function showQuestion(): void {
+  effect(() => {
+    const { members } = undecided.value?.set ?? {};
+    byId("question").hidden = !members;
+    setText("question-count", showNumber(members?.length ?? 0));
+    if (members) byId("question").querySelector("button")!.focus();
+  });
+  const answers: Record<string, (asked: NonNullable<typeof undecided.value>) => Promise<void>> = {
+    "as-separate": ({ set }) => openSet(set),
+    "as-time": async ({ together }) => {
+      await open(together, { axes: "tyx" });
+      if (unread.peek()?.source === together) await open(together, { axes: "tzyx" });
+    },
+    "as-depth": ({ together }) => open(together),
+  };
+  for (const [id, answer] of Object.entries(answers)) {
+    byId(id).onclick = () => {
+      const asked = undecided.peek()!;
+      undecided.value = undefined;
+      if (mayDiscardEdits()) void busyWith(() => answer(asked));
+    };
+  }
 }
 
 async function fetchOk(url: string, name: string): Promise<Response> {
@@ -37,19 +77,20 @@ async function fetchOk(url: string, name: string): Promise<Response> {
   return response;
 }
 
-async function fetchFiles(path: string, names: string[]): Promise<ChosenFiles> {
-  const files: File[] = [];
-  for (const [i, name] of names.entries()) {
-    files.push(new File([await (await fetchOk(`input/${i}`, name)).blob()], name));
-  }
-  return { path, files };
-}
-
-/** The file that `vicinal view` was given, if any, unless the user is quicker. */
+/** The file or the folder that `vicinal view` was given, if any, unless the user is quicker. */
 async function openServed(): Promise<void> {
   const listing = await fetchOk("input.json", "input.json");
-  const { path, files } = (await listing.json()) as { path: string; files: string[] };
-  if (files.length > 0 && !file.value && !opening.value) await open(fetchFiles(path, files));
+  const served = (await listing.json()) as { path: string; files: string[]; isFolder?: boolean };
+  const { path, isFolder } = served;
+  const files: File[] = [];
+  for (const [at, name] of served.files.entries()) {
+    files.push(new File([await (await fetchOk(`input/${at}`, name)).blob()], name));
+  }
+  if (files.length === 0 || file.value || opening.value || undecided.value) return;
+  const folder = path.replace(/[/\\]+$/, "");
+  await (isFolder
+    ? accept(files.map((file) => ({ file, parts: [folder, file.name] })))
+    : open({ path, files }));
 }
 
 function acceptDrops(): void {
@@ -64,17 +105,21 @@ function acceptDrops(): void {
     classList.remove("dropping");
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    void open(droppedSource(event.dataTransfer));
+    const listing = droppedEntries(event.dataTransfer);
+    void busyWith(async () => accept(await listing));
   });
 }
 
 export function acceptFiles(): void {
   acceptDrops();
-  for (const picker of ["picker", "folder-picker"].map(byId<HTMLInputElement>)) {
+  showQuestion();
+  for (const picker of ["picker", "folder-picker", "pipeline-picker"].map(byId<HTMLInputElement>)) {
     picker.onchange = () => {
-      const files = [...picker.files!];
-      if (files[0])
-        void open(sourceOf(files, files[0].webkitRelativePath.split("/")[0] || undefined));
+      const entries = [...picker.files!].map((file) => ({
+        file,
+        parts: (file.webkitRelativePath || file.name).split("/"),
+      }));
+      if (entries[0]) void busyWith(() => accept(entries));
       picker.value = "";
     };
   }

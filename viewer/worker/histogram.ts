@@ -10,8 +10,8 @@ export function finiteRange(values: TypedArray, largest = Number.MAX_VALUE): [nu
   return min <= max ? [min, max] : [0, 0];
 }
 
-/** `isLog` is for counts, which are whole numbers from 1. */
-export function histogramOf(values: TypedArray, isLog: boolean): Histogram {
+/** `isLog` is for counts, which are whole numbers from 1. `weights` tells how often each value occurs. */
+export function histogramOf(values: TypedArray, isLog: boolean, weights?: Float64Array): Histogram {
   const [min, max] = finiteRange(values);
   const width = (max - min) / BINS;
   const binOf = (value: number): number =>
@@ -19,7 +19,7 @@ export function histogramOf(values: TypedArray, isLog: boolean): Histogram {
   const counts = Array<number>(values.length && binOf(max) + 1).fill(0);
   for (let at = 0; at < values.length; at++) {
     const value = Number(values[at]);
-    if (Number.isFinite(value)) counts[binOf(value)]++;
+    if (Number.isFinite(value)) counts[binOf(value)] += weights?.[at] ?? 1;
   }
   const edges = [...counts, 0].map((_, bin) => (isLog ? 2 ** bin : min + bin * width));
   return { edges, counts, isLog };

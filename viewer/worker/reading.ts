@@ -1,5 +1,6 @@
 import { READ_CLOUD_OPTIONS } from "#internal/io/options.js";
 import { GRID_GEOMETRY, GRID_READING, readEither } from "#internal/pipeline/steps/read.js";
+import type { Files } from "#internal/pipeline/files.js";
 import type { VicinalError } from "vicinal";
 import {
   type CloudFile,
@@ -12,7 +13,7 @@ import {
   type ReadGridOptions,
 } from "vicinal/io";
 import { isPicture } from "../job/controls.js";
-import type { Reading, ChosenFiles } from "../protocol.js";
+import type { ChosenFiles, Reading, SecondFile, StoredLevel } from "../protocol.js";
 import { cells, orchard, pores, specks } from "../samples.js";
 
 const SAMPLES = {
@@ -21,8 +22,6 @@ const SAMPLES = {
   "specks.tif": () => encodeGrid(specks(), { format: "tif" }),
   "orchard.ply": () => encodeCloud(orchard(), { format: "ply" }),
 };
-
-const ZARR_FILES = ["zarr.json", ".zarray", ".zgroup"];
 
 export type SampleName = keyof typeof SAMPLES;
 
@@ -33,51 +32,87 @@ export async function makeSample(name: SampleName): Promise<ChosenFiles> {
 export interface ReadFile<Contents = GridFile | CloudFile> {
   file: Contents;
   reading: Reading;
+  /** Of a Zarr store. */
+  arrays?: StoredLevel[];
+}
+
+/** They read the source, whatever path they are given but that of the second file. */
+export function readersOf(
+  source: ChosenFiles,
+  level?: string,
+  second?: SecondFile,
+): Pick<Files, "readGrid" | "readCloud"> {
+  const { files, paths } = source;
+  const isList = files.length > 1 || /\.(nhdr|mhd)$/i.test(files[0].name);
+  return {
+    readGrid: async (_, options) =>
+      paths
+        ? (await import("./zarr.js")).readZarr(source, level, options)
+        : decodeGrid(isList ? files : files[0], options),
+    readCloud: (path, options) =>
+      decodeCloud(path === second?.path ? second.file : files[0], options),
+  };
+}
+
+/** The channels or time points to start on, in the order in which they are tried. */
+type Starts = Record<"channel" | "frame", ReadGridOptions["channel"][]>;
+
+/**
+ * Naming a channel or a time point changes how unnamed axes are taken, so the file must ask for one
+ * first. What was chosen is added to `chosen`.
+ */
+async function readFirst(
+  read: (options: ReadGridOptions) => Promise<GridFile>,
+  options: ReadGridOptions,
+  starts: Starts,
+  chosen: ReadGridOptions,
+): Promise<GridFile> {
+  try {
+    return await read(options);
+  } catch (error) {
+    const { option } = error as VicinalError;
+    if ((option !== "channel" && option !== "frame") || options[option] !== undefined) throw error;
+    const startOn = (at: unknown): Promise<GridFile> => {
+      Object.assign(chosen, { [option]: at });
+      return readFirst(read, { ...options, [option]: at }, starts, chosen);
+    };
+    const [first, second] = starts[option].filter((at) => at !== undefined);
+    return second === undefined ? startOn(first) : startOn(first).catch(() => startOn(second));
+  }
 }
 
 /**
- * Starts on the first channel and time point, or on a colour picture's brightness. Naming either changes
- * how unnamed axes are taken, so the file must ask first. What was chosen is added to `chosen`.
+ * Reads the files as the step `read` would, and keeps only the options that suit what they hold. A file
+ * with channels starts on `lastChannel` if it has that, and else on the first, or on a picture's brightness.
  */
-async function readGrid(
-  files: File[],
-  options: ReadGridOptions,
-  chosen: ReadGridOptions,
-): Promise<GridFile> {
-  const isList = files.length > 1 || /\.(nhdr|mhd)$/i.test(files[0].name);
-  const asked = { ...options, ...chosen };
-  try {
-    return await decodeGrid(isList ? files : files[0], asked);
-  } catch (error) {
-    const { option } = error as VicinalError;
-    if ((option !== "channel" && option !== "frame") || asked[option] !== undefined) throw error;
-    if (option === "channel" && isPicture(formatOf(files[0].name)?.name)) chosen.channel = "gray";
-    else chosen[option] = 0;
-    return readGrid(files, options, chosen);
-  }
-}
-
-/** Reads the files as the step `read` would, and keeps only the options that suit what they hold. */
-export async function readSource({ path, files }: ChosenFiles, asked: Reading): Promise<ReadFile> {
-  if (files.some(({ name }) => ZARR_FILES.includes(name))) {
-    throw new Error(`${path} is a Zarr store, which only the command line and the library read`);
-  }
-  const [{ name }] = files;
+export async function readSource(
+  source: ChosenFiles,
+  asked: Reading,
+  lastChannel?: Reading["channel"],
+): Promise<ReadFile> {
+  const [{ name }] = source.files;
+  const zarr = source.paths && (await import("./zarr.js"));
+  const arrays = await zarr?.levelsOf(source);
+  const level = asked.level ?? zarr?.firstLevel(arrays!);
+  const { readGrid, readCloud } = readersOf(source, level);
   const chosen = {};
+  const starts: Starts = {
+    channel: [lastChannel, isPicture(formatOf(name)?.name) ? "gray" : 0],
+    frame: [0],
+  };
   const readers: Parameters<typeof readEither>[0] = {
     pathOf: () => name,
-    readGrid: (_, options) => readGrid(files, options as ReadGridOptions, chosen),
-    readCloud: (_, options) => decodeCloud(files[0], options),
+    readGrid: (_, options) =>
+      readFirst((own) => readGrid(name, own), options as ReadGridOptions, starts, chosen),
+    readCloud: (_, options) => readCloud(name, options),
   };
-  const file = await readEither(readers, asked, files.length > 1 ? "grid" : "file");
+  const file = await readEither(readers, asked, zarr || source.files.length > 1 ? "grid" : "file");
   const isCloud = "positions" in file;
   if ((isCloud ? file.positions : file.data).length === 0) {
     throw new Error(`${name} has no ${isCloud ? "points" : "pixels"}`);
   }
-  const declared = isCloud ? READ_CLOUD_OPTIONS : { ...GRID_READING, ...GRID_GEOMETRY };
-  const given: Record<string, unknown> = { ...asked, ...chosen };
-  return {
-    file,
-    reading: Object.fromEntries(Object.keys(declared).map((name) => [name, given[name]])),
-  };
+  const declared = isCloud ? READ_CLOUD_OPTIONS : { ...GRID_READING, ...GRID_GEOMETRY, level };
+  const given: Record<string, unknown> = { ...asked, ...chosen, level };
+  const names = ["format", ...Object.keys(declared)];
+  return { file, arrays, reading: Object.fromEntries(names.map((name) => [name, given[name]])) };
 }

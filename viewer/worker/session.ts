@@ -1,7 +1,8 @@
 // What grids and clouds share: runs that give way to newer ones, and the table and files of the last result.
 import type { ValueOfKind } from "#internal/pipeline/values.js";
 import type { TypedArray } from "vicinal";
-import { chainOf, type Download, type Job, jobOf } from "../job/job.js";
+import { chainOf, type Download, type Job } from "../job/commands.js";
+import { jobOf } from "../job/job.js";
 import type {
   CloudFacts,
   GridFacts,
@@ -12,6 +13,7 @@ import type {
   Sorting,
   TableFacts,
 } from "../protocol.js";
+import { joinTables, zipFiles } from "./archive.js";
 import { histogramOf } from "./histogram.js";
 import { type CheckedJob, checkJob, type JobRunner } from "./job-runner.js";
 import { Newest } from "./newest.js";
@@ -22,6 +24,8 @@ export abstract class Session {
   protected readonly newest = new Newest();
   private table = new SortedTable({ label: [], size: [] });
   private job?: Job;
+  readonly joinTables = joinTables;
+  readonly zipFiles = zipFiles;
 
   constructor(protected readonly runner: JobRunner) {}
 
@@ -67,9 +71,11 @@ export abstract class Session {
   /** Runs the step that writes this file. `path` is the input's, as the command line has it. */
   download(download: Download, path: string): Promise<Blob> {
     return this.newest.after(async () => {
-      const job = checkJob(chainOf(this.job!, download));
+      const job = checkJob(
+        chainOf({ ...this.job!, commands: download.commands ?? this.job!.commands }),
+      );
       const writes = job.steps.filter(({ options }) => options.path === download.path);
-      return new Blob([(await this.runner.run(job, writes, { path })).written!]);
+      return new Blob([(await this.runner.run(job, writes, { path, isAside: true })).written!]);
     });
   }
 }

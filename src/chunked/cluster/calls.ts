@@ -1,15 +1,11 @@
-import { join } from "node:path";
 import { invalidOption, show } from "../../core/errors.js";
 import { checkFlag, checkWhole } from "../../core/options.js";
-import { toPath } from "../../node/file-source.js";
 import { CLUSTER_OPTIONS, type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";
 import { where } from "../../points/where.js";
-import { checkRoom, taskRoom } from "../budget.js";
 import { checkRun, pick, type RunOptions } from "../options.js";
-import { type Submission, submit } from "../submit.js";
+import { type Own, submitTiles } from "../tiles/submit.js";
 import type { ChunkedClusters } from "../types.js";
 import type { ClusterRequest } from "./schedule.js";
-import { listTiles, measureTiles } from "./tiles.js";
 
 export interface ChunkedClusterOptions extends Omit<ClusterOptions, "out">, RunOptions {
   /** With 2, distances are measured in x and y alone. */
@@ -45,25 +41,17 @@ export async function cluster(
   if (tileFormat !== "las" && tileFormat !== "laz") {
     throw invalidOption("tileFormat", `must be "las" or "laz", but is ${show(tileFormat)}`);
   }
-  const path = toPath(folder);
-  const tiles = await listTiles(path);
-  const layout = await measureTiles(path, tiles, dimensions);
-  layout.bytes.forEach((bytes, at) =>
-    checkRoom(`the tile ${tiles[at]}`, bytes, taskRoom(settings, 1), "cut it into smaller tiles"),
-  );
-  const submission: Submission = {
-    call: "cluster",
-    inputs: tiles.map((tile) => join(path, tile)),
-    request: (pathTo): ClusterRequest => ({
-      input: pathTo(path),
-      tiles,
+  return submitTiles(
+    folder,
+    dimensions,
+    settings,
+    { call: "cluster" },
+    (): Own<ClusterRequest> => ({
       dimensions,
       ...wanted,
       ...(condition !== undefined && { where: condition }),
       ...(tileFormat === "laz" && { tileFormat }),
       options,
     }),
-    layout: () => layout,
-  };
-  return submit(submission, settings);
+  );
 }

@@ -3,22 +3,18 @@
 import { checkCloud } from "../../core/cloud.js";
 import { invalid } from "../../core/errors.js";
 import { ANY_SIZE } from "../../core/options.js";
-import { utf8 } from "../../io/binary/bytes.js";
-import { cloudToParts } from "../../io/cloud/cloud-file.js";
-import type { CloudFile } from "../../io/cloud-types.js";
 import { usablePositions } from "../../io/survey/excluded.js";
-import { readCloud } from "../../node/index.js";
-import { TILE_LIST, TILE_LIST_VERSION } from "../../node/whole-folder.js";
 import { type ClusterOptions, planCluster } from "../../ops/cluster/plan.js";
 import { where } from "../../points/where.js";
 import { Contacts, Numbering, renumber } from "../numbering.js";
-import type { Schedule, Stage, TaskContext } from "../schedule.js";
+import type { Schedule, TaskContext } from "../schedule.js";
 import type { Scratch } from "../scratch.js";
 import type { State } from "../state.js";
+import { TileFolder } from "../tiles/folder.js";
 import type { ChunkedClusters } from "../types.js";
 import { type Sample, sampleOf, Survey } from "./survey.js";
 import { Tally } from "./tally.js";
-import { BYTES_PER_POINT, outputName, type TileLayout } from "./tiles.js";
+import { BYTES_PER_POINT, type TileLayout } from "./tiles.js";
 
 export interface ClusterRequest {
   readonly input: string;
@@ -31,7 +27,6 @@ export interface ClusterRequest {
   readonly options: ClusterOptions<never>;
 }
 
-const SMALL_SURVEY_POINTS = 100_000;
 /** The number of neighbours that are listed in one batch. */
 const PAIRS_PER_BATCH = 2 ** 20;
 
@@ -53,18 +48,8 @@ export async function clusterSchedule(
   const links = scratch.recordStore<{ pieces: Uint32Array; reached: Uint32Array }>("links");
   const coresOf =
     minPoints > 1 ? (tile: number): Uint8Array => cores.read(tile, "flags") : undefined;
-  const points = layout.points.reduce((sum, count) => sum + count, 0);
-
-  async function readTile(tile: number, context: TaskContext): Promise<CloudFile> {
-    await context.reserve(
-      `the tile ${tiles[tile]}`,
-      layout.bytes[tile],
-      "cut it into smaller tiles",
-    );
-    // Tiles are processed in parallel, so each one uses a single thread.
-    const path = scratch.resolve(`${request.input}/${tiles[tile]}`);
-    return readCloud(path, { format: "las", threads: 1 });
-  }
+  const folder = new TileFolder(request, layout, scratch);
+  const { points } = folder;
 
   async function gather(
     tile: number,
@@ -86,7 +71,7 @@ export async function clusterSchedule(
   }
 
   async function unpack(tile: number, context: TaskContext): Promise<void> {
-    const file = await readTile(tile, context);
+    const file = await folder.read(tile, context);
     const positions = usablePositions(file, request.where) as Float64Array;
     if (request.where !== undefined) {
       where(request.where)(file).forEach(
@@ -197,26 +182,19 @@ export async function clusterSchedule(
   }
 
   async function write(tile: number, context: TaskContext): Promise<void> {
-    const file = await readTile(tile, context);
+    const file = await folder.read(tile, context);
     const { rows, numbers } = tally.labelsOf(tile);
     const attributes = {
       ...file.attributes,
       cluster: renumber(rows, numbers, tally.counts().count),
     };
-    const parts = await cloudToParts("cluster", { ...file, attributes }, { format, threads: 1 });
-    await scratch.putStream(`result/${outputName(tiles[tile], format)}`, parts);
+    await folder.write(tile, { ...file, attributes }, { format });
   }
 
-  const each = (name: string, weight: number, run: Stage["run"]): Stage => ({
-    name,
-    tasks: tiles.length,
-    weight,
-    run,
-  });
+  const each = folder.each.bind(folder);
   const once = { tasks: 1, weight: 0.1, gathers: true };
   return {
-    taskBytes: layout.bytes.reduce((a, b) => Math.max(a, b)),
-    isSmall: points <= SMALL_SURVEY_POINTS,
+    ...folder.needs,
     stages: [
       each("unpack", 4, unpack),
       { ...once, name: "index", run: index },
@@ -235,13 +213,7 @@ export async function clusterSchedule(
     async finish(context) {
       const { count, members } = tally.counts();
       const table = request.table && (await tally.table(dimensions, context));
-      const list = {
-        version: TILE_LIST_VERSION,
-        count,
-        tiles: tiles.map((tile) => outputName(tile, format)),
-      };
-      if (request.output)
-        scratch.put(`result/${TILE_LIST}`, utf8(`${JSON.stringify(list, null, 2)}\n`));
+      if (request.output) folder.writeList(format, { count });
       return { count, points, noise: points - members, tiles: [...tiles], ...(table && { table }) };
     },
   };

@@ -75,7 +75,7 @@ export async function measureTiles(
       throw invalid(
         (name) =>
           `x and y of ${tile} are degrees, which are not the unit of z: project the tiles first, ` +
-          `as to UTM, or leave z out with ${name("dimensions")} 2`,
+          `as to UTM, or for clusters leave z out with ${name("dimensions")} 2`,
       );
     }
     if (crs.startsWith("EPSG:") && crs !== (first ??= { tile, crs }).crs) {

@@ -6,7 +6,7 @@ import { highestSquare } from "../../core/metric.js";
 import { MAX_AXIS, suitsInt32 } from "../../distance/cpu/transform.js";
 import { CEILING, PENCIL_SCRATCH_LINES } from "../../distance/kernels/layout.js";
 import type { DistanceOptions, DistancePlan } from "../../distance/plan.js";
-import type { ZarrArray } from "../../node/zarr/array.js";
+import type { ZarrArray } from "../../io/zarr/array.js";
 import { planDistance } from "../../ops/distance-transform/plan.js";
 import { planSignedDistance } from "../../ops/signed-distance/plan.js";
 import { planSquaredDistance } from "../../ops/squared-distance-transform/plan.js";

@@ -1,6 +1,6 @@
 import { ORIGIN, triple } from "../../core/boxes.js";
 import { invalid } from "../../core/errors.js";
-import type { ZarrArray } from "../../node/zarr/array.js";
+import type { ZarrArray } from "../../io/zarr/array.js";
 import { croppedMeta } from "../../io/grid/cropped-meta.js";
 import type { CombineOptions } from "../../ops/combine/plan.js";
 import type { CropOptions } from "../../ops/crop/plan.js";

@@ -2,7 +2,7 @@
 import { type Box, cellsIn, triple } from "../../core/boxes.js";
 import { bytesOf } from "../../core/dtype.js";
 import type { Triple } from "../../core/grid.js";
-import type { ZarrArray } from "../../node/zarr/array.js";
+import type { ZarrArray } from "../../io/zarr/array.js";
 import { type GridRequest, readingBytes, type ZarrInput } from "../grid-request.js";
 import type { FilterPlan } from "./table.js";
 

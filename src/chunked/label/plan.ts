@@ -3,7 +3,7 @@ import { bytesOf } from "../../core/dtype.js";
 import { tooLarge } from "../../core/errors.js";
 import { showShape, type Triple } from "../../core/grid.js";
 import { Blocks, cellsIn, growBlock, withAxis } from "../../core/boxes.js";
-import type { ZarrArray } from "../../node/zarr/array.js";
+import type { ZarrArray } from "../../io/zarr/array.js";
 import { checkRoom, taskRoom } from "../budget.js";
 import { readingBytes } from "../grid-request.js";
 import { MAX_PARTS } from "../numbering.js";

@@ -5,7 +5,7 @@ import { allocate, isFloat, type TypedArray } from "../../core/dtype.js";
 import type { Grid } from "../../core/grid.js";
 import { ANY_SIZE, dropsSomeSizes } from "../../core/options.js";
 import type { RegionTable } from "../../core/table.js";
-import type { ZarrArray } from "../../node/zarr/array.js";
+import type { ZarrArray } from "../../io/zarr/array.js";
 import type { ZarrWriter } from "../../node/zarr/write.js";
 import { type LabelOptions, planLabel } from "../../ops/label/plan.js";
 import {

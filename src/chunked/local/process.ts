@@ -1,6 +1,7 @@
 // The script of a worker process, which exits when its channel to the parent closes.
 import { type SerializedError, serializeError } from "../../core/serialized-error.js";
-import { TaskExecutor } from "../executor.js";
+import { confineProcess } from "../../node/confinement.js";
+import { TaskExecutor, type TaskExecutorSettings } from "../executor.js";
 import type { Task } from "../schedule.js";
 
 export interface TaskRequest {
@@ -12,7 +13,9 @@ export interface Reply {
   readonly failure?: SerializedError;
 }
 
-const executor = new TaskExecutor(JSON.parse(process.argv[2]));
+const settings = JSON.parse(process.argv[2]) as TaskExecutorSettings;
+if (settings.root !== undefined) confineProcess(settings.root);
+const executor = new TaskExecutor(settings);
 
 async function answer({ task, room }: TaskRequest): Promise<void> {
   const reply: Reply = await executor.perform(task, room).then(

@@ -24,9 +24,9 @@ export interface ChunkedMeasureOptions
   intensity?: ZarrSource;
 }
 
-/** The columns that need a whole region at once are missing, and so is an intensity's `deviation`. */
+/** The columns that need a whole region at once are missing, and so are an intensity's `deviation` and `median`. */
 export interface ChunkedTable extends Omit<RegionTable, "shapes"> {
-  shapes?: Omit<ShapeColumns, "inscribedRadius" | "feret" | "solidity">;
+  shapes?: Omit<ShapeColumns, "openSurface" | "inscribedRadius" | "feret" | "solidity">;
 }
 
 const OWN_OPTIONS = {

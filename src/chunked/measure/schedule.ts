@@ -6,7 +6,7 @@ import { distinct, placeOf } from "../../core/sorted.js";
 import { allocateTable, type RegionTable } from "../../core/table.js";
 import type { Engine } from "../../engine/operations.js";
 import { emptyTable, finishTable, mergeRow } from "../../label/cpu/table.js";
-import type { ZarrArray } from "../../node/zarr/array.js";
+import type { ZarrArray } from "../../io/zarr/array.js";
 import type { ContactsOptions } from "../../ops/contacts/plan.js";
 import type { MeasureOptions } from "../../ops/measure/plan.js";
 import {

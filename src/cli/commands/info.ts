@@ -5,6 +5,7 @@ import { isVicinalError } from "../../core/errors.js";
 import type { Grid } from "../../core/grid.js";
 import { openCpu } from "../../engine/cpu.js";
 import type { CloudFile } from "../../io/cloud-types.js";
+import { extentOf } from "../../io/cloud/extent.js";
 import { formatOf } from "../../io/formats.js";
 import { pointSpacing } from "../../io/index.js";
 import type { GridFile } from "../../io/types.js";
@@ -55,7 +56,7 @@ function outcomeOf(kind: string, summary: string, facts: Record<string, unknown>
 type GridFacts = Omit<GridFile, "data"> & Partial<GridFile & ZarrFacts>;
 
 async function rangeOf(grid: Grid): Promise<Partial<Extremes>> {
-  const cpu = await openCpu();
+  const cpu = await openCpu({ threads: 1 });
   const found = await cpu.extremes(grid).finally(() => cpu.dispose());
   return found.min > found.max ? {} : found;
 }
@@ -99,20 +100,19 @@ function classesOf({
 
 function describeCloud({ positions, attributes, text, meta }: CloudFile): Outcome {
   const { format, version, pointFormat, scale, offset, crs, crsName, unit, organised } = meta;
-  const [min, max] = [Infinity, -Infinity].map((far) => [far, far, far]);
-  const points = positions.length / 3;
-  let nonFinite = 0;
-  for (let at = 0; at < positions.length; at += 3) {
-    const isFinite = Number.isFinite(0 * positions[at] * positions[at + 1] * positions[at + 2]);
-    if (!isFinite) nonFinite++;
-    for (let axis = 0; isFinite && axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], positions[at + axis]);
-      max[axis] = Math.max(max[axis], positions[at + axis]);
-    }
-  }
+  const [{ min, max, nonFinite }, points] = [extentOf(positions), positions.length / 3];
   const types = Object.entries(attributes).map(([name, values]) => [name, dtypeOf(values)]);
   return outcomeOf("cloud", `cloud of ${counted(points, "point")}`, {
-    ...{ format, version, pointFormat, points, nonFinite, organised, dtype: dtypeOf(positions) },
+    ...{
+      format,
+      version,
+      pointFormat,
+      points,
+      faces: meta.faces,
+      nonFinite,
+      organised,
+      dtype: dtypeOf(positions),
+    },
     ...(nonFinite < points && { min, max }),
     ...{
       spacing: pointSpacing({ positions, attributes }),

@@ -5,14 +5,14 @@ import { withFile } from "../../node/file-source.js";
 import { checkPipeline } from "../../pipeline/check.js";
 import { misuse, worded } from "../../pipeline/errors.js";
 import { MANY_INPUTS } from "../../presets/preset.js";
-import { CHUNK_FLAGS, RUN_FLAGS, SUMMARY_FLAGS } from "../../presets/run-flags.js";
+import { BATCH_FLAGS, CHUNK_FLAGS, RUN_FLAGS, SUMMARY_FLAGS } from "../../presets/run-flags.js";
 import { addFlags, givenOf, namerOf } from "../flags.js";
 import { checkSummary } from "../preset.js";
 import { runJobs } from "../run/jobs.js";
 
 const FLAGS = {
   "Beyond memory, for Zarr and tiles": CHUNK_FLAGS,
-  Everywhere: { ...SUMMARY_FLAGS, ...RUN_FLAGS },
+  Everywhere: { ...SUMMARY_FLAGS, ...BATCH_FLAGS, ...RUN_FLAGS },
 };
 
 const LONGEST_FILE = 2 ** 26;
@@ -47,6 +47,7 @@ export function define(command: Command): void {
     await runJobs({
       pipeline,
       steps: checkPipeline(pipeline),
+      pipelineFile: path,
       inputs,
       flags,
       mayUseChunks: true,

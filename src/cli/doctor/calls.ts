@@ -77,9 +77,13 @@ export function everyCall(): Record<string, Call> {
     clearBorder: (engine) => engine.clearBorder(image, mask),
     keepLargest: (engine) => engine.keepLargest(image, { ...mask, count: 5 }),
     removeSmall: (engine) => engine.removeSmall(classes, { minSize: 9 }),
-    contacts: onBoth((engine, grid) => engine.contacts(grid), ofLabels),
+    contacts: onBoth((engine, grid) => engine.contacts(grid, { throats: true }), ofLabels),
     overlaps: (engine) => engine.overlaps(classes, others),
     compareMasks: (engine) => engine.compareMasks(classes, others),
+    gaps: onBoth((engine, grid) => engine.gaps(grid), [seeds, layers]),
+    grow: (engine) => engine.grow(seeds, { within: classes, along: image, distance: 30 }),
+    matchObjects: (engine) => engine.matchObjects(classes, others, { dilation: 1 }),
+    track: (engine) => engine.track([classes, seeds, others], { maxDistance: 20 }),
     thickness: onBoth((engine, grid) => engine.thickness(grid, mask)),
     outlines: (engine) => engine.outlines(classes),
     distanceTransform: onBoth((engine, grid) => engine.distanceTransform(grid, mask)),
@@ -88,6 +92,9 @@ export function everyCall(): Record<string, Call> {
     voronoi: (engine) => engine.voronoi(image, mask),
     signedDistance: (engine) => engine.signedDistance(image, { ...mask, periodic: true }),
     expandLabels: (engine) => engine.expandLabels(seeds, { distance: 12 }),
+    skeletonize: onBoth((engine, grid) => engine.skeletonize(grid, mask)),
+    branches: async (engine) => engine.branches(await engine.skeletonize(image, mask)),
+    centerline: onBoth((engine, grid) => engine.centerline(grid, { threshold: 720 })),
     dilate: (engine) => engine.dilate(image, { ...mask, radius: 2 }),
     erode: (engine) => engine.erode(image, { ...mask, radius: 2 }),
     opening: (engine) => engine.opening(image, { ...mask, radius: 2 }),
@@ -139,13 +146,26 @@ export function everyCall(): Record<string, Call> {
         tree.nearest("self", { k: 4 }),
       );
     },
+    isosurface: (engine) => engine.isosurface(volume, { level: 560, smooth: 2 }),
+    meshLabels: (engine) => engine.meshLabels(layers),
+    buildMeshTree: async (engine) => {
+      const tree = await engine.buildMeshTree(await engine.isosurface(volume, { level: 560 }));
+      return tree.contains(cloud).finally(() => tree.dispose());
+    },
+    voxelize: (engine) => engine.voxelize(cloud, { voxelSize: 2 }),
     cluster: (engine) => engine.cluster(cloud, { radius: 0.6, minPoints: 4 }),
     normals: (engine) => engine.normals(surface, { k: 16 }),
     outliers: (engine) => engine.outliers(cloud, { radius: 0.7, minNeighbors: 2 }),
     downsample: (engine) => engine.downsample(cloud, { voxelSize: 2 }),
     compareClouds: (engine) => engine.compareClouds(cloud, moved),
-    rasterize: (engine) => engine.rasterize(cloud, { cellSize: 1, take: "max" }),
-    ground: (engine) => engine.ground(cloud),
+    rasterize: (engine) => engine.rasterize(cloud, { cellSize: 0.5, take: "max", fill: "idw" }),
+    ground: async (engine) => {
+      const found = await engine.ground(cloud);
+      return [found, await engine.ground(cloud, { isGround: found.isGround })];
+    },
+    fitPlanes: (engine) => engine.fitPlanes(cloud, { distance: 0.3, count: 3, trials: 500 }),
+    footprints: async (engine) =>
+      engine.footprints(await engine.cluster(moved, { radius: 0.9 }), moved, { radius: 0.9 }),
     align: (engine) => engine.align(moved, cloud),
     change: (engine) =>
       engine.change(floor, cloud, {

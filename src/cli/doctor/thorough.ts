@@ -3,7 +3,7 @@ import { type Engine, openCpu } from "vicinal";
 import { everyCall } from "./calls.js";
 
 /** Their grids feed further steps, and are the same bit for bit. */
-const EXACT = /istance|voronoi|smooth|thickness|rasterize/;
+const EXACT = /istance|voronoi|smooth|thickness|rasterize|skeletonize/;
 /** Of a value, or of 1. It covers the widest bound of the manual, which is that of normals. */
 const TOLERANCE = 1e-3;
 
@@ -25,7 +25,9 @@ export function differenceOf(
       : `${path} is ${found}, not ${expected}`;
   }
   const [own, parts] = [Object(found), expected as Record<string, unknown>];
-  if (own.length !== parts.length) return `${path} has ${own.length} values, not ${parts.length}`;
+  const isList = Array.isArray(expected) || ArrayBuffer.isView(expected);
+  if (isList && own.length !== parts.length)
+    return `${path} has ${own.length} values, not ${parts.length}`;
   const isWhole = ArrayBuffer.isView(expected) && !expected.constructor.name.startsWith("Float");
   const keys = ArrayBuffer.isView(expected) ? (expected as Uint8Array).keys() : Object.keys(parts);
   for (const key of keys) {

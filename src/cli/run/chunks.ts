@@ -1,7 +1,7 @@
 // The choice between memory and chunks.
 import type * as Chunked from "../../chunked/pipeline-run.js";
 import { statSync } from "node:fs";
-import { memoryBudget } from "../../chunked/memory.js";
+import { memoryBudget } from "../../node/memory.js";
 import type { MachineOptions } from "../../chunked/options.js";
 import { cellsIn } from "../../core/boxes.js";
 import { bytesOf } from "../../core/dtype.js";

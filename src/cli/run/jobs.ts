@@ -2,21 +2,24 @@
 import { availableParallelism } from "node:os";
 import type { OtherWork, Trace } from "../../batch/executor.js";
 import { errorOf, type Hint, type JobRecord } from "../../batch/record.js";
-import { BatchRun } from "../../batch/run.js";
+import { BatchRun, type RemoteBatch } from "../../batch/run.js";
 import type { VicinalError, Wording } from "../../core/errors.js";
+import { shareLoops } from "../../cpu/loops.js";
 import type { TableColumns } from "../../io/types.js";
 import { defaultFiles } from "../../pipeline/files.node.js";
 import type { Job } from "../../pipeline/job.js";
 import { toJson } from "../../pipeline/option-text.js";
 import type { CheckedStep, StepReport } from "../../pipeline/step.js";
+import { firstGiven } from "../../presets/flags.js";
 import type { RunFlags } from "../../presets/run-flags.js";
-import { EXIT, printable, printFailure } from "../failure.js";
+import { EXIT, printable, printFailure, UsageError } from "../failure.js";
 import { budgetOf, loadChunked, machineOptions, mayNeedChunks, needsChunks } from "./chunks.js";
 import { interruption, withOrderlyExit } from "./interruption.js";
 import { Progress } from "./progress.js";
 
 export interface Task {
   readonly pipeline: unknown;
+  readonly pipelineFile?: string;
   readonly steps: readonly CheckedStep[];
   readonly inputs: readonly string[];
   readonly flags: RunFlags;
@@ -49,6 +52,10 @@ class Jobs {
     const { pipeline, steps, inputs, flags, mayUseChunks, work } = task;
     const { backend = "auto", threads = availableParallelism(), resume, summary, quiet } = flags;
     this.isBatch = inputs.length > 1 || steps.some(({ options }) => options.frame === "all");
+    const staysHere = (): boolean => mayUseChunks && mayNeedChunks(steps, inputs);
+    const idle = this.isBatch || mayUseChunks ? undefined : firstGiven(flags, ["queue", "memory"]);
+    if (idle) throw new UsageError(`${idle} is for several inputs or frames: leave it out`);
+    const isQueued = flags.queue !== undefined && this.isBatch && !staysHere();
     this.stop = this.isBatch ? interruption() : undefined;
     this.run = new BatchRun({
       ...{ pipeline, steps, inputs, work, backend, threads, resume, signal: this.stop?.signal },
@@ -59,7 +66,10 @@ class Jobs {
           ? undefined
           : { path: summary, rowOf: (record) => this.rowOf(record) },
       divert: mayUseChunks ? (job, trace) => this.inChunks(job, trace) : undefined,
-      staysHere: () => mayUseChunks && mayNeedChunks(steps, inputs),
+      staysHere,
+      onSize: ({ kind, items }) => shareLoops(threads, kind === "cloud" ? items : 0),
+      runElsewhere: isQueued ? (remote) => this.onQueue(remote) : undefined,
+      protected: task.pipelineFile,
       onProgress: (index, fraction) =>
         this.progress.update((this.index = index), inputs[index], fraction),
       onHint: (input, hint) =>
@@ -91,6 +101,21 @@ class Jobs {
 
   private textOf({ text }: Hint): string {
     return this.task.word(errorOf(text) as VicinalError);
+  }
+
+  private async onQueue(remote: RemoteBatch): Promise<void> {
+    const { inputs, flags } = this.task;
+    const idle = firstGiven(flags, ["chunks", "workers", "scratch"]);
+    if (idle) throw new UsageError(`${idle} is for Zarr and tiles: leave it out`);
+    const { runOnQueue } = await import("../../chunked/batch/calls.js");
+    await runOnQueue(remote, {
+      ...{ queue: flags.queue, signal: this.stop!.signal },
+      onNotice: (text) => flags.quiet || this.print(process.stderr, `hint: ${text}`),
+      onProgress: (fraction) => {
+        const index = Math.min(Math.floor(fraction * inputs.length), inputs.length - 1);
+        this.progress.update(index, inputs[index], 0);
+      },
+    });
   }
 
   private async inChunks(job: Job, trace: Trace): Promise<Required<StepReport> | undefined> {
@@ -141,6 +166,8 @@ class Jobs {
     const { input, frame, backend, seconds, report, failure, outputs } = record;
     const [{ json, quiet }, facts] = [this.task.flags, this.factsOf(record)];
     this.progress.update(index, input, frame === undefined ? 1 : 0);
+    // A check, such as that of a tolerance, fails the run though its job has written all its files.
+    if (facts.passed === false) process.exitCode = EXIT.failed;
     if (failure) {
       process.exitCode = EXIT.failed;
       this.progress.clearLine();

@@ -12,6 +12,8 @@ export type ContourJob = CpuJob<Kernel, Uniform>;
 /** Columns with a row for each region, as `kernels/uniforms.ts` describes them. */
 export interface RegionContours {
   readonly perimeters: Float64Array;
+  /** Without the crossings of the image's edge. */
+  readonly openPerimeters: Float64Array;
   readonly eulerNumbers: Float64Array;
   readonly inscribedSquares: Float64Array;
   readonly hulls: Uint32Array;
@@ -38,12 +40,19 @@ export async function measureContours(
   const [squaredStepY, squaredStepX] = (spacing ?? [1, 1]).map(
     (step, _, steps) => (step / Math.max(...steps)) ** 2,
   );
-  const [perimeters, eulerNumbers, inscribedSquares, hulls] = [8, 8, 8, 12].map((bytes) =>
-    job.allocate(bytes * count),
+  const [perimeters, openPerimeters, eulerNumbers, inscribedSquares, hulls] = [8, 8, 8, 8, 12].map(
+    (bytes) => job.allocate(bytes * count),
   );
   job.set({ mostLines, weightY, weightX, squaredStepY, squaredStepX });
   job.set({ crossingX, crossingY, crossingDiagonal });
-  job.set({ perimeters, eulerNumbers, inscribedSquares, hulls });
+  job.set({
+    lastRow: size[1] - 1,
+    perimeters,
+    openPerimeters,
+    eulerNumbers,
+    inscribedSquares,
+    hulls,
+  });
   await job.run({
     kernel: "measureRegions",
     tasks: Math.ceil(runs / TASK_SPANS),
@@ -57,6 +66,7 @@ export async function measureContours(
   };
   return {
     perimeters: copyOf("float64", perimeters),
+    openPerimeters: copyOf("float64", openPerimeters),
     eulerNumbers: copyOf("float64", eulerNumbers),
     inscribedSquares: copyOf("float64", inscribedSquares),
     hulls: copyOf("uint32", hulls, 3),

@@ -1,11 +1,13 @@
 // Measures each region from its spans.
 import { u32At } from "../../cpu/kernels/access";
+import { width } from "../../label/kernels/uniforms";
 import { wrapHull } from "./hull";
 import { highestSquare } from "./inscribed";
 import { LINE_BYTES, SPAN_BYTES, TASK_SPANS } from "./layout";
 import { lineAt, listLines, spanAt } from "./spans";
 import { crossingDiagonal, crossingX, crossingY, eulerNumbers, hulls } from "./uniforms";
-import { inscribedSquares, mostLines, perimeters, regionCount, spanEnds, spans } from "./uniforms";
+import { inscribedSquares, lastRow, mostLines, openPerimeters, perimeters } from "./uniforms";
+import { regionCount, spanEnds, spans } from "./uniforms";
 
 /**
  * In each direction a cell has two boundary crossings, minus one for each neighbour in its own
@@ -35,8 +37,15 @@ function countCrossings(region: u32, lines: usize, count: i32): void {
   }
   let size: i64 = 0;
   let spanCount: i64 = 0;
+  let cut: i64 = 0;
   for (let at = lineAt(lines, 0).first; at < lineAt(lines, count).first; at += SPAN_BYTES) {
-    size += spanAt(at).right - spanAt(at).left;
+    const span = spanAt(at);
+    const length = i64(span.right - span.left);
+    const outerEnds = i64(span.left == 0) + i64(span.right == i32(width));
+    const outerRows = i64(span.y == 0) + i64(span.y == lastRow);
+    cut += outerEnds * (crossingX + (2 - outerRows) * crossingDiagonal);
+    cut += outerRows * length * (crossingY + 2 * i64(crossingDiagonal));
+    size += length;
     spanCount++;
   }
   const halfPerimeter =
@@ -44,6 +53,7 @@ function countCrossings(region: u32, lines: usize, count: i32): void {
     crossingY * (size - straight) +
     crossingDiagonal * (2 * size - diagonal);
   store<f64>(perimeters + 8 * region, 2 * f64(halfPerimeter));
+  store<f64>(openPerimeters + 8 * region, 2 * f64(halfPerimeter) - f64(cut));
   store<f64>(eulerNumbers + 8 * region, f64(spanCount - joints));
 }
 

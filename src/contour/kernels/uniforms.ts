@@ -9,6 +9,9 @@ export let spanEnds: usize = 0;
 /** The most spans of one region, or the image's height if that is less. */
 export let mostLines: u32 = 0;
 
+/** The image's last row. */
+export let lastRow: i32 = 0;
+
 /** What a crossing of the boundary adds to the perimeter, in each direction. */
 export let crossingX: u32 = 0;
 export let crossingY: u32 = 0;
@@ -21,6 +24,7 @@ export let squaredStepX: f64 = 0;
 
 /** Each of these arrays has one f64 for each region. */
 export let perimeters: usize = 0;
+export let openPerimeters: usize = 0;
 export let eulerNumbers: usize = 0;
 export let inscribedSquares: usize = 0;
 /** Three u32 a region: twice the hull's area, and the steps along y and x between its farthest corners. */

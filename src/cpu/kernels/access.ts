@@ -19,3 +19,15 @@ export function low(pair: v128): f64 {
 export function high(pair: v128): f64 {
   return f64x2.extract_lane(pair, 1);
 }
+
+/** For ranges that do not overlap. On shared memory, `memory.copy` moves only a word or a byte at a time. */
+// @inline
+export function copyBytes(to: usize, from: usize, bytes: usize): void {
+  if (bytes < 16) {
+    for (let at: usize = 0; at < bytes; at++) store<u8>(to + at, load<u8>(from + at));
+    return;
+  }
+  const last = bytes - 16;
+  for (let at: usize = 0; at < last; at += 16) v128.store(to + at, v128.load(from + at));
+  v128.store(to + last, v128.load(from + last));
+}

@@ -1,4 +1,5 @@
 // Reads cells of any type as float64.
+import { copyBytes } from "./access";
 import { CellType } from "./cell-type";
 import { cellType } from "./pack";
 
@@ -8,9 +9,16 @@ function widenAs<T>(from: usize, count: u32, to: usize): void {
   }
 }
 
+function widenSingles(from: usize, count: u32, to: usize): void {
+  for (const end = to + 8 * (count & ~1); to < end; to += 16, from += 8) {
+    v128.store(to, f64x2.promote_low_f32x4(v128.load64_zero(from)));
+  }
+  widenAs<f32>(from, count & 1, to);
+}
+
 /** Writes the float64 nearest to each of `count` cells. */
 export function widenCells(from: usize, count: u32, to: usize): void {
-  if (cellType == CellType.Float32) widenAs<f32>(from, count, to);
+  if (cellType == CellType.Float32) widenSingles(from, count, to);
   else if (cellType == CellType.Uint16) widenAs<u16>(from, count, to);
   else if (cellType == CellType.Uint8) widenAs<u8>(from, count, to);
   else if (cellType == CellType.Int8) widenAs<i8>(from, count, to);
@@ -19,5 +27,5 @@ export function widenCells(from: usize, count: u32, to: usize): void {
   else if (cellType == CellType.Uint32) widenAs<u32>(from, count, to);
   else if (cellType == CellType.Int64) widenAs<i64>(from, count, to);
   else if (cellType == CellType.Uint64) widenAs<u64>(from, count, to);
-  else memory.copy(to, from, 8 * count);
+  else copyBytes(to, from, 8 * count);
 }

@@ -42,6 +42,8 @@ export interface Sink {
   readonly fill?: (slot: number, first: number, end: number) => void;
   /** The arrays that take the cells as they are, and the nearest sites. */
   readonly into?: readonly [cells: TypedArray, nearest?: TypedArray];
+  /** The output is indices into this, whose values go `into` the array. */
+  readonly table?: TypedArray;
   readonly drain?: (slot: number, first: number, end: number, nearest: number) => void;
 }
 
@@ -187,7 +189,7 @@ export async function transform(
     scratchBytes: 4 * STRIP_COLUMNS,
   });
 
-  const { output, fill, into = [], drain } = sink;
+  const { output, fill, into = [], table, drain } = sink;
   const precise = output >= Output.Voronoi || !suitsInt32(metric, grid.size);
   const mayPassCeiling = Math.min(highestSquare(metric, grid.size), squaredLimit) >= CEILING;
   const usesFloat64 = precise || mayPassCeiling;
@@ -217,11 +219,17 @@ export async function transform(
     kernel: "transformLayers",
     tasks: Math.ceil(layers / layersPerTask),
     share: sink.share,
-    slotBytes: (output === Output.Voronoi ? 2 : 1) * nearestOffset,
+    slotBytes:
+      (output === Output.Voronoi || output === Output.RunPeaks ? 2 : 1) * nearestOffset + 4,
     scratchBytes: scratchBytes + planeBytes,
     fill: (task, slot) => fill?.(slot, ...cellsOf(task)),
     results: (task, slot) =>
-      into.map((data, at) => [slot + at * nearestOffset, data!.subarray(...cellsOf(task))]),
+      into.map((data, at) => [
+        slot + at * nearestOffset,
+        data!.subarray(...cellsOf(task)),
+        table?.BYTES_PER_ELEMENT,
+        table,
+      ]),
     drain: (task, slot) => drain?.(slot, ...cellsOf(task), slot + nearestOffset),
   });
   const overflowed = job.heap.view("uint8", overflow, 1)[0] === 1;

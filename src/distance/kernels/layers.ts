@@ -4,10 +4,12 @@
 //
 // A thread's scratch memory holds a `Line` and its arrays, and for a volume one plane of heights
 // and one of sites.
+import { copyBytes } from "../../cpu/kernels/access";
 import { measureColumns } from "./columns";
 import { CEILING, LINE_MARGIN, LINE_RECORD_BYTES } from "./layout";
 import { asHeight, Line, NEAR, setValue, stopAtChanges, transformLine, valueAt } from "./line";
-import { writeRow } from "./output";
+import { listRunPeaks, writeRow } from "./output";
+import { Output } from "./output-kind";
 import {
   boundsCells,
   boundsLayers,
@@ -20,6 +22,7 @@ import {
   lineBytes,
   mayPassCeiling,
   multiLabel,
+  output,
   planePitch,
   precise,
   rowChanges,
@@ -147,10 +150,22 @@ function squaredToOutside(at: i32, length: i32, weight: f64, counts: bool): f64 
 function stopAtBorder<T>(line: Line, layer: i32, row: i32): void {
   const toEnds = squaredToOutside(layer, layers, layerWeight, boundsLayers);
   const most = min(toEnds, squaredToOutside(row, rows, rowWeight, boundsRows));
-  if (most == Infinity && !boundsCells) return;
-  for (let x = 0; x < width; x++) {
-    const outside = asHeight<T>(min(most, squaredToOutside(x, width, cellWeight, boundsCells)));
-    setValue<T>(line.result, x, min(outside, valueAt<T>(line.result, x)));
+  if (most != Infinity) {
+    const highest = v128.splat<T>(asHeight<T>(most));
+    for (let at = line.result; at < line.result + width * sizeof<T>(); at += 16)
+      v128.store(at, v128.min<T>(v128.load(at), highest));
+  }
+  if (!boundsCells) return;
+  lowerFromEnd<T>(line, 0, 1);
+  lowerFromEnd<T>(line, width - 1, -1);
+}
+
+/** A distance grows no faster than that to the end of the row, so the first that is below it ends the work. */
+function lowerFromEnd<T>(line: Line, first: i32, step: i32): void {
+  for (let x = first, left = (width + 1) >> 1; left > 0; left--, x += step) {
+    const outside = asHeight<T>(squaredToOutside(x, width, cellWeight, true));
+    if (valueAt<T>(line.result, x) < outside) return;
+    setValue<T>(line.result, x, outside);
   }
 }
 
@@ -173,7 +188,7 @@ function transformAs<T>(task: i32, slot: usize, line: Line, done: i32): i32 {
     setUpLine(line, width, cellWeight, wrapsCells);
     for (let row = done % rows; row < rows; row++, done++) {
       const sites = rows > 1 ? planeSites<T>(line, row) : areaOf(line, Area.Sites);
-      if (rows > 1) memory.copy(line.heights, planeRow<T>(line, row), width * sizeof<T>());
+      if (rows > 1) copyBytes(line.heights, planeRow<T>(line, row), width * sizeof<T>());
       else measureColumns<T>(layer, 0, line.heights, sites);
       // A cell of the next row is at most one step further from its site.
       const furthest = sqrt(transformLine<T>(line, guess)) + stepBetweenRows;
@@ -182,7 +197,7 @@ function transformAs<T>(task: i32, slot: usize, line: Line, done: i32): i32 {
       stopAtBorder<T>(line, layer, row);
       if (sizeof<T>() == 4 && mayPassCeiling && furthest == Infinity && reachesCeiling(line))
         return done;
-      writeRow<T>(line, sites, slot, done * width);
+      writeRow<T>(line, sites, slot, done * width, layer * rows + row);
     }
   }
   return -1;
@@ -192,4 +207,7 @@ export function transformLayers(task: i32, slot: usize, scratch: usize): void {
   const line = changetype<Line>(scratch);
   const done = precise ? 0 : transformAs<i32>(task, slot, line, 0);
   if (done >= 0) transformAs<f64>(task, slot, line, done);
+  if (output != Output.RunPeaks) return;
+  const first = task * layersPerTask;
+  listRunPeaks(slot, first * rows, min(layersPerTask, layers - first) * rows);
 }

@@ -1,8 +1,20 @@
 // Turns a row of squared distances into the call's result.
+import { setU32, u32At } from "../../cpu/kernels/access";
+import { bitAt } from "../../cpu/kernels/pack";
 import { CEILING } from "./layout";
 import { Line, setValue, unreached, valueAt } from "./line";
 import { Output } from "./output-kind";
-import { enough, nearestOffset, output, overflow, rootsInFloat64, unit } from "./uniforms";
+import {
+  cellChanges,
+  enough,
+  multiLabel,
+  nearestOffset,
+  output,
+  overflow,
+  rootsInFloat64,
+  unit,
+  width,
+} from "./uniforms";
 
 const NO_SQUARED_DISTANCE: f64 = 0xffffffff;
 
@@ -58,26 +70,51 @@ function writeNearness<T>(squares: usize, length: i32, to: usize, flip: bool): v
   }
 }
 
-function writeSites(line: Line, siteRows: usize, to: usize): void {
+/** A pixel without a near site gets `far` plus `step` times its x. */
+function writeSites(line: Line, siteRows: usize, to: usize, far: i32, step: i32): void {
   const squaredLimit = min(enough, f64.MAX_VALUE);
   for (let x = 0; x < line.length; x++) {
     const winner = valueAt<i32>(line.winners, x);
     const site = valueAt<i32>(siteRows, winner) * line.length + winner;
-    setValue<i32>(to, x, valueAt<f64>(line.result, x) <= squaredLimit ? site : -1);
+    setValue<i32>(to, x, valueAt<f64>(line.result, x) <= squaredLimit ? site : far + step * x);
   }
 }
 
 /** `siteRows` has, for each of the line's heights, the row of its site counted through all layers. */
-export function writeRow<T>(line: Line, siteRows: usize, slot: usize, cell: i32): void {
+export function writeRow<T>(line: Line, siteRows: usize, slot: usize, cell: i32, row: i32): void {
   const to = slot + 4 * cell;
   if (output == Output.Squared) {
     writeSquares<T>(line.result, line.length, to);
   } else if (output == Output.Near || output == Output.NotNear) {
     writeNearness<T>(line.result, line.length, slot + cell, output == Output.NotNear);
   } else if (output == Output.NearSite) {
-    writeSites(line, siteRows, to);
+    writeSites(line, siteRows, to, row * line.length, 1);
   } else {
     writeDistances<T>(line.result, line.length, to, output == Output.Difference);
-    if (output == Output.Voronoi) writeSites(line, siteRows, to + nearestOffset);
+    if (output == Output.Voronoi) writeSites(line, siteRows, to + nearestOffset, -1, 0);
   }
+}
+
+/** After `count` rows of distances from `firstRow` on, writes the length of the list of `RunPeaks`, and the list. */
+export function listRunPeaks(slot: usize, firstRow: i32, count: i32): void {
+  const list = slot + nearestOffset;
+  const changes = multiLabel ? cellChanges : 0;
+  const first = <u32>firstRow * width;
+  let listed: u32 = 0;
+  for (let end = <u32>width, at: u32 = 0; count > 0; count--, end += width) {
+    while (at < end) {
+      // Distances order as their bits do.
+      let peak = u32At(slot, at);
+      let best = at++;
+      if (peak == 0) continue;
+      for (; at < end; at++) {
+        const bits = u32At(slot, at);
+        if (bits == 0 || (changes && bitAt(changes, first + at))) break;
+        best = select(at, best, bits > peak);
+        peak = max(peak, bits);
+      }
+      setU32(list, ++listed, best);
+    }
+  }
+  setU32(list, 0, listed);
 }

@@ -1,5 +1,6 @@
 // The extremes and the histogram of a grid.
 import type { HostGrid } from "../../core/grid.js";
+import type { Bins } from "../../core/otsu.js";
 import type { MaskRule } from "../../core/mask.js";
 import { setCells, setRule, slabRange, slabsOf } from "../../cpu/cells.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
@@ -69,6 +70,17 @@ async function addUp(
   return totals;
 }
 
+/** Three roundings move a place among 256 bins by less than this. */
+const PLACE_ERROR = 2 ** -13;
+
+function edgeMarginOf({ min, max, count, edges }: Bins): number {
+  const scale = count / (max - min);
+  // Beyond these scales, float32 overflows or loses digits.
+  if (!edges || !(scale > 1e-30 && scale < 1e30)) return 1;
+  const errors = edges.map((edge, bin) => Math.abs((edge - min) * scale - bin));
+  return PLACE_ERROR + Math.max(...errors);
+}
+
 export function countHistogram(
   job: FilterJob,
   grid: HostGrid,
@@ -82,6 +94,12 @@ export function countHistogram(
   }
   const edges = bins.edges ? job.allocate(bins.edges.byteLength) : 0;
   if (bins.edges) job.write(edges, bins.edges);
-  job.set({ bins: bins.count, least: bins.min, greatest: bins.max, edges });
+  job.set({
+    bins: bins.count,
+    least: bins.min,
+    greatest: bins.max,
+    edges,
+    edgeMargin: edgeMarginOf(bins),
+  });
   return addUp(job, grid, "countBins", bins.count, 1);
 }

@@ -1,5 +1,6 @@
 // A strip is a few whole lines that lie side by side. Copied out row after row, it is one flat list
 // in which a cell's neighbours along its line are a fixed pitch away, whatever the axis.
+import { copyBytes } from "../../cpu/kernels/access";
 import { field, inner, lanes, length, outer, reach, stripsPerTask } from "./uniforms";
 
 // @inline
@@ -34,13 +35,11 @@ export function copyRows(
   bytes: usize,
 ): void {
   if (toPitch == fromPitch) {
-    memory.copy(to, from, length * bytes);
+    copyBytes(to, from, length * bytes);
     return;
   }
   for (let row: u32 = length; row > 0; row--, to += toPitch, from += fromPitch) {
-    let at: usize = 0;
-    for (; at + 16 <= bytes; at += 16) v128.store(to + at, v128.load(from + at));
-    for (; at < bytes; at++) store<u8>(to + at, load<u8>(from + at));
+    copyBytes(to, from, bytes);
   }
 }
 

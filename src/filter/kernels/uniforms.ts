@@ -33,6 +33,8 @@ export let least: f64 = 0;
 export let greatest: f64 = 0;
 /** For floats: each bin's lower edge, as float64. */
 export let edges: usize = 0;
+/** In bins: how far an edge may lie from the place that float32 arithmetic gives it. */
+export let edgeMargin: f64 = 0;
 
 // The `StepBins` of `histograms.ts`. Its origin is `least`.
 export let valueScale: f64 = 0;

@@ -1,8 +1,8 @@
 // The passes of a flood on the CPU, where a field is the address of an array.
-import { asBytes, type TypedArray } from "../../core/dtype.js";
+import type { TypedArray } from "../../core/dtype.js";
 import { contiguousData, type HostGrid, packedLayout } from "../../core/grid.js";
 import { invertRule, type MaskRule } from "../../core/mask.js";
-import { setCells, setRule, slabCount, slabsOf } from "../../cpu/cells.js";
+import { setCells, setRule, slabCount, slabRange, slabsOf } from "../../cpu/cells.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import type { Uniforms } from "../../cpu/space.js";
 import type { Kernel, Uniform } from "../kernels.generated.js";
@@ -32,6 +32,7 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
     private readonly job: FloodJob,
     private readonly grid: HostGrid,
     neighbourhood: Neighbourhood,
+    private readonly hints = { staysNear: false },
   ) {
     const [depth, height, width] = grid.size;
     const [wrapsZ, wrapsY, wrapsX] = neighbourhood.periodic;
@@ -66,10 +67,15 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
     return this.flag(grid, invertRule(rule), WALL, { clears: true });
   }
 
-  flag(grid: HostGrid, rule: MaskRule, flag: number, { clears = false } = {}): Promise<void> {
+  flag(
+    grid: HostGrid,
+    rule: MaskRule,
+    flag: number,
+    { clears = false, lifts = 0 } = {},
+  ): Promise<void> {
     const { job } = this;
     setRule(job, grid, rule);
-    job.set({ flag, clears });
+    job.set({ flag, clears, lifts });
     return job.run({ ...slabsOf(job, grid), kernel: "flagCells", scratchBytes: SLAB_CELLS / 8 });
   }
 
@@ -107,7 +113,7 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
         : { values, floors: 0, limit: by.limit },
     );
     this.setWeights(hasFloors ? undefined : by.weights);
-    return relaxStripes(this.job, this.grid, hasFloors && by.hasMarkers);
+    return relaxStripes(this.job, this.grid, { ...this.hints, sweeps: hasFloors && by.hasMarkers });
   }
 
   narrow(values: number, { dropsUnreached = false, weights }: NarrowOptions = {}): Promise<void> {
@@ -168,13 +174,15 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
     data: TypedArray,
     keepsOwn: boolean,
   ): Promise<void> {
-    const values = contiguousData(sources);
-    await this.job.inSlices(values.length, (first, end) => {
-      if (keepsOwn) data.set(values.subarray(first, end) as never, first);
-      else asBytes(data.subarray(first, end)).fill(0);
-      const seeds = this.gridOf(field).data;
-      for (let cell = first; cell < end; cell++)
-        if (seeds[cell] > 0) data[cell] = values[seeds[cell] - 1];
+    const table = contiguousData(sources);
+    this.job.set({ values: field, keeps: keepsOwn });
+    await this.job.run({
+      kernel: "pointToSeeds",
+      tasks: slabCount(this.grid),
+      slotBytes: 4 * SLAB_CELLS,
+      results: (slab, slot) => [
+        [slot, data.subarray(...slabRange(this.grid, slab)), table.BYTES_PER_ELEMENT, table],
+      ],
     });
   }
 

@@ -21,6 +21,9 @@ const QUEUE_BYTES_PER_CELL = 3.5;
 /** A stripe is at least this many times as long as its seam. */
 const SEAMS_PER_STRIPE = 4;
 
+/** A flood jumps about in its stripe, which is fastest if that stays in a core's own cache. */
+const CACHED_CELLS = 2 ** 17;
+
 const wholeVectors = (cells: number): number => 4 * Math.ceil(cells / 4);
 
 class Stripes {
@@ -36,9 +39,9 @@ class Stripes {
   ) {
     this.cells = wholeVectors(grid.cells / wanted);
     this.count = Math.ceil(grid.cells / this.cells);
-    this.queueBytes = aligned(
-      QUEUE_BYTES_PER_CELL * this.cells + 2 * (SPARE_CHUNKS + 2) * CHUNK_BYTES,
-    );
+    // The spare chunks of many small stripes take about a byte a cell.
+    const bytesPerCell = QUEUE_BYTES_PER_CELL - Number(wanted > job.threads);
+    this.queueBytes = aligned(bytesPerCell * this.cells + 2 * (SPARE_CHUNKS + 2) * CHUNK_BYTES);
     this.queues = job.allocate(this.count * this.queueBytes);
     for (const head of this.heads()) head.fill(0);
     job.set({ stripeCells: this.cells, queues: this.queues, queueBytes: this.queueBytes });
@@ -87,17 +90,21 @@ class Stripes {
   }
 }
 
-/** The uniforms of the values, their floors and their weights must be set. */
+/** The uniforms of the values, their floors and their weights must be set. A flood that `staysNear` its seeds crosses few seams, and so gets many small stripes. */
 export async function relaxStripes(
   job: FloodJob,
   grid: GridLayout,
-  sweeps: boolean,
+  { sweeps, staysNear }: { sweeps: boolean; staysNear: boolean },
 ): Promise<void> {
   // No neighbour is further than two layers, unless it lies at the other end of the grid.
   const layer = grid.cells / (grid.size.find((side) => side > 1) ?? 1);
   const seam = wholeVectors(2 * layer);
+  const cached = Math.floor(grid.cells / CACHED_CELLS);
   const wanted = Math.max(
-    Math.min(job.threads, Math.floor(grid.cells / seam / SEAMS_PER_STRIPE)),
+    Math.min(
+      staysNear ? Math.max(job.threads, cached) : job.threads,
+      Math.floor(grid.cells / seam / SEAMS_PER_STRIPE),
+    ),
     1,
   );
   let stripes = new Stripes(job, grid, wanted);

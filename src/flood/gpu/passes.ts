@@ -90,9 +90,9 @@ export class GpuFlood implements FloodPasses<DeviceGrid, Paged> {
     { array, dtype, cells }: DeviceGrid,
     rule: MaskRule,
     flag: number,
-    { clears = false } = {},
+    { clears = false, lifts = 0 } = {},
   ): Promise<void> {
-    const uniforms = { rule: ruleUniforms(dtype, rule), flagging: { flag, clears } };
+    const uniforms = { rule: ruleUniforms(dtype, rule), flagging: { flag, clears, lifts } };
     forEachSpan(this.job, cells, (count, span) => {
       const arrays = { cells: span(array, bytesOf(dtype)), links: span(this.links, 4) };
       this.job.forEach(shaders.flagCells, count, { ...uniforms, ...arrays }, cellConstants(dtype));

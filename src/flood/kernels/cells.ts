@@ -8,6 +8,7 @@ import {
   flag,
   floors,
   keeps,
+  lifts,
   limit,
   links,
   unitDigits,
@@ -22,8 +23,10 @@ export function flagCells(slab: u32, slot: usize, mask: usize): void {
   packForeground(slot, slabCells(slab), mask);
   for (let cell = first; cell < end; cell += 4) {
     const bits = i32x4.splat((<u32>load<u8>(mask + ((cell - first) >> 3))) >> (cell & 4));
-    const added = v128.and(flags, i32x4.ne(v128.and(bits, i32x4(1, 2, 4, 8)), i32x4.splat(0)));
-    setFour(links, cell, clears ? added : v128.or(added, fourAt(links, cell)));
+    const isFlagged = i32x4.ne(v128.and(bits, i32x4(1, 2, 4, 8)), i32x4.splat(0));
+    const added = v128.and(flags, isFlagged);
+    const lost = v128.and(i32x4.splat(lifts), isFlagged);
+    setFour(links, cell, clears ? added : v128.or(added, v128.andnot(fourAt(links, cell), lost)));
   }
   for (let cell = end; cell & 3 && cell >= cells; cell++) setU32(links, cell, WALL);
 }
@@ -58,6 +61,16 @@ export function markSeeds(slab: u32): void {
     );
     const mark = keeps ? fourAt(values, cell) : i32x4.add(i32x4.splat(cell), i32x4(1, 2, 3, 4));
     setFour(values, cell, v128.and(mark, isSeed));
+  }
+}
+
+/** Writes the index of each pixel's seed. One without a seed gets its own if it `keeps` its value, or else none. */
+export function pointToSeeds(slab: u32, slot: usize): void {
+  for (let cell = firstOf(slab), end = endOf(slab); cell < end; cell += 4, slot += 16) {
+    const marks = fourAt(values, cell);
+    const isOwn = keeps ? i32x4.eq(marks, i32x4.splat(0)) : i32x4.splat(0);
+    const own = i32x4.add(i32x4.splat(cell), i32x4(0, 1, 2, 3));
+    v128.store(slot, v128.bitselect(own, i32x4.sub(marks, i32x4.splat(1)), isOwn));
   }
 }
 

@@ -1,6 +1,6 @@
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { DIRECTIONS } from "./layout";
-import { endOf, firstOf, neighbourOf } from "./neighbours";
+import { endOf, firstOf, fourAt, lacks, neighbourOf } from "./neighbours";
 import { links, values } from "./uniforms";
 
 // @inline
@@ -14,11 +14,17 @@ function parentOf(cell: u32): u32 {
  * back, so that no path is searched twice. Threads that meet on a path write the same value.
  */
 export function followLinks(slab: u32): void {
-  for (let first = firstOf(slab), end = endOf(slab); first < end; first++) {
-    if (!(u32At(links, first) & DIRECTIONS) || u32At(values, first) != 0) continue;
-    let last = parentOf(first);
-    while (u32At(values, last) == 0) last = parentOf(last);
-    const value = u32At(values, last);
-    for (let cell = first; cell != last; cell = parentOf(cell)) setU32(values, cell, value);
+  for (let four = firstOf(slab), end = endOf(slab); four < end; four += 4) {
+    const isOpen = v128.andnot(
+      i32x4.eq(fourAt(values, four), i32x4.splat(0)),
+      lacks(fourAt(links, four), DIRECTIONS),
+    );
+    for (let open = i32x4.bitmask(isOpen); open != 0; open &= open - 1) {
+      const first = four + ctz(open);
+      let last = parentOf(first);
+      let value = u32At(values, last);
+      while (value == 0) value = u32At(values, (last = parentOf(last)));
+      for (let cell = first; cell != last; cell = parentOf(cell)) setU32(values, cell, value);
+    }
   }
 }

@@ -4,6 +4,7 @@ export {
   flagCells,
   markSeeds,
   measureLengths,
+  pointToSeeds,
   seedUnreached,
   startValues,
   findReach,

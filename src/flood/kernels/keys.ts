@@ -43,6 +43,13 @@ function writeOwnKeys<T>(slab: u32, from: usize): void {
   }
 }
 
+function writeOwnSingleKeys(slab: u32, from: usize): void {
+  const flip = i32x4.splat(descending ? -1 : 0);
+  for (let cell = firstOf(slab), end = endOf(slab); cell < end; cell += 4, from += 16) {
+    setFour(floors, cell, v128.xor(floatKeys(v128.load(from)), flip));
+  }
+}
+
 /** Two heights, each less its prominence. */
 // @inline
 function lowered(heights: v128): v128 {
@@ -93,7 +100,8 @@ export function writeKeys(slab: u32, slot: usize, doubles: usize): void {
     widenCells(slot, slabCells(slab), doubles);
     if (keyWords == 1) writeSingleKeys(slab, doubles);
     else writeDoubleKeys(slab, doubles);
-  } else if (cellShift == 0) writeOwnKeys<u8>(slab, slot);
+  } else if (cellType == CellType.Float32) writeOwnSingleKeys(slab, slot);
+  else if (cellShift == 0) writeOwnKeys<u8>(slab, slot);
   else if (cellShift == 1) writeOwnKeys<u16>(slab, slot);
   else if (cellShift == 2) writeOwnKeys<u32>(slab, slot);
   else writeOwnKeys<u64>(slab, slot);

@@ -27,9 +27,11 @@ function barredOf(cell: u32, allowed: v128, bits: u32): v128 {
   let barred = i32x4.splat(0);
   for (let left = bits & DIRECTIONS; left != 0; left &= left - 1) {
     const direction = ctz(left);
-    const isOpen = classes
-      ? i32x4.eq(fourBeside(classes, cell, allowed, direction, wraps), fourAt(classes, cell))
-      : lacks(fourBeside(links, cell, allowed, direction, wraps), WALL);
+    let isOpen = lacks(fourBeside(links, cell, allowed, direction, wraps), WALL);
+    if (classes) {
+      const others = fourBeside(classes, cell, allowed, direction, wraps);
+      isOpen = v128.and(isOpen, i32x4.eq(others, fourAt(classes, cell)));
+    }
     barred = v128.or(barred, v128.andnot(i32x4.splat(1 << direction), isOpen));
   }
   return barred;
@@ -52,7 +54,7 @@ function wallsBeside(cell: u32, bits: u32, wall: v128): v128 {
   return i32x4.shr_u(walls, 1);
 }
 
-/** Other threads write the links that this reads, but never their `WALL`. Walls are of class 0. */
+/** Other threads write the links that this reads, but never their `WALL`. */
 export function linkCells(slab: u32): void {
   // Between the ends of a row, all cells have the same directions.
   let usual: u32 = 0;

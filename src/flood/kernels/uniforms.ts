@@ -22,6 +22,8 @@ export let classes: usize = 0;
 
 export let flag: u32 = 0;
 export let clears: bool = false;
+/** The flags that the flagged cells lose. */
+export let lifts: u32 = 0;
 export let keeps: bool = false;
 export let dropsUnreached: bool = false;
 export let isWeighted: bool = false;

@@ -6,6 +6,7 @@
 struct Flagging {
   flag: u32,
   clears: u32,
+  lifts: u32,
 }
 var<uniform> flagging: Flagging;
 var<storage, read_write> links: array<u32>;
@@ -20,6 +21,6 @@ fn main(invocation: Invocation) {
   if flagging.clears != 0u {
     links[cell] = added;
   } else if added != 0u {
-    links[cell] |= added;
+    links[cell] = (links[cell] & ~flagging.lifts) | added;
   }
 }

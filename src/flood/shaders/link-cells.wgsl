@@ -10,7 +10,7 @@ var<storage> classes: array<u32>;
 
 fn kindOf(cell: u32) -> u32 {
 #if CLASSES
-  return classes[cell];
+  return select(classes[cell], 0u, (links[cell] & WALL) != 0u);
 #else
   return links[cell] & WALL;
 #endif

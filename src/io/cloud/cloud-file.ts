@@ -3,9 +3,11 @@ import { checkCloud, type HostCloud, type Points } from "../../core/cloud.js";
 import { checkDeclared } from "../../core/declarations.js";
 import { allocate, dtypeOf } from "../../core/dtype.js";
 import { invalid, invalidOption, show } from "../../core/errors.js";
+import { hasIndices } from "../../core/mesh.js";
 import { checkFlag, checkKeys, checkWhole } from "../../core/options.js";
 import { blameFile, corrupt, unsupported } from "../faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "../formats.js";
+import { CLOUD_CODECS } from "./cloud-codecs.js";
 import { checkLike } from "../like.js";
 import { isWanted } from "./columns.js";
 import { aboutOrigin } from "./local-origin.js";
@@ -27,11 +29,13 @@ export function checkCloudOptions(call: string, given?: ReadCloudOptions): ReadC
     "frame",
     "attributes",
     "shared",
+    "faces",
     ...Object.keys(READ_CLOUD_OPTIONS),
     ...READ_OPTIONS,
   ]);
   checkPace(options);
   checkFlag("shared", options.shared);
+  checkFlag("faces", options.faces);
   const { attributes = [] } = options;
   if (!Array.isArray(attributes) || attributes.some((name) => typeof name !== "string")) {
     throw invalidOption("attributes", `must be a list of names, but is ${show(attributes)}`);
@@ -46,10 +50,19 @@ export function cloudFromSource(source: ByteSource, options: ReadCloudOptions): 
     if (source.size === 0) throw corrupt("the file is empty");
     const format = await formatToRead(source, "cloud", options.format);
     const file = await (
-      await loadCodec(format)
+      await loadCodec(CLOUD_CODECS, format)
     ).readCloud(metered(source, options), options, format);
     const wanted = Object.entries(file.attributes).filter(([name]) => isWanted(name, options));
     file.attributes = Object.fromEntries(wanted);
+    if (file.indices?.length) file.meta.faces ??= file.indices.length / 3;
+    if (!options.faces) {
+      delete file.indices;
+      const { faces } = file.meta;
+      if (faces)
+        file.meta.notes = [
+          `this is a mesh: its vertices were read, and its ${faces} faces left out`,
+        ];
+    }
     if (!options.crsUnits) return file;
     const [unit, verticalUnit = unit] = options.crsUnits;
     return { ...file, meta: { ...file.meta, unit, verticalUnit } };
@@ -114,6 +127,7 @@ export async function cloudToParts(
   points: Points,
   given: WriteCloudOptions | undefined,
   fileName?: string,
+  kind: "cloud" | "mesh" = "cloud",
 ): Promise<Parts> {
   const options = checkKeys(call, given, [
     "format",
@@ -126,23 +140,26 @@ export async function cloudToParts(
     WRITE_CLOUD_OPTIONS,
   );
   checkWhole("threads", threads ?? 1, 1);
-  const format = formatToWrite("cloud", options.format, fileName);
+  const format = formatToWrite(kind, options.format, fileName);
   if (lasVersion !== undefined && !["las", "laz"].includes(format.name)) {
     throw invalid(
       (name) =>
         `${name("lasVersion")} must be "1.4", for a .las or .laz file, but is ${show(lasVersion)} for .${format.extension}`,
     );
   }
-  if (localOrigin !== undefined && !["pcd", "ply"].includes(format.name)) {
+  if (localOrigin !== undefined && !["pcd", "ply", "stl"].includes(format.name)) {
     throw invalid(
       (name) =>
-        `${name("localOrigin")} is for .pcd and .ply, not for .${format.extension}: leave it out`,
+        `${name("localOrigin")} is for .pcd, .ply and .stl, not for .${format.extension}: leave it out`,
     );
   }
-  const cloud = { ...outgoingCloud(points, like), threads };
+  let cloud: OutgoingCloud = { ...outgoingCloud(points, like), threads };
+  if (format.writes.includes("mesh") && hasIndices(points)) {
+    cloud = (await import("../mesh/outgoing.js")).withFaces(cloud, points);
+  }
   if (dropText) cloud.text = {};
   if (!["csv", "xyz"].includes(format.name)) refuseLosingText(cloud, format.extension);
   if (lasVersion) cloud.meta = { ...cloud.meta, version: lasVersion };
   if (localOrigin !== undefined) Object.assign(cloud, aboutOrigin(cloud.positions, localOrigin));
-  return (await loadCodec(format)).writeCloud(cloud, format);
+  return (await loadCodec(CLOUD_CODECS, format)).writeCloud(cloud, format);
 }

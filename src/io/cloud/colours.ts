@@ -1,6 +1,7 @@
 // Colours in the form in which each format's usual programs look for them: bytes in PLY, 16 bits in
 // LAS, and one packed word in PCD. What a narrower form would lose stays beside it.
 import { allocate, dtypeOf, isBigInt, isFloat, type TypedArray } from "../../core/dtype.js";
+import { allocateForLoop, forRanges, totalOf } from "../../cpu/loops.js";
 import type { OutgoingCloud } from "../cloud-types.js";
 
 type Attributes = OutgoingCloud["attributes"];
@@ -17,16 +18,23 @@ function channelsIn({ attributes, count }: Cloud, names = CHANNELS): Float64Arra
   return areNumbers ? (channels as Float64Array[]) : undefined;
 }
 
+/** The greatest value, whether all are whole, and whether any is negative or NaN. */
+function surveyRange(first: number, end: number, values: Float64Array): number[] {
+  let [most, isWhole] = [0, true];
+  for (let at = first; at < end; at++) {
+    if (!(values[at] >= 0)) return [0, 0, 1];
+    if (values[at] > most) most = values[at];
+    isWhole &&= Number.isInteger(values[at]);
+  }
+  return [most, Number(isWhole), 0];
+}
+
 /** The value of white: 1 for fractions, or else that of 8 or 16 bits. `undefined` for what is no colour. */
 function whiteOf(channels: Float64Array[]): number | undefined {
-  let [most, isWhole] = [0, true];
-  for (const values of channels) {
-    for (let i = 0; i < values.length; i++) {
-      if (!(values[i] >= 0)) return undefined;
-      most = Math.max(most, values[i]);
-      isWhole &&= Number.isInteger(values[i]);
-    }
-  }
+  const ranges = channels.flatMap((values) => forRanges(values.length, surveyRange, values));
+  if (totalOf(ranges, 2) > 0) return undefined;
+  const most = ranges.reduce((greatest, own) => Math.max(greatest, own[0]), 0);
+  const isWhole = totalOf(ranges, 1) === ranges.length;
   if (isFloat(dtypeOf(channels[0])) && most <= 1) return 1;
   return !isWhole || most > 0xffff ? undefined : most > 0xff ? 0xffff : 0xff;
 }
@@ -36,15 +44,29 @@ function mapValues<D extends "uint8" | "uint16">(
   dtype: D,
   map: (value: number) => number,
 ): TypedArray {
-  const mapped = allocate(dtype, values.length);
+  const mapped = allocateForLoop(dtype, values.length);
   for (let i = 0; i < mapped.length; i++) mapped[i] = map(values[i] as number);
   return mapped;
 }
 
-function toBytes(channels: Float64Array[], white: number): TypedArray[] {
+function narrowRange(
+  first: number,
+  end: number,
+  values: Float64Array,
+  white: number,
+  bytes: Uint8Array,
+): void {
   const shift = white === 0xffff ? 8 : 0;
-  const map = (value: number): number => (white === 1 ? Math.round(255 * value) : value >> shift);
-  return channels.map((values) => mapValues(values, "uint8", map));
+  for (let at = first; at < end; at++)
+    bytes[at] = white === 1 ? Math.round(255 * values[at]) : values[at] >> shift;
+}
+
+function toBytes(channels: Float64Array[], white: number): TypedArray[] {
+  return channels.map((values) => {
+    const bytes = allocateForLoop("uint8", values.length);
+    forRanges(values.length, narrowRange, values, white, bytes);
+    return bytes;
+  });
 }
 
 function named(names: string[], channels: TypedArray[]): Attributes {

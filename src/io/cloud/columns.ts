@@ -1,8 +1,10 @@
 // Converts between the named columns of a file and a cloud's positions and attributes.
-import { allocate, bytesOf, dtypeOf, type NumberArray, type TypedArray } from "../../core/dtype.js";
+import { allocate, bytesOf, type NumberArray, type TypedArray } from "../../core/dtype.js";
+import { componentOf } from "../../cpu/rows.js";
 import { invalid, show, tooLarge, VicinalError, type Wording } from "../../core/errors.js";
 import { byteViews, swapBytes } from "../binary/bytes.js";
-import { type Field, type FieldType, moveField, recordBlocks, type Records } from "./records.js";
+import type { Field } from "./record-fields.js";
+import { allocatorFor, type FieldType, readRecords, type Records } from "./records.js";
 import { checkRange, type ByteSource } from "../binary/source.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 
@@ -178,18 +180,17 @@ export function cloudFromColumns(
   return { positions, attributes: toAttributes(columns.filter((_, i) => !indices.includes(i))) };
 }
 
-async function readFields(source: ByteSource, records: Records, fields: Field[]): Promise<void> {
+async function readFields(
+  source: ByteSource,
+  records: Records,
+  fields: Field[],
+  threads?: number,
+): Promise<void> {
   const [{ data, width }] = fields;
   if (fields.length === 1 && width * data.BYTES_PER_ELEMENT === records.stride) {
     const views = [...byteViews(data)];
     await Promise.all(views.map((view) => source.fill(view, records.offset + view.byteOffset)));
-  } else {
-    let first = 0;
-    for await (const block of recordBlocks(source, records)) {
-      for (const field of fields) moveField("gather", block, records.stride, field, first);
-      first += block.length / records.stride;
-    }
-  }
+  } else await readRecords(source, records, fields, threads);
   if (records.littleEndian) return;
   for (const { data } of fields) {
     for (const view of byteViews(data)) swapBytes(view, data.BYTES_PER_ELEMENT);
@@ -204,7 +205,7 @@ export async function readCloudRecords(
   source: ByteSource,
   records: Records,
   types: readonly FieldType[],
-  chosen?: readonly string[],
+  { coordinates: chosen, shared, threads }: ReadCloudOptions,
 ): Promise<CloudData> {
   const count = checkPointCount(records.count);
   const axes = requireCoordinates(
@@ -226,9 +227,9 @@ export async function readCloudRecords(
     : types;
   const fields = wanted.map((type) => ({
     ...type,
-    data: allocate(type.dtype, count * type.width),
+    data: allocatorFor(count, { shared })(type.dtype, count * type.width),
   }));
-  await readFields(source, records, fields);
+  await readFields(source, records, fields, threads);
   const columns = fields.map(({ name, data }): Column => [name, data]);
   if (!isTriple) return cloudFromColumns(columns, count, chosen);
   return { positions: fields[0].data as Float32Array, attributes: toAttributes(columns.slice(1)) };
@@ -238,13 +239,6 @@ export function widthOf(values: TypedArray, count: number): number {
   return count === 0 ? 1 : values.length / count;
 }
 
-/** One of the `width` values of each point. */
-export function componentOf(values: TypedArray, width: number, component: number): TypedArray {
-  const part = allocate(dtypeOf(values), values.length / width);
-  for (let i = 0; i < part.length; i++) part[i] = values[i * width + component];
-  return part;
-}
-
 /** Takes every `stride`th value from `first` on as float64, times `scale`. */
 export function strided(
   values: NumberArray,
@@ -252,9 +246,8 @@ export function strided(
   stride: number,
   scale = 1,
 ): Float64Array {
-  const taken = allocate("float64", values.length / stride);
-  for (let row = 0; row < taken.length; row++) taken[row] = values[first + row * stride] * scale;
-  return taken;
+  const taken = componentOf(values, stride, first, "float64") as Float64Array;
+  return scale === 1 ? taken : taken.map((value) => value * scale);
 }
 
 /** Splits an attribute of several values a point into `name_0`, `name_1` and so on. */

@@ -1,14 +1,10 @@
 // Converts between fixed-size records in a file and one typed array for each field.
+import { acquirePool } from "#codec-pool";
 import { allocate, bytesOf, type DType, dtypeOf, type TypedArray } from "../../core/dtype.js";
-import { viewOf } from "../binary/bytes.js";
+import { allocateShared, isShared } from "../../core/shared.js";
 import { BLOCK_BYTES, checkRange, type ByteSource } from "../binary/source.js";
-
-/** `width` neighbouring values of each record, which lie side by side in `data` too. */
-export interface Field {
-  offset: number;
-  width: number;
-  data: TypedArray;
-}
+import { type CodecPool, inOrder } from "../pool/pool.js";
+import type { Field } from "./record-fields.js";
 
 export interface Records {
   offset: number;
@@ -18,66 +14,11 @@ export interface Records {
   littleEndian: boolean;
 }
 
-// Values are copied as bit patterns, with a separate loop for each size, so that V8 sees only one
-// array type in each loop.
+/** The arrays of a smaller cloud are copied faster than they can be shared with other threads. */
+const LEAST_SHARED_POINTS = 2 ** 17;
 
-function gather8(from: DataView, at: number, stride: number, to: Uint8Array, step: number): void {
-  for (let i = 0; i < to.length; i += step, at += stride) to[i] = from.getUint8(at);
-}
-
-function gather16(from: DataView, at: number, stride: number, to: Uint16Array, step: number): void {
-  for (let i = 0; i < to.length; i += step, at += stride) to[i] = from.getUint16(at, true);
-}
-
-function gather32(from: DataView, at: number, stride: number, to: Int32Array, step: number): void {
-  for (let i = 0; i < to.length; i += step, at += stride) to[i] = from.getInt32(at, true);
-}
-
-function scatter8(to: DataView, at: number, stride: number, from: Uint8Array, step: number): void {
-  for (let i = 0; i < from.length; i += step, at += stride) to.setUint8(at, from[i]);
-}
-
-function scatter16(
-  to: DataView,
-  at: number,
-  stride: number,
-  from: Uint16Array,
-  step: number,
-): void {
-  for (let i = 0; i < from.length; i += step, at += stride) to.setUint16(at, from[i], true);
-}
-
-function scatter32(to: DataView, at: number, stride: number, from: Int32Array, step: number): void {
-  for (let i = 0; i < from.length; i += step, at += stride) to.setInt32(at, from[i], true);
-}
-
-const MOVES = {
-  gather: [gather8, gather16, gather32],
-  scatter: [scatter8, scatter16, scatter32],
-} as const;
-
-/** Copies one field of a block of little-endian records, the first of which is record `first`. */
-export function moveField(
-  direction: keyof typeof MOVES,
-  block: Uint8Array,
-  stride: number,
-  { offset, width, data }: Field,
-  first: number,
-): void {
-  const view = viewOf(block);
-  const fieldBytes = width * data.BYTES_PER_ELEMENT;
-  const size = Math.min(data.BYTES_PER_ELEMENT, 4);
-  const step = fieldBytes / size;
-  const start = data.byteOffset + first * fieldBytes;
-  const length = (block.length / stride) * step;
-  const [move8, move16, move32] = MOVES[direction];
-  for (let word = 0; word < step; word++) {
-    const range = [data.buffer, start + word * size, length - word] as const;
-    const at = offset + word * size;
-    if (size === 1) move8(view, at, stride, new Uint8Array(...range), step);
-    else if (size === 2) move16(view, at, stride, new Uint16Array(...range), step);
-    else move32(view, at, stride, new Int32Array(...range), step);
-  }
+export function allocatorFor(count: number, { shared }: { shared?: boolean }): typeof allocate {
+  return shared && count >= LEAST_SHARED_POINTS ? allocateShared : allocate;
 }
 
 export function recordsPerBlock(stride: number, blockBytes = BLOCK_BYTES): number {
@@ -123,18 +64,69 @@ export function packFields(
   return { fields, stride };
 }
 
+/**
+ * Calls `move` for each block of records, and yields the blocks in order. Other threads can help only
+ * if all fields are in shared memory. The blocks that the caller puts into `spare` are used again.
+ */
+async function* moveBlocks(
+  fields: readonly Field[],
+  { stride, count }: Pick<Records, "stride" | "count">,
+  threads: number | undefined,
+  move: (pool: CodecPool, block: Uint8Array, first: number) => Promise<void>,
+  spare: Uint8Array[] = [],
+): AsyncGenerator<Uint8Array> {
+  const pool = acquirePool(
+    (count * stride) / 2,
+    fields.every(({ data }) => isShared(data)) ? threads : 1,
+  );
+  const perBlock = recordsPerBlock(stride);
+  const tasks = Array.from({ length: Math.ceil(count / perBlock) }, (_, at) => async () => {
+    const length = Math.min(perBlock, count - at * perBlock) * stride;
+    const create = pool.decode ? allocateShared : allocate;
+    const block = spare.pop()?.subarray(0, length) ?? create("uint8", length);
+    await move(pool, block, at * perBlock);
+    return block;
+  });
+  try {
+    yield* inOrder(tasks, pool.concurrency);
+  } finally {
+    pool.release();
+  }
+}
+
+export async function readRecords(
+  source: ByteSource,
+  records: Records,
+  fields: readonly Field[],
+  threads: number | undefined,
+): Promise<void> {
+  const { offset, stride } = records;
+  // A compressed source is read in order.
+  let reading = Promise.resolve();
+  const spare: Uint8Array[] = [];
+  const blocks = moveBlocks(
+    fields,
+    records,
+    threads,
+    async (pool, block, first) => {
+      await (reading = reading.then(() => source.fill(block, offset + first * stride)));
+      await pool.run("moveFields", { direction: "gather", block, stride, fields, first });
+    },
+    spare,
+  );
+  for await (const block of blocks) spare.push(block);
+}
+
 /** Yields blocks of little-endian records. */
-export function* writeRecords(
+export function writeRecords(
   fields: readonly Field[],
   stride: number,
   count: number,
-): Generator<Uint8Array> {
-  const perBlock = recordsPerBlock(stride);
-  for (let first = 0; first < count; first += perBlock) {
-    const block = new Uint8Array(Math.min(perBlock, count - first) * stride);
-    for (const field of fields) moveField("scatter", block, stride, field, first);
-    yield block;
-  }
+  threads: number | undefined,
+): AsyncGenerator<Uint8Array> {
+  return moveBlocks(fields, { stride, count }, threads, (pool, block, first) =>
+    pool.run("moveFields", { direction: "scatter", block, stride, fields, first }),
+  );
 }
 
 /** A field as a header describes it. */

@@ -6,14 +6,13 @@ import inflating from "pako/lib/inflate.js";
 import { allocate } from "../../core/dtype.js";
 import { corrupt } from "../faults.js";
 
-const { Inflate }: Pick<typeof Pako, "Inflate"> = inflating;
-
 /** Inflates a zlib stream, or bare Deflate data if `raw` is set, and stops after `size` bytes. */
 export function unpackDeflate(
   pieces: readonly Uint8Array[],
   size: number,
   raw = false,
 ): Uint8Array {
+  const { Inflate }: Pick<typeof Pako, "Inflate"> = inflating;
   const output = allocate("uint8", size);
   const inflater = new Inflate({ raw, chunkSize: Math.min(size + 1, 1 << 16) });
   const full = new Error("the output is full");

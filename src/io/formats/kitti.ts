@@ -29,12 +29,12 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
   }
   const records = { offset: 0, count: source.size / stride, stride, littleEndian: true };
   return {
-    ...(await readCloudRecords(source, records, types, options.coordinates)),
+    ...(await readCloudRecords(source, records, types, options)),
     meta: { format: "kitti" },
   };
 }
 
-export function writeCloud({ count, positions, attributes }: OutgoingCloud): Parts {
+export function writeCloud({ count, positions, attributes, threads }: OutgoingCloud): Parts {
   const { intensity = new Float32Array(count), ...others } = attributes;
   const single = Float32Array.from(positions);
   const rounded = positions.find((value, i) => !Object.is(value, single[i]));
@@ -47,5 +47,5 @@ export function writeCloud({ count, positions, attributes }: OutgoingCloud): Par
   }
   const strengths = Float32Array.from(intensity as ArrayLike<number>, Number);
   const { fields, stride } = packFields([single, strengths], [3, 1]);
-  return writeRecords(fields, stride, count);
+  return writeRecords(fields, stride, count, threads);
 }

@@ -1,4 +1,5 @@
 // NumPy's .npy, in either order and byte order, with record arrays as clouds.
+import { componentOf } from "../../cpu/rows.js";
 import { ARRAY_TYPES, bytesOf, type DType, dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
 import { showShape } from "../../core/grid.js";
@@ -18,7 +19,6 @@ import {
   type CloudData,
   cloudFromColumns,
   type Column,
-  componentOf,
   nameColumns,
   readCloudRecords,
   widthOf,
@@ -132,7 +132,7 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
 function readRecordArray(
   source: ByteSource,
   { descr, shape, offset }: Header,
-  chosen?: readonly string[],
+  options: ReadCloudOptions,
 ): Promise<CloudData> {
   const entries = [...descr.matchAll(/\('([^']*)', *'([^']*)'(?:, *\(([^()]*)\))?\)/g)];
   const fields = entries.map(([, name, type, sizes = ""]) => {
@@ -149,7 +149,7 @@ function readRecordArray(
   const { types, stride } = layOut(fields);
   const count = shape.reduce((a, b) => a * b, 1);
   const named = types.filter(({ name }) => name !== "");
-  return readCloudRecords(source, { offset, count, stride, littleEndian }, named, chosen);
+  return readCloudRecords(source, { offset, count, stride, littleEndian }, named, options);
 }
 
 /** Rows wider than this are an image, not points. */
@@ -158,8 +158,9 @@ const MOST_COLUMNS = 64;
 async function readRows(
   source: ByteSource,
   header: Header,
-  { columns, coordinates }: ReadCloudOptions,
+  options: ReadCloudOptions,
 ): Promise<CloudData> {
+  const { columns } = options;
   const { shape, offset, fortranOrder } = header;
   const { dtype, littleEndian, isHalf } = elementOf(header.descr);
   const width = shape.at(-1)!;
@@ -174,7 +175,7 @@ async function readRows(
   const names = nameColumns(width, columns);
   if (!fortranOrder && !isHalf) {
     const { types, stride } = layOut(names.map((name) => ({ name, dtype, width: 1 })));
-    return readCloudRecords(source, { offset, count, stride, littleEndian }, types, coordinates);
+    return readCloudRecords(source, { offset, count, stride, littleEndian }, types, options);
   }
   const stored = await readValues(source, offset, dtype, count * width, littleEndian);
   const values = isHalf ? widenHalves(stored as Uint16Array) : stored;
@@ -183,14 +184,14 @@ async function readRows(
   return cloudFromColumns(
     names.map((name, i): Column => [name, column(i)]),
     count,
-    coordinates,
+    options.coordinates,
   );
 }
 
 export async function readCloud(source: ByteSource, options: ReadCloudOptions): Promise<CloudFile> {
   const header = await readHeader(source);
   const cloud = header.descr.startsWith("[")
-    ? await readRecordArray(source, header, options.coordinates)
+    ? await readRecordArray(source, header, options)
     : await readRows(source, header, options);
   return { ...cloud, meta: { format: "npy" } };
 }
@@ -214,11 +215,12 @@ export function writeGrid({ data, shape }: OutgoingGrid): Parts {
 }
 
 /** N × 3 for bare points, and a record array where there are attributes. */
-export function* writeCloud({
+export async function* writeCloud({
+  threads,
   count,
   positions,
   attributes,
-}: OutgoingCloud): Generator<Uint8Array> {
+}: OutgoingCloud): AsyncGenerator<Uint8Array> {
   const columns = withNames(Object.entries(attributes), (name) =>
     name.replace(/[^!-~]|['\\[\]]/g, "_"),
   );
@@ -236,5 +238,5 @@ export function* writeCloud({
   const arrays = columns.map(([, values]) => values);
   const { fields, stride } = packFields([positions, ...arrays], [3, ...widths]);
   yield writeHeader(`[${entries.join(", ")}]`, [count]);
-  yield* writeRecords(fields, stride, count);
+  yield* writeRecords(fields, stride, count, threads);
 }

@@ -110,10 +110,8 @@ function coloursAsIntegers({ attributes }: CloudData, count: number): void {
   }
 }
 
-export async function readCloud(
-  source: ByteSource,
-  { coordinates, onHeader }: ReadCloudOptions,
-): Promise<CloudFile> {
+export async function readCloud(source: ByteSource, options: ReadCloudOptions): Promise<CloudFile> {
+  const { coordinates, onHeader } = options;
   const { lines, end, complete } = await readHeaderLines(source, (line) => /^DATA\s/.test(line));
   if (!complete) throw corrupt("the header has no DATA line, so the file is cut short or no PCD");
   const header: Header = new Map(
@@ -137,7 +135,7 @@ export async function readCloud(
       source,
       { offset: end, count, stride, littleEndian: true },
       named,
-      coordinates,
+      options,
     );
   } else throw corrupt(`the header gives DATA as ${show(encoding)}`);
   coloursAsIntegers(cloud, count);
@@ -171,7 +169,7 @@ function refuseFalseColours({ attributes, count }: OutgoingCloud): void {
   }
 }
 
-export function* writeCloud(cloud: OutgoingCloud): Generator<Uint8Array> {
+export async function* writeCloud(cloud: OutgoingCloud): AsyncGenerator<Uint8Array> {
   const { count, positions, meta } = cloud;
   refuseFalseColours(cloud);
   const rgb = PACKED_COLOURS.some((name) => name in cloud.attributes)
@@ -203,5 +201,5 @@ export function* writeCloud(cloud: OutgoingCloud): Generator<Uint8Array> {
   ];
   const { fields, stride } = packFields([positions, ...arrays], [3, ...widths]);
   yield utf8(`${lines.join("\n")}\n`);
-  yield* writeRecords(fields, stride, count);
+  yield* writeRecords(fields, stride, count, cloud.threads);
 }

@@ -1,4 +1,4 @@
-// The vertices of a PLY file. Faces and other elements are only stepped over.
+// The vertices of a PLY file, and its faces if they are asked for. Other elements are stepped over.
 import { bytesOf, type DType, dtypeOf, isBigInt, type TypedArray } from "../../core/dtype.js";
 import { invalid, show } from "../../core/errors.js";
 import { utf8, viewOf } from "../binary/bytes.js";
@@ -28,20 +28,7 @@ import {
 } from "../binary/source.js";
 import { getValue } from "../binary/struct.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
-
-interface Property {
-  name: string;
-  dtype: DType;
-  width: 1;
-  /** A list has the type of its length here, and that of its items in `dtype`. */
-  lengthType?: DType;
-}
-
-interface Element {
-  name: string;
-  count: number;
-  properties: Property[];
-}
+import type { Element, Property } from "./ply-elements.js";
 
 const TYPE_NAMES: Record<DType, string> = {
   int8: "char",
@@ -147,20 +134,14 @@ async function walkElement(
 
 async function readBinary(
   source: ByteSource,
-  start: number,
-  elements: Element[],
+  offset: number,
   vertex: Element,
   littleEndian: boolean,
-  chosen?: readonly string[],
+  options: ReadCloudOptions,
 ): Promise<CloudData> {
-  const starts = [start];
-  for (const element of elements) {
-    starts.push(await walkElement(source, starts.at(-1)!, element, littleEndian));
-  }
-  const offset = starts[elements.indexOf(vertex)];
   const { types, stride } = layOut(scalarsOf(vertex));
   const records = { offset, count: vertex.count, stride, littleEndian };
-  if (!hasLists(vertex)) return readCloudRecords(source, records, types, chosen);
+  if (!hasLists(vertex)) return readCloudRecords(source, records, types, options);
 
   const file = await readRange(source);
   const packed = new Uint8Array(vertex.count * stride);
@@ -168,8 +149,10 @@ async function readBinary(
   await walkElement(source, offset, vertex, littleEndian, (from, size) => {
     for (let i = 0; i < size; i++) packed[to++] = file[from + i];
   });
-  return readCloudRecords(sourceOf(packed), { ...records, offset: 0 }, types, chosen);
+  return readCloudRecords(sourceOf(packed), { ...records, offset: 0 }, types, options);
 }
+
+const rowsOf = (part: Element[]): number => part.reduce((rows, { count }) => rows + count, 0);
 
 async function readAscii(
   source: ByteSource,
@@ -178,7 +161,6 @@ async function readAscii(
   vertex: Element,
   chosen?: readonly string[],
 ): Promise<CloudData> {
-  const rowsOf = (part: Element[]): number => part.reduce((rows, { count }) => rows + count, 0);
   const index = elements.indexOf(vertex);
   const fields = scalarsOf(vertex);
   const withoutLists = (words: string[]): string[] => {
@@ -204,10 +186,8 @@ async function readAscii(
   );
 }
 
-export async function readCloud(
-  source: ByteSource,
-  { coordinates, onHeader }: ReadCloudOptions,
-): Promise<CloudFile> {
+export async function readCloud(source: ByteSource, options: ReadCloudOptions): Promise<CloudFile> {
+  const { coordinates, onHeader } = options;
   const { lines, end, complete } = await readHeaderLines(source, (line) => line === "end_header");
   if (lines[0] !== "ply") throw corrupt("it does not begin as PLY");
   if (!complete) throw corrupt("the file is cut short inside its header");
@@ -220,14 +200,27 @@ export async function readCloud(
   if (!vertex) throw invalid("the file has no vertex element: export the points as vertices");
   checkPointCount(vertex.count);
   onHeader?.(cloudHeader(vertex.count, vertex.properties, coordinates));
-  const cloud = await (encoding === "ascii"
+  const [isText, littleEndian, starts] = [encoding === "ascii", encoding.includes("little"), [end]];
+  for (const element of isText ? [] : elements) {
+    starts.push(await walkElement(source, starts.at(-1)!, element, littleEndian));
+  }
+  const cloud = await (isText
     ? readAscii(source, end, elements, vertex, coordinates)
-    : readBinary(source, end, elements, vertex, encoding.includes("little"), coordinates));
-  const faces = elements.find(({ name }) => name === "face")?.count;
-  const notes = [`this is a mesh: its vertices were read, and its ${faces} faces left out`];
+    : readBinary(source, starts[elements.indexOf(vertex)], vertex, littleEndian, options));
+  const at = elements.findIndex(({ name }) => name === "face");
+  const faces = elements[at]?.count;
+  const meta = { format: "ply", ...crsInLines(lines), ...(faces && { faces }) };
+  const file = { ...withOriginAdded(cloud, lines), meta };
+  if (at < 0 || !options.faces) return file;
+  const place = isText
+    ? { start: end, before: rowsOf(elements.slice(0, at)) }
+    : { start: starts[at], end: starts[at + 1], littleEndian };
+  // Programs write an element of no faces for a cloud.
+  if (faces === 0) return vertex.count > 0 ? file : { ...file, indices: new Uint32Array() };
+  const { readFaces } = await import("./ply-faces.js");
   return {
-    ...withOriginAdded(cloud, lines),
-    meta: { format: "ply", ...crsInLines(lines), ...(faces && { faces, notes }) },
+    ...file,
+    indices: await readFaces(source, elements[at], place, file.positions, options.threads),
   };
 }
 
@@ -239,8 +232,8 @@ function toDoubles(name: string, values: TypedArray): Float64Array {
   });
 }
 
-export function* writeCloud(cloud: OutgoingCloud): Generator<Uint8Array> {
-  const { count, positions } = cloud;
+export async function* writeCloud(cloud: OutgoingCloud): AsyncGenerator<Uint8Array> {
+  const { count, positions, indices } = cloud;
   const columns = withPlainNames(
     scalarAttributes({ count, attributes: withByteColours(cloud) }),
   ).map(([name, values]): Column => [
@@ -261,6 +254,11 @@ export function* writeCloud(cloud: OutgoingCloud): Generator<Uint8Array> {
     ...crsLines(cloud.meta, "comment"),
     ...unsigned.map((name) => `${UNSIGNED_COMMENT} ${name}`),
   ];
+  const faces = (indices?.length ?? 0) / 3;
+  if (indices) properties.push(`element face ${faces}\nproperty list uchar int vertex_indices\n`);
   yield utf8(`${opening.join("\n")}\nelement vertex ${count}\n${properties.join("")}end_header\n`);
-  yield* writeRecords(fields, stride, count);
+  yield* writeRecords(fields, stride, count, cloud.threads);
+  if (!indices) return;
+  const lists = packFields([new Uint8Array(faces).fill(3), indices], [1, 3]);
+  yield* writeRecords(lists.fields, lists.stride, faces, cloud.threads);
 }

@@ -117,10 +117,18 @@ export function keepsAxes(found: readonly Axis[], axes: readonly Axis[]): boolea
   return found.every(({ kind, size }, i) => size === 1 || kind === axes[i].kind);
 }
 
-export function axesMeta(axes: readonly Axis[]): Pick<GridMeta, "channels" | "frames"> {
+export function axesMeta(
+  axes: readonly Axis[],
+  channelNames?: string[],
+): Pick<GridMeta, "channels" | "channelNames" | "frames"> {
   const channels = countOf(axes.filter((axis) => axis.kind === "c"));
   const frames = countOf(axes.filter((axis) => axis.kind === "t"));
-  return { ...(channels > 1 && { channels }), ...(frames > 1 && { frames }) };
+  const areNamed = channels > 1 && channelNames?.length === channels && channelNames.some(Boolean);
+  return {
+    ...(channels > 1 && { channels }),
+    ...(areNamed && { channelNames }),
+    ...(frames > 1 && { frames }),
+  };
 }
 
 /** Whether the axis holds red, green, blue and perhaps alpha, of which the brightness is wanted. */

@@ -23,11 +23,12 @@ function gridFormatOf({ name = "" }: ListedFile): string | undefined {
 function chooseSlices(images: readonly ListedFile[], names: readonly string[]): ListedFile[] {
   if (images.length === 0) {
     const tile = names.find((name) => /\.la[sz]$/i.test(name));
-    if (tile) throw invalid(`these are point clouds, not slices: name one, such as ${tile}`);
+    if (tile)
+      throw invalid(`these are point clouds, not slices: open one of them, such as ${tile}`);
     refuseByName(names);
     throw invalid(
       "there are no slices: give DICOM, PNG, JPEG, TIFF, BMP or NPY files, one for each, " +
-        "or name the folder that holds them",
+        "or the folder that holds them",
     );
   }
   const main = images.filter((file) => !BYSTANDERS.includes(gridFormatOf(file)!));

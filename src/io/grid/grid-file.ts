@@ -7,6 +7,7 @@ import { checkFlag, checkKeys } from "../../core/options.js";
 import type { ByteSource } from "../binary/source.js";
 import { blameFile, corrupt } from "../faults.js";
 import { formatToRead, formatToWrite, loadCodec } from "../formats.js";
+import { GRID_CODECS } from "./grid-codecs.js";
 import { checkLike } from "../like.js";
 import { READ_GRID_OPTIONS, WRITE_GRID_OPTIONS } from "../options.js";
 import { checkPace, metered, meteredParts, PACE_OPTIONS, READ_OPTIONS, rising } from "../pace.js";
@@ -38,7 +39,9 @@ export function gridFromSource(source: ByteSource, options: ReadGridOptions): Pr
   return blameFile(source.name, async () => {
     if (source.size === 0) throw corrupt("the file is empty");
     const format = await formatToRead(source, "grid", options.format);
-    const grid = await (await loadCodec(format)).readGrid(metered(source, options), options);
+    const grid = await (
+      await loadCodec(GRID_CODECS, format)
+    ).readGrid(metered(source, options), options);
     checkSeries(grid.meta.series ?? 1, options);
     return reconcileGeometry(grid);
   });
@@ -111,7 +114,7 @@ export async function gridToParts(
   const options = checkKeys(call, given, WRITE_OPTIONS);
   const format = formatToWrite("grid", options.format, fileName);
   const outgoing = await gridToStore(grid, options, format.name);
-  const parts = await (await loadCodec(format)).writeGrid(outgoing, format);
+  const parts = await (await loadCodec(GRID_CODECS, format)).writeGrid(outgoing, format);
   const { data, onProgress } = outgoing;
   return onProgress ? meteredParts(parts, data.byteLength || 1, onProgress) : parts;
 }

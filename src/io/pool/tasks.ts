@@ -2,8 +2,18 @@
 import { codecs } from "#codecs";
 import { rangeOf } from "../../core/value-range.js";
 import { unpackBatch } from "../formats/tiff/samples.js";
+import { moveFields } from "../cloud/record-fields.js";
+import { printPart } from "../printing/template.js";
 import { copyValues } from "./conversion.js";
 
 const { deflate, deflateBlock } = codecs;
 
-export const poolTasks = { unpackBatch, rangeOf, copyValues, deflate, deflateBlock: deflateBlock! };
+export const poolTasks = {
+  unpackBatch,
+  moveFields,
+  printPart,
+  rangeOf,
+  copyValues,
+  deflate,
+  deflateBlock: deflateBlock!,
+};

@@ -22,48 +22,51 @@ export function* labelRanges(outlines: Outlines): Generator<LabelRange> {
   }
 }
 
-/** Copies the labels' geometry into memory, and has `print` call a kernel with its parameters. */
-function printGeometry(
-  printer: Printer,
+/** The part of some outlines that belongs to a range of labels. The offsets are those of the whole. */
+export interface Geometry {
+  /** Of polygons, rings and points. */
+  readonly offsets: readonly Uint32Array[];
+  readonly xy: Float64Array;
+  /**
+   * With this it is printed as the `coordinates` of GeoJSON, and else as the `d` of SVG paths. Each row
+   * has the weights of x and y, and a constant.
+   */
+  readonly placement?: readonly number[][];
+}
+
+export function geometryOf(
   { polygonOffsets, ringOffsets, pointOffsets, xy }: Outlines,
-  [firstRow, endRow]: LabelRange,
-  axes: number,
-  print: (parameters: number[]) => void,
-): StoredColumn {
-  let [first, end, items] = [firstRow, endRow, 0];
-  const lists = [polygonOffsets, ringOffsets, pointOffsets].map((offsets, level) => {
-    const address = printer.store(new Uint32Array(offsets.subarray(first, end + 1)));
-    const skipped = level === 0 ? 0 : first;
-    items += end - first;
-    [first, end] = [offsets[first], offsets[end]];
-    return address - 4 * skipped;
-  });
-  const points = printer.store(new Float64Array(xy.subarray(2 * first, 2 * end))) - 16 * first;
-  const pointBytes = axes * (MOST_NUMBER_BYTES + 1) + BRACKET_BYTES;
-  const mostBytes = (end - first) * pointBytes + items * BRACKET_BYTES;
-  const rows = endRow - firstRow;
-  const address = printer.allocate(rows * MIXED_BYTES);
-  print([printer.allocate(mostBytes), address, rows, ...lists, points]);
-  return { kind: MIXED, width: MIXED_BYTES, address, mostBytes };
-}
-
-/** The `coordinates` of GeoJSON. Each row of `placement` has the weights of x and y, and a constant. */
-export function storeCoordinates(
-  printer: Printer,
-  outlines: Outlines,
   range: LabelRange,
-  placement: readonly number[][],
-): StoredColumn {
-  const isMirrored = placement[0][0] * placement[1][1] < placement[0][1] * placement[1][0];
-  const weights = printer.store(Float64Array.from(placement.flat()));
-  return printGeometry(printer, outlines, range, placement.length, (parameters) =>
-    printer.kernels.printCoordinates(...parameters, weights, placement.length, Number(isMirrored)),
-  );
+  placement?: Geometry["placement"],
+): Geometry {
+  let [first, end] = range;
+  const offsets = [polygonOffsets, ringOffsets, pointOffsets].map((all) => {
+    const own = new Uint32Array(all.subarray(first, end + 1));
+    [first, end] = [all[first], all[end]];
+    return own;
+  });
+  return { offsets, xy: new Float64Array(xy.subarray(2 * first, 2 * end)), placement };
 }
 
-/** The `d` of SVG paths. */
-export function storePaths(printer: Printer, outlines: Outlines, range: LabelRange): StoredColumn {
-  return printGeometry(printer, outlines, range, 2, (parameters) =>
-    printer.kernels.printPaths(...parameters),
+export function storeGeometry(
+  printer: Printer,
+  { offsets, xy, placement }: Geometry,
+): StoredColumn {
+  // Each list is addressed as if the items before its first were there too.
+  const lists = offsets.map(
+    (own, level) => printer.store(own) - 4 * (offsets[level - 1]?.[0] ?? 0),
   );
+  const points = printer.store(xy) - 16 * offsets[2][0];
+  const items = offsets.reduce((sum, { length }) => sum + length, 0);
+  const pointBytes = (placement?.length ?? 2) * (MOST_NUMBER_BYTES + 1) + BRACKET_BYTES;
+  const mostBytes = (xy.length / 2) * pointBytes + items * BRACKET_BYTES;
+  const rows = offsets[0].length - 1;
+  const address = printer.allocate(rows * MIXED_BYTES);
+  const parameters = [printer.allocate(mostBytes), address, rows, ...lists, points];
+  if (placement) {
+    const isMirrored = placement[0][0] * placement[1][1] < placement[0][1] * placement[1][0];
+    const weights = printer.store(Float64Array.from(placement.flat()));
+    printer.kernels.printCoordinates(...parameters, weights, placement.length, Number(isMirrored));
+  } else printer.kernels.printPaths(...parameters);
+  return { kind: MIXED, width: MIXED_BYTES, address, mostBytes };
 }

@@ -1,5 +1,5 @@
 // The kernels that print numbers, with a memory of their own on each thread. They need no job and no
-// worker, so the writers that use them are synchronous.
+// worker, so any thread can call them.
 import { asBytes } from "../../core/dtype.js";
 import { showBytes, tooLarge } from "../../core/errors.js";
 import { fromBase64, utf8 } from "../binary/bytes.js";

@@ -32,12 +32,8 @@ export function storeNumbers(printer: Printer, values: TypedArray): StoredColumn
   };
 }
 
-/** Stores a list, in which `textOf` gives the text of any value but a number, once for each run. */
-export function storeList<Value>(
-  printer: Printer,
-  values: readonly (Value | number)[],
-  textOf: (value: Value) => string,
-): StoredColumn {
+/** Stores a list of texts and numbers. A run of one text is stored once. */
+export function storeList(printer: Printer, values: readonly (string | number)[]): StoredColumn {
   const numbers = new Float64Array((values.length * MIXED_BYTES) / 8);
   const words = new Uint32Array(numbers.buffer);
   let [address, length, mostBytes] = [0, 0, 0];
@@ -48,8 +44,7 @@ export function storeList<Value>(
       mostBytes += MOST_NUMBER_BYTES;
       continue;
     }
-    if (row === 0 || value !== values[row - 1])
-      [address, length] = printer.storeText(textOf(value));
+    if (row === 0 || value !== values[row - 1]) [address, length] = printer.storeText(value);
     words[4 * row] = address;
     words[4 * row + 1] = length;
     mostBytes += length;

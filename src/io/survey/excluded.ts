@@ -1,11 +1,29 @@
 // The points that a survey's own attributes exclude from processing.
 import type { Cloud, Coordinates } from "../../core/cloud.js";
+import type { TypedArray } from "../../core/dtype.js";
+import { allocateForLoop, forRanges, totalOf } from "../../cpu/loops.js";
 import { plainName } from "../cloud/columns.js";
 import { blanked, inverted } from "./masks.js";
 
 type Survey = Pick<Cloud, "positions" | "attributes">;
 
-const [LOW_NOISE, HIGH_NOISE] = [7, 18];
+function excludeRange(
+  first: number,
+  end: number,
+  withheld: TypedArray | undefined,
+  classes: TypedArray | undefined,
+  excluded: Uint8Array,
+): number[] {
+  const [LOW_NOISE, HIGH_NOISE] = [7, 18];
+  let count = 0;
+  for (let point = first; point < end; point++) {
+    const own = classes?.[point];
+    if (own !== LOW_NOISE && own !== HIGH_NOISE && withheld?.[point] !== 1) continue;
+    excluded[point] = 1;
+    count++;
+  }
+  return [count];
+}
 
 /** The attributes that `excludedPoints` looks at. */
 export const EXCLUDING_ATTRIBUTES = ["withheld", "classification", "return_number"];
@@ -27,18 +45,10 @@ export function excludedPoints(
   if (!byName.has("withheld") && !byName.has("returnnumber")) return undefined;
   for (const name of condition.match(/[\p{L}\d_.]+/gu) ?? []) byName.delete(plainName(name));
   const [withheld, classes] = [byName.get("withheld"), byName.get("classification")];
-  let excluded: Uint8Array | undefined;
-  for (const [values, flagged] of [
-    [withheld, 1],
-    [classes, LOW_NOISE],
-    [classes, HIGH_NOISE],
-  ] as const) {
-    const first = (values as Uint8Array | undefined)?.indexOf(flagged) ?? -1;
-    if (!values || first < 0) continue;
-    excluded ??= new Uint8Array(values.length);
-    for (let at = first; at < values.length; at++) if (values[at] === flagged) excluded[at] = 1;
-  }
-  return excluded;
+  const count = (withheld ?? classes)?.length ?? 0;
+  const excluded = allocateForLoop("uint8", count);
+  const found = forRanges(count, excludeRange, withheld, classes, excluded);
+  return totalOf(found) > 0 ? excluded : undefined;
 }
 
 /** The cloud's xyz, with NaN for its `excludedPoints`. It is a copy only if there are some. */

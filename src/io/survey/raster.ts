@@ -1,5 +1,5 @@
 // A map of a file's heights, or of one of its attributes.
-import type { Cloud } from "../../core/cloud.js";
+import type { Cloud, Coordinates } from "../../core/cloud.js";
 import { allocate } from "../../core/dtype.js";
 import { invalidOption, show } from "../../core/errors.js";
 import type { CallOptions } from "../../core/options.js";
@@ -8,24 +8,25 @@ import { usablePositions } from "./excluded.js";
 
 interface RasterSettings extends Omit<CallOptions, "out"> {
   cellSize: number;
-  take?: "min" | "max" | "mean" | "count";
+  take?: "min" | "max" | "mean" | "count" | "idw";
+  fill?: "idw";
+  maxDistance?: number;
+  box?: readonly (readonly [number, number])[];
   dtype?: "float32" | "float64";
 }
 
-/**
- * Calls an engine's `rasterize`, leaving out withheld points and noise. `of` names an attribute to
- * use in place of z, whose map is float64 unless float32 holds every value. `chosenBy` is the
- * condition that selected the points, as `excludedPoints` takes it.
- */
-export async function rasterOf<Raster>(
-  engine: { rasterize(points: Cloud, options: RasterSettings): Promise<Raster> },
-  file: Pick<CloudFile, "positions" | "meta"> & Partial<CloudFile>,
-  { of = "z", chosenBy, ...options }: RasterSettings & { of?: string; chosenBy?: string },
-): Promise<Raster> {
-  const { attributes = {}, meta } = file;
-  const cloud = { positions: usablePositions(file, chosenBy), meta };
-  if (of === "z") return engine.rasterize(cloud, options);
-  const size = cloud.positions.length / 3;
+type Survey = Pick<CloudFile, "positions" | "meta"> & Partial<CloudFile>;
+
+/** The usable points, with the attribute `of` as their z. It `isWide` unless float32 holds every value. */
+export function valuesToMap(
+  file: Survey,
+  of: string,
+  chosenBy?: string,
+): { positions: Coordinates; isWide: boolean } {
+  const { attributes = {} } = file;
+  const usable = usablePositions(file, chosenBy);
+  if (of === "z") return { positions: usable, isWide: false };
+  const size = usable.length / 3;
   const names = Object.keys(attributes).filter((name) => attributes[name].length === size);
   if (!names.includes(of)) {
     const remedy = of === "height" ? ": vicinal ground adds it" : "";
@@ -38,13 +39,24 @@ export async function rasterOf<Raster>(
   let isSingle = true;
   for (let point = 0; point < size && isSingle; point++)
     isSingle = Object.is(Math.fround(Number(values[point])), Number(values[point]));
-  const isNarrow = isSingle && cloud.positions instanceof Float32Array;
+  const isNarrow = isSingle && usable instanceof Float32Array;
   const positions = allocate(isNarrow ? "float32" : "float64", 3 * size);
-  positions.set(cloud.positions);
+  positions.set(usable);
   for (let point = 0; point < size; point++) positions[3 * point + 2] = Number(values[point]);
-  const isWide = !isSingle && options.take !== "count";
-  return engine.rasterize(
-    { ...cloud, positions },
-    { ...(isWide && { dtype: "float64" }), ...options },
-  );
+  return { positions, isWide: !isSingle };
+}
+
+/**
+ * Calls an engine's `rasterize`, leaving out withheld points and noise. `of` names an attribute to
+ * use in place of z, whose map is float64 unless float32 holds every value. `chosenBy` is the
+ * condition that selected the points, as `excludedPoints` takes it.
+ */
+export async function rasterOf<Raster>(
+  engine: { rasterize(points: Cloud, options: RasterSettings): Promise<Raster> },
+  file: Survey,
+  { of = "z", chosenBy, ...options }: RasterSettings & { of?: string; chosenBy?: string },
+): Promise<Raster> {
+  const { positions, isWide } = valuesToMap(file, of, chosenBy);
+  const dtype = isWide && options.take !== "count" ? { dtype: "float64" as const } : {};
+  return engine.rasterize({ positions, meta: file.meta } as Cloud, { ...dtype, ...options });
 }

@@ -3,8 +3,9 @@
 import { checkCloud, type Cloud, type HostCloud, type Points } from "../../core/cloud.js";
 import { allocate } from "../../core/dtype.js";
 import { type CallOptions, checkKeys, checkPositive } from "../../core/options.js";
-import { rowsWhere } from "../../core/rows.js";
+import { rowsSetIn } from "../../cpu/rows.js";
 import { excludedPoints, usablePositions } from "./excluded.js";
+import { finiteMask, inBoth, inverted } from "./masks.js";
 
 type Control = Omit<CallOptions, "out">;
 type Rows = { indices: Int32Array; distances: Float32Array };
@@ -124,14 +125,9 @@ export async function strayPoints<T extends Tree>(
   checkPositive("ratio", ratio);
   const points = { positions: usablePositions(file), stride: 3, dimensions: file.dimensions };
   const cloud = checkCloud(points);
-  const { positions, size, dimensions } = cloud;
-  const flags = new Uint8Array(size).fill(1);
-  const finite = rowsWhere(
-    size,
-    (at) =>
-      0 * positions[3 * at] * positions[3 * at + 1] * positions[3 * at + dimensions - 1] === 0,
-  );
-  for (let at = 0; at < finite.length; at++) flags[finite[at]] = 0;
+  const { positions, dimensions } = cloud;
+  const isFinite = finiteMask(positions, dimensions);
+  const [flags, finite] = [inverted(isFinite), rowsSetIn(isFinite)];
   const count = Math.min(finite.length, SAMPLE_POINTS);
   const sample = new Int32Array(count).map(
     (_, at) => finite[Math.floor((at * finite.length) / count)],
@@ -147,7 +143,7 @@ export async function strayPoints<T extends Tree>(
       const radius = ratio * usual.sort()[usual.length >> 1];
       if (!Number.isFinite(radius)) continue;
       const isSparse = await engine.outliers(tree, { radius, minNeighbors: rank, signal });
-      let suspects = rowsWhere(size, (point) => isSparse[point] > flags[point]);
+      let suspects = rowsSetIn(inBoth(isSparse, inverted(flags))!);
       await search.find(suspects);
       if (step > 0) {
         // The points of a stray group are much closer to each other than to the rest. Testing that
@@ -173,7 +169,7 @@ export async function strayPoints<T extends Tree>(
   } finally {
     tree.dispose();
   }
-  excludedPoints(file)?.forEach((isExcluded, point) => (flags[point] &= 1 - isExcluded));
+  const excluded = excludedPoints(file);
   onProgress?.(1);
-  return flags;
+  return inBoth(flags, excluded && inverted(excluded))!;
 }

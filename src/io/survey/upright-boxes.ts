@@ -1,6 +1,6 @@
 // Each cluster's upright box of least area, from the convex hull of its points on the map.
 import { checkCloud, type Clusters, type Points } from "../../core/cloud.js";
-import { sizesOf } from "./cluster-sizes.js";
+import { sizesOf } from "../../core/cluster-sizes.js";
 
 /**
  * Returns the x and y of the convex hull's corners, anticlockwise, by Quickhull. It reorders `xy`.

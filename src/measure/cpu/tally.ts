@@ -17,7 +17,7 @@ export interface TallyOptions {
   readonly positions?: Box;
 }
 
-function recordsPerPosition(counting: Counting, axes: number): number {
+export function recordsPerPosition(counting: Counting, axes: number): number {
   if (counting.kind === "overlaps") return 1;
   if (counting.kind === "shapes") return 2 ** axes + 1;
   return counting.kind === "contacts" && counting.adjacency > 1 ? (3 ** axes - 1) / 2 : axes;

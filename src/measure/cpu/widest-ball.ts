@@ -3,9 +3,8 @@
 import { cellsIn } from "../../core/boxes.js";
 import type { Triple } from "../../core/grid.js";
 import { LEAF_CELLS, TASK_PIXELS } from "../kernels/layout.js";
-import { leavesFor } from "../surfaces.js";
-import { wordOf } from "../tally.js";
-import { buildBoxTree, type StoredPoints, storePoints } from "./box-tree.js";
+import { pixelLeaves } from "../surfaces.js";
+import { buildPixelTree, type StoredPoints, storePoints } from "./pixel-tree.js";
 import type { MeasureJob } from "./boxes.js";
 
 export interface Balls {
@@ -39,7 +38,7 @@ async function storeSites(
   { address, count }: StoredPoints,
   squares: Uint32Array,
 ): Promise<void> {
-  const [leaves, strides] = [leavesFor(count), [size[1] * size[2], size[2], 1]];
+  const [leaves, strides] = [pixelLeaves(count), [size[1] * size[2], size[2], 1]];
   const sites = job.allocate(32 * leaves);
   job.set({ sites });
   await job.inSlices(Math.ceil(count / LEAF_CELLS), (first, end) => {
@@ -64,9 +63,8 @@ export async function searchBalls(
   balls: Balls,
   data: Float32Array,
 ): Promise<void> {
-  const [cells, values] = [wordOf(balls.pairs, 0, 2), wordOf(balls.pairs, 1, 2)];
-  const points = await storePoints(job, balls.size, { cells, values });
-  buildBoxTree(job, points);
+  const points = await storePoints(job, balls.size, { listed: balls.pairs, listsBalls: true });
+  await buildPixelTree(job, points);
   await storeSites(job, balls, points, new Uint32Array(data.buffer, data.byteOffset, data.length));
   job.kernels.boundExcesses();
   const partOf = (task: number): Float32Array =>

@@ -1,4 +1,4 @@
-import { bytesOf, type TypedArray } from "../../core/dtype.js";
+import { allocate, bytesOf, type TypedArray } from "../../core/dtype.js";
 import { tooLarge } from "../../core/errors.js";
 import type { Slice } from "../../gpu/buffers.js";
 import { cellConstants, type DeviceGrid } from "../../gpu/grids.js";
@@ -22,6 +22,21 @@ export function checkFits(job: GpuJob, bytes: number, what: string): void {
 export function uploadList(job: GpuJob, list: TypedArray): Promise<Slice> {
   checkFits(job, list.byteLength, `${list.length} labels`);
   return job.table(list);
+}
+
+/** The arguments of `rows.wgsl`, for rows that hold only their key, and perhaps a second one. */
+export async function uploadRows(
+  job: GpuJob,
+  keys: Uint32Array,
+  seconds?: Uint32Array,
+): Promise<{ rows: Slice; listing: { count: number } }> {
+  checkFits(job, 16 * keys.length, `${keys.length} rows`);
+  const rows = allocate("uint32", 4 * keys.length);
+  for (let row = 0; row < keys.length; row++) {
+    rows[4 * row] = keys[row];
+    rows[4 * row + 1] = seconds ? seconds[row] : 0;
+  }
+  return { rows: await job.table(rows), listing: { count: keys.length } };
 }
 
 export async function toKeys(job: GpuJob, grid: DeviceGrid, keying: Keying): Promise<DeviceKeys> {

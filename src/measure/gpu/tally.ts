@@ -77,7 +77,10 @@ export async function tallyOnGpu<Whole = Uint32Array>(
   const { kind } = counting;
   const constants = { SHAPES: kind === "shapes", [kind.toUpperCase()]: true };
   const weights = kind === "shapes" ? await job.table(counting.weights) : job.scratch(8);
-  const fixed = { weights, counting: { adjacency: kind === "contacts" ? counting.adjacency : 0 } };
+  const fixed = {
+    weights,
+    counting: { size: first.grid.size, adjacency: kind === "contacts" ? counting.adjacency : 0 },
+  };
   const mostSlots = powerOfTwoBelow(job.context.bindingBytes / SLOT_BYTES);
 
   /** Resolves to undefined if the box has more pairs than the largest table holds. */

@@ -8,7 +8,7 @@ import { inPacedParts } from "../../gpu/pacing.js";
 import { forEachSpan, type Paged } from "../../gpu/paged.js";
 import { LEAF_CELLS } from "../kernels/layout.js";
 import { boundExcesses, placeSites, searchBalls, sumSections } from "../shaders.generated.js";
-import { buildBoxTree, POINT_BYTES, storePoints } from "./box-tree.js";
+import { buildPixelTree, POINT_BYTES, storePoints } from "./pixel-tree.js";
 import type { openBox } from "./boxes.js";
 
 /** A list of pairs: the index of each ball's centre, and its squared radius. */
@@ -60,7 +60,7 @@ export async function raiseBySearch(
     await job.scoped(async () => {
       const some = Math.min(ballsPerTree, count - done);
       const list = { listed: subslice(listed, 8 * done, 8 * some), count: some, listsBalls: true };
-      const boxes = buildBoxTree(job, storePoints(job, size, list));
+      const boxes = buildPixelTree(job, storePoints(job, size, list));
       const tree = { ...boxes, sites: job.scratch(32 * boxes.tree.leaves) };
       dispatch(placeSites, { ...tree, placing: { ...boxes.tree, size, weights } }, { LEAF_CELLS });
       for (let nodes = boxes.tree.leaves; nodes >= 1; nodes /= 2) {

@@ -1,7 +1,16 @@
 // The kinds of counting in `tally.ts` that look at windows, applied to the positions of one box.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { addTotal, Box, isBlank, openBox, recordOf, rowAt, rowPitch, slicePitch } from "./box";
-import { adjacency, boxBytes, firstBlank, isVolume, weights } from "./uniforms";
+import {
+  adjacency,
+  boxBytes,
+  depth,
+  firstBlank,
+  height,
+  isVolume,
+  weights,
+  width,
+} from "./uniforms";
 
 // @inline
 function cornerCount(): u32 {
@@ -20,7 +29,21 @@ function backTo(box: Box, corner: u32): usize {
   return (corner >> 2) * slicePitch(box) + ((corner >> 1) & 1) * rowPitch(box) + (corner & 1) * 4;
 }
 
-function countPairs(box: Box, scratch: usize, one: u32, other: u32): void {
+/** Makes the cell at this address the record's widest if its radius is larger, or as large and the cell earlier. */
+function widenThroat(box: Box, record: usize, scratch: usize, at: usize): void {
+  const radius = load<u32>(at + boxBytes);
+  if (radius < u32At(record, 2)) return;
+  const line = u32((at - scratch) / rowPitch(box));
+  const z = isVolume ? box.z + line / (box.rows + 2) - 1 : 0;
+  const y = box.y + (line % (box.rows + 2)) - 1;
+  const cell: u32 =
+    (z * height + y) * width + box.x + u32((at - scratch - line * rowPitch(box)) / 4) - 1;
+  if (radius == u32At(record, 2) && ~cell <= u32At(record, 3)) return;
+  setU32(record, 2, radius);
+  setU32(record, 3, ~cell);
+}
+
+function countPairs(box: Box, scratch: usize, one: u32, other: u32, findsThroats: bool): void {
   const blank = i32x4.splat(firstBlank);
   const isFace = popcnt(one ^ other) == 1;
   const faceWord = 6 - ctz(one ^ other);
@@ -37,22 +60,36 @@ function countPairs(box: Box, scratch: usize, one: u32, other: u32): void {
         const own = u32At(first, x + ctz(lanes));
         const next = u32At(second, x + ctz(lanes));
         const record = recordOf(box, scratch, min(own, next), max(own, next));
-        addTotal(record, 1);
-        if (isFace) setU32(record, faceWord, u32At(record, faceWord) + 1);
+        if (findsThroats) {
+          widenThroat(box, record, scratch, first + 4 * (x + ctz(lanes)));
+          widenThroat(box, record, scratch, second + 4 * (x + ctz(lanes)));
+        } else addTotal(record, 1);
+        const side = findsThroats && own < next ? -1 : 1;
+        if (isFace) setU32(record, faceWord, u32At(record, faceWord) + side);
       }
     }
   }
 }
 
 /** Taking only pairs of corners that share no bit counts each direction once. */
-export function countContacts(_: u32, slot: usize, scratch: usize): void {
+function countDirections(slot: usize, scratch: usize, findsThroats: bool): void {
   if (isBlank(slot)) return;
   const box = openBox(slot, scratch);
   for (let other: u32 = 1; other < cornerCount(); other++) {
     for (let one: u32 = 0; one < other; one++) {
-      if (!(one & other) && popcnt(one | other) <= adjacency) countPairs(box, scratch, one, other);
+      if (!(one & other) && popcnt(one | other) <= adjacency)
+        countPairs(box, scratch, one, other, findsThroats);
     }
   }
+}
+
+export function countContacts(_: u32, slot: usize, scratch: usize): void {
+  countDirections(slot, scratch, false);
+}
+
+/** The second grid holds the bits of distances. After its keys, a record has the words of `THROAT_WORDS`. */
+export function countThroats(_: u32, slot: usize, scratch: usize): void {
+  countDirections(slot, scratch, true);
 }
 
 export function countRims(_: u32, slot: usize, scratch: usize): void {
@@ -84,8 +121,14 @@ function patternOf(near: v128, far: v128, key: u32): u32 {
   return i32x4.bitmask(i32x4.eq(near, keys)) | (i32x4.bitmask(i32x4.eq(far, keys)) << 4);
 }
 
+/** The corners of a window that lie outside along one axis. Those of `behind` lie one cell back. */
 // @inline
-function addWindow(box: Box, scratch: usize, at: usize): void {
+function outsideAlong(position: i32, length: i32, behind: u32): u32 {
+  return select<u32>(behind, 0, position == 0) | select<u32>(~behind, 0, position == length);
+}
+
+// @inline
+function addWindow(box: Box, scratch: usize, at: usize, outside: u32): void {
   const near = squareAt(at, rowPitch(box));
   const far = squareAt(at - slicePitch(box), rowPitch(box));
   const corners: u32 = (1 << cornerCount()) - 1;
@@ -95,6 +138,12 @@ function addWindow(box: Box, scratch: usize, at: usize): void {
     const record = recordOf(box, scratch, key, 0);
     addTotal(record, u32At(weights, 2 * pattern));
     setU32(record, 4, u32At(record, 4) + u32At(weights, 2 * pattern + 1));
+    if (outside & corners) {
+      // The crossings between two sets of corners are in the surface of each, but not in that of their union.
+      const both = u32At(weights, 2 * pattern) + u32At(weights, 2 * (outside & corners));
+      const union = u32At(weights, 2 * (pattern | (outside & corners)));
+      addTotal(recordOf(box, scratch, key, 1), (both - union) >> 1);
+    }
     open &= ~pattern;
   }
 }
@@ -114,6 +163,9 @@ export function countShapes(_: u32, slot: usize, scratch: usize): void {
   const back = slicePitch(box);
   for (let line = 0; line < box.slices * box.rows; line++) {
     const row = rowAt(box, scratch, line / box.rows, line % box.rows);
+    const outside =
+      outsideAlong(box.y + (line % box.rows), height, 0xcc) |
+      (isVolume ? outsideAlong(box.z + line / box.rows, depth, 0xf0) : 0);
     for (let x = 0, columns = box.columns; x < columns; x += 4) {
       const at = row + 4 * x;
       let differs = differsInSquare(at, up, v128.load(at));
@@ -121,7 +173,8 @@ export function countShapes(_: u32, slot: usize, scratch: usize): void {
       if (!v128.any_true(differs)) continue;
       const mixed = i32x4.ne(differs, i32x4.splat(0));
       for (let lanes = lanesOf(mixed, columns - x); lanes; lanes &= lanes - 1) {
-        addWindow(box, scratch, at + 4 * ctz(lanes));
+        const beside = outsideAlong(box.x + x + ctz(lanes), width, 0xaa);
+        addWindow(box, scratch, at + 4 * ctz(lanes), outside | beside);
       }
     }
   }

@@ -1,7 +1,11 @@
 export * from "./uniforms";
-export { countContacts, countRims, countShapes } from "./count";
+export { countContacts, countRims, countShapes, countThroats } from "./count";
 export { countOverlaps } from "./overlaps";
 export { listBalls, paintBalls } from "./balls";
 export { boundExcesses, searchBalls } from "./widest-ball";
-export { listSurfaces } from "./list-surfaces";
-export { buildTree, findNearest } from "./nearest";
+export { findGaps } from "./gaps";
+export { listCorners, listSurfaces } from "./list-surfaces";
+export { findNearest } from "./nearest";
+export { boundPixels, codePixels, keyPixels, placePixels } from "./pixel-tree";
+export { boundAbove, boundSubtree } from "../../boxes/kernels/nodes";
+export * from "../../boxes/kernels/sort";

@@ -14,3 +14,8 @@ export const COVER_WORDS: u32 = 8;
 export const TASK_QUERIES: u32 = 4096;
 /** The pixels in one task of the search for the widest ball. */
 export const TASK_PIXELS: u32 = 2048;
+/**
+ * A throat: the bits of its largest radius, the complement of the first pixel with that radius, and
+ * across z, y and x the faces that look forward from the lower label, less those that look back.
+ */
+export const THROAT_WORDS: u32 = 5;

@@ -1,6 +1,6 @@
 // Lists the surface cells that `measure/surfaces.ts` describes.
 import { u32At } from "../../cpu/kernels/access";
-import { isBlank, listPair, openBox, rowAt, rowPitch, slicePitch } from "./box";
+import { Box, isBlank, listPair, openBox, rowAt, rowPitch, slicePitch } from "./box";
 import { firstBlank, height, width } from "./uniforms";
 
 // @inline
@@ -8,8 +8,43 @@ function differsAround(at: usize, apart: usize, keys: v128): v128 {
   return v128.or(i32x4.ne(v128.load(at - apart), keys), i32x4.ne(v128.load(at + apart), keys));
 }
 
-/** Lists the key and the cell of each. */
+/** Flags the voxels that do not lie between two others of their key, in any of the 13 directions. */
+// @inline
+function cornersAt(box: Box, at: usize, keys: v128, flags: v128): v128 {
+  const up = rowPitch(box);
+  const back = slicePitch(box);
+  flags = v128.and(v128.and(flags, differsAround(at, 4, keys)), differsAround(at, up, keys));
+  flags = v128.and(flags, differsAround(at, back, keys));
+  if (!v128.any_true(flags)) return flags;
+  flags = v128.and(
+    flags,
+    v128.and(differsAround(at, up - 4, keys), differsAround(at, up + 4, keys)),
+  );
+  for (let row = back - up; row <= back + up; row += up) {
+    for (let apart = row - 4; apart <= row + 4; apart += 4)
+      flags = v128.and(flags, differsAround(at, apart, keys));
+  }
+  return flags;
+}
+
+// @inline
+function surfacesAt(box: Box, at: usize, keys: v128, flags: v128): v128 {
+  const inPlane = v128.or(differsAround(at, 4, keys), differsAround(at, rowPitch(box), keys));
+  return v128.and(flags, v128.or(inPlane, differsAround(at, slicePitch(box), keys)));
+}
+
 export function listSurfaces(_: u32, slot: usize, scratch: usize): void {
+  listCells(slot, scratch, false);
+}
+
+/** The voxels of a volume among which `measure/feret.ts` searches. */
+export function listCorners(_: u32, slot: usize, scratch: usize): void {
+  listCells(slot, scratch, true);
+}
+
+/** Lists the key and the cell of each. */
+// @inline
+function listCells(slot: usize, scratch: usize, onlyCorners: bool): void {
   if (isBlank(slot)) return;
   const box = openBox(slot, scratch);
   for (let line = 0; line < box.slices * box.rows; line++) {
@@ -20,9 +55,9 @@ export function listSurfaces(_: u32, slot: usize, scratch: usize): void {
       const keys = v128.load(at);
       const isLabelled = i32x4.ne(keys, i32x4.splat(firstBlank));
       if (!v128.any_true(isLabelled)) continue;
-      const inPlane = v128.or(differsAround(at, 4, keys), differsAround(at, rowPitch(box), keys));
-      const differs = v128.or(inPlane, differsAround(at, slicePitch(box), keys));
-      let lanes = i32x4.bitmask(v128.and(differs, isLabelled));
+      let lanes = i32x4.bitmask(
+        onlyCorners ? cornersAt(box, at, keys, isLabelled) : surfacesAt(box, at, keys, isLabelled),
+      );
       for (lanes &= (1 << min(columns - x, 4)) - 1; lanes; lanes &= lanes - 1) {
         listPair(box, u32At(at, ctz(lanes)), first + x + ctz(lanes));
       }

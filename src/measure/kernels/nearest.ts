@@ -2,28 +2,8 @@
 // other lie close together, so they share one search, with a lane each.
 import { u32At } from "../../cpu/kernels/access";
 import { LEAF_CELLS, TASK_QUERIES } from "./layout";
-import { leaves, nodes, pointCount, points, queries, queryCount, segmentCount } from "./uniforms";
+import { leaves, nodes, points, queries, queryCount, segmentCount } from "./uniforms";
 import { segments, weightX, weightY, weightZ } from "./uniforms";
-
-/** A box bounds all four words of its points, as unsigned numbers. */
-export function buildTree(): void {
-  for (let node: u32 = 2 * leaves - 1; node > 0; node--) {
-    let low = i32x4.splat(i32.MAX_VALUE);
-    let high = i32x4.splat(0);
-    if (node < leaves) {
-      low = i32x4.min_u(v128.load(nodes + 64 * node), v128.load(nodes + 64 * node, 32));
-      high = i32x4.max_u(v128.load(nodes + 64 * node, 16), v128.load(nodes + 64 * node, 48));
-    } else {
-      const first = (node - leaves) * LEAF_CELLS;
-      for (let point = first; point < min(first + LEAF_CELLS, pointCount); point++) {
-        low = i32x4.min_u(low, v128.load(points + 16 * point));
-        high = i32x4.max_u(high, v128.load(points + 16 * point));
-      }
-    }
-    v128.store(nodes + 32 * node, low);
-    v128.store(nodes + 32 * node, high, 16);
-  }
-}
 
 // @inline
 function termsOf(apart: v128, weight: f64): v128 {
@@ -132,7 +112,8 @@ export function findNearest(task: u32, slot: usize): void {
     const end = u32At(segments, 4 * row + 2);
     let squares = f32x4.splat(Infinity);
     if (start < end) {
-      const leaf = placeOf(u32At(queries, 4 * query + 3), max(place, start), end) / LEAF_CELLS;
+      if (place < start || place >= end) place = start;
+      const leaf = placeOf(u32At(queries, 4 * query + 3), place, end) / LEAF_CELLS;
       place = placeOf(u32At(queries, 4 * last + 3), max(leaf * LEAF_CELLS, start), end);
       const z = wordOfFour(query, last, 0);
       const y = wordOfFour(query, last, 1);

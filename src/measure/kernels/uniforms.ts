@@ -46,9 +46,17 @@ export let queries: usize = 0;
 export let queryCount: u32 = 0;
 export let points: usize = 0;
 export let pointCount: u32 = 0;
-/** The leaves of the tree, a power of two, and a low and a high corner for each node from 1 on. */
-export let leaves: u32 = 0;
-export let nodes: usize = 0;
+export * from "../../boxes/kernels/uniforms";
+/** Pixels by index: each with its key before it, or as balls with a value after it. */
+export let listed: usize = 0;
+export let listsBalls: bool = false;
+export let listedHeight: u32 = 0;
+export let listedWidth: u32 = 0;
+/** What each x, each y and each z adds to a Morton code. */
+export let codeTables: usize = 0;
+export let pixelPairs: usize = 0;
 /** For each label: its first query, its first point and the end of its points, and a spare. */
 export let segments: usize = 0;
 export let segmentCount: u32 = 0;
+/** For each label: a float32 that the square of its gap is known not to exceed. */
+export let bounds: usize = 0;

@@ -5,6 +5,7 @@
 #include "../../gpu/shaders/shared/bits.wgsl"
 
 struct Counting {
+  size: vec3u,
   adjacency: u32,
 }
 var<uniform> counting: Counting;
@@ -53,11 +54,18 @@ fn addWindow(window: Window, position: vec3u) {
   let corners = select(15u, 255u, box.isVolume != 0u);
   let labelled = corners & ~patternOf(window, box.firstBlank);
 #if SHAPES
+  let behind = vec3u(0xf0u, 0xccu, 0xaau);
+  let ends = select(vec3u(), behind, position == vec3u()) | select(vec3u(), ~behind, position == counting.size);
+  let outside = (ends.x | ends.y | ends.z) & corners;
   for (var open = labelled; open != 0u;) {
     let key = keyIn(window, lowestBit(open));
     let pattern = patternOf(window, key) & corners;
     let peak = select(0u, secondAt(position), hasBit(pattern, 0u));
-    add(vec2u(key, 0u), weights[pattern].x, vec3u(weights[pattern].y, 0u, peak));
+    // The crossings between two sets of corners are in the surface of each, but not in that of their union.
+    let cut = (weights[pattern].x + weights[outside].x - weights[pattern | outside].x) / 2u;
+    for (var isCut = 0u; isCut <= u32(outside != 0u); isCut++) {
+      add(vec2u(key, isCut), select(weights[pattern].x, cut, isCut == 1u), vec3u(weights[pattern].y, 0u, peak));
+    }
     open &= ~pattern;
   }
 #endif

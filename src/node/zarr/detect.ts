@@ -1,11 +1,10 @@
 // Tells Zarr from other paths without loading its reader.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-
-const METADATA = ["zarr.json", ".zarray", ".zgroup"];
+import { ZARR_METADATA } from "../../io/zarr/names.js";
 
 export function holdsZarr(folder: string): boolean {
-  return METADATA.some((name) => existsSync(join(folder, name)));
+  return ZARR_METADATA.some((name) => existsSync(join(folder, name)));
 }
 
 export function namesZarr(path: string): boolean {

@@ -1,15 +1,14 @@
-// A folder as a store for zarrita. Unlike zarrita's own, it notices a shard that is cut short.
-import { closeSync, fstatSync, opendirSync, openSync, readSync } from "node:fs";
-import { dirname, join } from "node:path";
+// The folders of a store on a disk.
+import { closeSync, fstatSync, opendirSync, openSync, readdirSync, readSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { gunzipSync, inflateSync } from "node:zlib";
 import type * as zarr from "zarrita";
-import { VicinalError } from "../../core/errors.js";
-import { corrupt, cutShort, unsupported } from "../../io/faults.js";
-import type { Gate } from "../confinement.js";
+import { cutShort } from "../../io/faults.js";
+import { boundCodecs, type BoundedDecode, overlong } from "../../io/zarr/codecs.js";
+import { type Folders, type Range, spanOf, storeFrom } from "../../io/zarr/store.js";
+import { type Gate, PROCESS_GATE } from "../confinement.js";
 import { refuseOn } from "../file-source.js";
-import { boundCodecs } from "./codecs.js";
-import { isMetadataKey, mendMetadata, withFillAttribute } from "./metadata.js";
-
-type Range = { offset: number; length: number } | { suffixLength: number };
+import { holdsZarr } from "./detect.js";
 
 export function fillFrom(file: number, target: Uint8Array, offset: number): void {
   for (let done = 0; done < target.length;) {
@@ -33,12 +32,7 @@ function readPart(
   let file: number | undefined;
   try {
     file = openSync(path, "r");
-    const { size } = fstatSync(file);
-    const { offset, length } =
-      range && "suffixLength" in range
-        ? { offset: size - range.suffixLength, length: range.suffixLength }
-        : (range ?? { offset: 0, length: size });
-    if (offset < 0 || offset + length > size) throw cutShort(Math.max(offset, 0) + length, size);
+    const { offset, length } = spanOf(fstatSync(file).size, range);
     const bytes = roomFor(length);
     fillFrom(file, bytes, offset);
     return bytes;
@@ -62,38 +56,38 @@ function hasChunksInFolders(folder: string): boolean {
   }
 }
 
+function withZlib(inflate: typeof inflateSync): BoundedDecode {
+  return (bytes, limit) => {
+    try {
+      // A small Buffer lies in a pool, at an offset that typed arrays cannot always start from.
+      const output = inflate(bytes, {
+        maxOutputLength: limit,
+        chunkSize: Math.min(limit, 1 << 22),
+      });
+      return output.byteOffset === 0 ? output : new Uint8Array(output);
+    } catch (error) {
+      throw error instanceof RangeError ? overlong() : error;
+    }
+  };
+}
+
 /** What `get` gives is valid until it is called again. */
 export function folderStore(folder: string, gate: Gate): zarr.AsyncReadable {
-  boundCodecs();
+  boundCodecs({ gzip: withZlib(gunzipSync), zlib: withZlib(inflateSync) });
   // New memory costs a page fault every 4 KiB, which is as much as reading it.
   let room = new Uint8Array(0);
   const reused = (length: number): Uint8Array =>
     (room = room.length < length ? new Uint8Array(length) : room).subarray(0, length);
-  return {
-    async get(key) {
-      const path = gate(join(folder, key));
-      const bytes = readPart(path, reused);
-      if (!bytes || !isMetadataKey(key)) return bytes;
-      const mended = mendMetadata(bytes, key, () => hasChunksInFolders(dirname(path)));
-      if (!key.endsWith(".zattrs")) return mended;
-      return withFillAttribute(mended, readPart(gate(join(dirname(path), ".zarray")), reused));
-    },
-    getRange: async (key, range) =>
-      readPart(gate(join(folder, key)), (length) => new Uint8Array(length), range),
-  };
+  const fresh = (length: number): Uint8Array => new Uint8Array(length);
+  const pathOf = (key: string): string => gate(join(folder, key));
+  return storeFrom(
+    (key, range) => readPart(pathOf(key), range ? fresh : reused, range),
+    (key) => hasChunksInFolders(dirname(pathOf(key))),
+  );
 }
 
-/** Turns what zarrita throws into a refusal that names the place. */
-export function blameZarr(place: string): (cause: unknown) => never {
-  return (cause) => {
-    const { _tag: kind, message = String(cause) } = cause as { _tag?: string; message?: string };
-    let fault = corrupt(`it is damaged (${message})`);
-    const inner = (cause as Error).cause;
-    if (cause instanceof VicinalError) fault = cause;
-    else if (inner instanceof VicinalError) fault = inner;
-    else if (kind === "UnknownCodecError" || /unsupported/i.test(kind + message)) {
-      fault = unsupported(`${message}: save it with a plain number type, and zstd, blosc or gzip`);
-    }
-    throw new VicinalError(fault.code, (name) => `${place}: ${fault.wordedWith(name)}`, { cause });
-  };
-}
+export const DISK: Folders = {
+  ...{ join, dirname, basename, holdsZarr },
+  namesIn: (folder) => readdirSync(folder),
+  storeOf: (folder) => folderStore(folder, PROCESS_GATE),
+};

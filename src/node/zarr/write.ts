@@ -17,7 +17,7 @@ import { Blocks, cellsIn, copyCells, growBlock, packedView, type View } from "..
 import { writeDraft } from "../drafts.js";
 import { flushTree } from "../durable.js";
 import { checkReplaceable } from "../whole-folder.js";
-import { omeAttributes, type Placement } from "./ome.js";
+import { omeAttributes, type Placement } from "../../io/zarr/ome.js";
 
 export type Compression = "zstd" | "none";
 

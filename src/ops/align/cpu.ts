@@ -1,17 +1,22 @@
 import { checkCloud, type HostCloud, type Points } from "../../core/cloud.js";
 import { bytesOf, type TypedArray } from "../../core/dtype.js";
+import type { Host } from "../../core/places.js";
 import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
+import { CpuOctree } from "../../points/cpu/octree.js";
 import { scratchBytesFor } from "../../points/cpu/search.js";
-import type { PointJob } from "../../points/cpu/tree.js";
+import { cloudOf, type PointJob } from "../../points/cpu/tree.js";
 import { withTrees } from "../../points/cpu/with-trees.js";
 import { MATCH_POINTS, MATCH_SUMS } from "../../points/kernels/layout.js";
+import type { Octree } from "../../points/octree.js";
 import { sampleOf } from "../../points/sample.js";
 import { downsample } from "../downsample/cpu.js";
-import { normals } from "../normals/cpu.js";
+import { buildMeshTree } from "../mesh-tree/cpu.js";
 import { iterate } from "./iterate.js";
-import { type Alignment, type AlignOptions, planAlign } from "./plan.js";
-import { NORMAL_NEIGHBORS, sampleSizeFor, type Scales, scalesOf, spreadPoints } from "./scales.js";
+import { alignOntoMesh, isMeshTarget } from "./onto-mesh.js";
+import { type Alignment, type AlignOptions, type AlignTarget, planAlign } from "./plan.js";
+import { GLOBAL_SAMPLE, sampleSizeFor, type Scales, scalesOf, spreadPoints } from "./scales.js";
 import { everyFourth, type Matcher, type Matching } from "./sums.js";
+import { voxelNormals } from "./voxel-normals.js";
 
 function placed(job: PointJob, values: TypedArray): number {
   const address = job.allocate(values.byteLength);
@@ -78,20 +83,44 @@ function matcherOf(job: PointJob, source: HostCloud, scales: Scales): Matcher {
 export async function align(
   cpu: CpuCaller,
   sourcePoints: Points,
-  targetPoints: Points,
+  onto: AlignTarget<Host>,
   options?: AlignOptions,
 ): Promise<Alignment> {
-  const [source, target] = [checkCloud(sourcePoints, "source"), checkCloud(targetPoints, "target")];
+  if (isMeshTarget(onto)) {
+    return alignOntoMesh(
+      checkCloud(sourcePoints, "source"),
+      onto,
+      options,
+      buildMeshTree.bind(undefined, cpu),
+    );
+  }
+  const targetPoints = onto as Points | Octree;
+  const [source, target] = [
+    checkCloud(sourcePoints, "source"),
+    CpuOctree.sourceOf(targetPoints, "target"),
+  ];
   const plan = planAlign([source, target], options);
-  const samples = [source, target].map((cloud) => sampleOf(cloud, sampleSizeFor(cloud.size)));
-  const scales = scalesOf(samples[0], samples[1]);
   return withTrees(cpu, [target], options, async (job) => {
+    const fixed = "positions" in target ? target : cloudOf(job.heap, target);
+    const samples = [source, fixed].map((cloud) => sampleOf(cloud, sampleSizeFor(cloud.size)));
+    const scales = scalesOf(samples[0], samples[1]);
     const { voxelSize } = scales;
-    const { positions, voxelOf } = await downsample(nestedIn(job, 0.1), targetPoints, {
-      voxelSize,
-    });
-    const fitted = await normals(nestedIn(job, 0.1), positions, { k: NORMAL_NEIGHBORS });
-    job.set({ voxels: placed(job, voxelOf), normals: placed(job, fitted.normals) });
-    return iterate(matcherOf(job, source, scales), scales, plan, samples[0].finite);
+    const voxels = await downsample(
+      nestedIn(job, 0.1),
+      "positions" in target ? (targetPoints as Points) : fixed,
+      { voxelSize },
+    );
+    const normals = await voxelNormals(nestedIn(job, 0.1), checkCloud(voxels));
+    job.set({ voxels: placed(job, voxels.voxelOf), normals: placed(job, normals) });
+    const starts = plan.global
+      ? await (
+          await import("./starts.js")
+        ).findStarts(
+          nestedIn(job, 0.4),
+          [source, fixed].map((cloud) => sampleOf(cloud, GLOBAL_SAMPLE).points),
+          plan,
+        )
+      : undefined;
+    return iterate(matcherOf(job, source, scales), scales, plan, samples[0].finite, starts);
   });
 }

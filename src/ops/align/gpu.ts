@@ -9,20 +9,32 @@ import {
   checkCloudInput,
   checkFits,
   type CloudInput,
+  cloudOnHost,
   cloudToDevice,
   type DeviceCloud,
   keptOnDevice,
 } from "../../points/gpu/cloud.js";
 import { doubleWords } from "../../points/gpu/frame.js";
+import { DeviceOctree } from "../../points/gpu/octree.js";
 import { cutRows } from "../../points/gpu/queries.js";
-import { buildTree, type Tree, treeArguments } from "../../points/gpu/tree.js";
+import { buildTree, type Tree, treeArguments, unpackTree } from "../../points/gpu/tree.js";
 import { MATCH_SUMS } from "../../points/kernels/layout.js";
 import { sampleOnGpu } from "../../points/unsorted/gpu.js";
 import { downsampleCloud } from "../downsample/gpu.js";
+import { buildMeshTree } from "../mesh-tree/gpu.js";
 import { fitPlanes } from "../normals/gpu.js";
+import type { Starts } from "./choice.js";
 import { iterate } from "./iterate.js";
-import { type Alignment, type AlignOptions, planAlign } from "./plan.js";
-import { NORMAL_NEIGHBORS, sampleSizeFor, type Scales, scalesOf, spreadPoints } from "./scales.js";
+import { alignOntoMesh, isMeshTarget } from "./onto-mesh.js";
+import { type Alignment, type AlignOptions, type AlignPlan, planAlign } from "./plan.js";
+import {
+  GLOBAL_SAMPLE,
+  NORMAL_NEIGHBORS,
+  sampleSizeFor,
+  type Scales,
+  scalesOf,
+  spreadPoints,
+} from "./scales.js";
 import { matchPoints } from "./shaders.generated.js";
 import { everyFourth, type Matcher, type Matching } from "./sums.js";
 
@@ -48,7 +60,7 @@ async function voxelNormals(
     await fitPlanes(
       job,
       tree,
-      { k: NORMAL_NEIGHBORS, viewpoint: undefined },
+      { k: NORMAL_NEIGHBORS[target.dimensions], viewpoint: undefined },
       { normals, curvature },
     );
   });
@@ -133,31 +145,49 @@ async function matcherOf(
   };
 }
 
+async function startsOf(
+  job: GpuJob,
+  inputs: readonly CloudInput[],
+  plan: AlignPlan,
+): Promise<Starts> {
+  const samples = [];
+  for (const input of inputs) samples.push((await sampleOnGpu(job, input, GLOBAL_SAMPLE)).points);
+  const { findStartsAlone } = await import("./starts.js");
+  return findStartsAlone(samples, plan, job.optionsForPart(0.3));
+}
+
 export async function align(
   gpu: GpuCaller,
   sourcePoints: Points | GpuCloud,
-  targetPoints: Points | GpuCloud,
+  onto: unknown,
   options?: AlignOptions,
 ): Promise<Alignment> {
   const source = checkCloudInput(gpu.context, sourcePoints, "source");
-  const given = checkCloudInput(gpu.context, targetPoints, "target");
+  if (isMeshTarget(onto)) {
+    const onHost = await gpu.run({ signal: options?.signal }, (job) => cloudOnHost(job, source));
+    return alignOntoMesh(onHost, onto, options, buildMeshTree.bind(undefined, gpu));
+  }
+  const given = DeviceOctree.inputOf(gpu.context, onto, "target");
   const plan = planAlign([source, given], options);
   return gpu.run(options, async (job) => {
+    const fixed = "nodes" in given ? unpackTree(job, given) : given;
     const samples = [];
-    for (const input of [source, given]) {
+    for (const input of [source, fixed]) {
       checkFits(job.context, input, 4);
       samples.push(await sampleOnGpu(job, input, sampleSizeFor(input.size)));
     }
     const scales = scalesOf(samples[0], samples[1]);
-    const target = await keptOnDevice(job, given);
+    const target = await keptOnDevice(job, fixed);
     const normals = await voxelNormals(job, target, scales.voxelSize);
-    const tree = await buildTree(job, target);
+    const tree = "nodes" in given ? given : await buildTree(job, target);
+    const starts = plan.global ? await startsOf(job, [source, fixed], plan) : undefined;
     job.progress(0.5);
     return iterate(
       await matcherOf(job, source, tree, normals, scales),
       scales,
       plan,
       samples[0].finite,
+      starts,
     );
   });
 }

@@ -1,9 +1,10 @@
 // ICP, coarse to fine: the reach of a match halves each time that the pose comes to rest.
 import { doubtAbout } from "./doubt.js";
-import { dot, moved, rigid, stepFor } from "./motion.js";
-import type { Alignment, AlignPlan, Doubt } from "./plan.js";
+import { bestTry, type Starts, type Try } from "./choice.js";
+import { dot, moved, poseAbout, rigid, stepFor } from "./motion.js";
+import type { Alignment, AlignPlan } from "./plan.js";
 import type { Scales } from "./scales.js";
-import { type Matcher, type Matching, type Pose, sumsOf } from "./sums.js";
+import { heldInPlane, type Matcher, type Matching, type Pose, sumsOf } from "./sums.js";
 
 /** The last reach, in voxels. */
 const FINE_REACH = 2;
@@ -18,12 +19,6 @@ const LEAST_FITNESS = 0.01;
 /** Fewer points could lead the coarse stages astray. */
 const FEW_ENOUGH = 500;
 
-interface Try {
-  readonly pose: Pose;
-  readonly iterations: number;
-  readonly doubt: Doubt | undefined;
-}
-
 async function descend(
   match: Matcher,
   scales: Scales,
@@ -34,9 +29,7 @@ async function descend(
   const { middle, radius, voxelSize } = scales;
   const fine = Math.min(FINE_REACH * voxelSize, start);
   const residuals = plan.method === "plane" ? 1 : 3;
-  let pose: Pose = rigid(
-    plan.initial.slice(0, 3).map((row) => [...row.slice(0, 3), dot(middle, row) + row[3]]),
-  );
+  let pose: Pose = rigid(poseAbout(plan.initial, middle));
   let [reach, iterations, isSettled, share] = [start, 0, false, 1];
   for (
     let last = Array<number>(6).fill(0);
@@ -59,14 +52,8 @@ async function descend(
   return { pose, iterations, doubt: doubt ?? (isSettled ? undefined : "unsettled") };
 }
 
-/** `finite` counts the source's points. */
-export async function iterate(
-  match: Matcher,
-  scales: Scales,
-  plan: AlignPlan,
-  finite: number,
-): Promise<Alignment> {
-  const { middle, radius, voxelSize, target } = scales;
+async function fromInitial(match: Matcher, scales: Scales, plan: AlignPlan): Promise<Try> {
+  const { radius, voxelSize, target } = scales;
   const fine = FINE_REACH * voxelSize;
   const start = plan.maxDistance ?? Math.max(Math.min(radius, target.radius) / 2, fine);
   let found = await descend(match, scales, plan, start);
@@ -80,6 +67,25 @@ export async function iterate(
     const third = await descend(match, scales, plan, start, "spread");
     if (!third.doubt) found = third;
   }
+  return found;
+}
+
+/** `finite` counts the source's points. A search from any start gives the `starts` that it has found. */
+export async function iterate(
+  given: Matcher,
+  scales: Scales,
+  plan: AlignPlan,
+  finite: number,
+  starts?: Starts,
+): Promise<Alignment> {
+  const [{ middle }, fine] = [scales, FINE_REACH * scales.voxelSize];
+  const match = plan.dimensions === 2 ? heldInPlane(given) : given;
+  const reach = Math.max(FINE_REACH * (starts?.voxelSize ?? 0), fine);
+  const found = await (starts
+    ? bestTry(starts, match, scales, (initial = plan.initial, start = reach) =>
+        descend(match, scales, { ...plan, initial }, plan.maxDistance ?? Math.max(start, reach)),
+      )
+    : fromInitial(match, scales, plan));
   const { pose, iterations } = found;
   const maxDistance = plan.maxDistance ?? fine;
   const [whole] = await match({

@@ -7,6 +7,11 @@ export function dot(a: readonly number[], b: readonly number[]): number {
   return a.reduce((sum, part, at) => sum + part * b[at], 0);
 }
 
+/** The pose that moves the source as a matrix does. */
+export function poseAbout(matrix: Pose, middle: readonly number[]): Pose {
+  return matrix.slice(0, 3).map((row) => [...row.slice(0, 3), dot(middle, row) + row[3]]);
+}
+
 /** Beside the stiffest motion, one that is this soft is open. */
 export const OPEN = 1e-5;
 

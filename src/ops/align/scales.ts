@@ -1,7 +1,7 @@
 // The lengths that an alignment works with, and the source's points that steer it, from a sample of
 // each cloud. Nothing here depends on the clouds' unit.
 import { invalid } from "../../core/errors.js";
-import { rowsWhere, takeRows } from "../../core/rows.js";
+import { rowsWhere, takeRows } from "../../cpu/rows.js";
 import { mixed, type Sample, spreadOf } from "../../points/sample.js";
 
 export interface Scales {
@@ -18,8 +18,11 @@ export interface Scales {
   readonly side: number;
 }
 
-/** The voxels to whose centroids a normal is fitted. */
-export const NORMAL_NEIGHBORS = 10;
+/** The voxels to whose centroids a normal is fitted, by the number of dimensions. */
+export const NORMAL_NEIGHBORS = { 2: 5, 3: 10 };
+
+/** A search from any start needs the sparse parts of a scan too. */
+export const GLOBAL_SAMPLE = 2 ** 16;
 
 export function sampleSizeFor(size: number): number {
   return Math.min(Math.max(Math.ceil(size / 64), 8192), 65_536);
@@ -55,9 +58,9 @@ function thinned(points: Float64Array, voxelSize: number): Float64Array {
 
 const MOST_GUESSES = 12;
 
-/** The side at which a voxel has about two of the sample's places. */
-function spacingOf(points: Float64Array, radius: number): number {
-  const wanted = firstInVoxels(points, radius / 2 ** 20).length / 2;
+/** The side at which a voxel has about two of the sample's places, or at which there are `most` voxels if that is larger. */
+export function spacingOf(points: Float64Array, radius: number, most = Infinity): number {
+  const wanted = Math.min(firstInVoxels(points, radius / 2 ** 20).length / 2, most);
   let side = (4 * radius) / Math.sqrt(wanted);
   for (let guess = 0; guess < MOST_GUESSES; guess++) {
     const excess = firstInVoxels(points, side).length / wanted;

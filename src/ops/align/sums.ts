@@ -41,12 +41,20 @@ export function everyFourth(points: Float64Array): Float64Array {
   return few;
 }
 
-export function sumsOf(parts: Float32Array | Float64Array): Sums {
+function totalsOf(parts: Float32Array | Float64Array): Float64Array {
   const totals = new Float64Array(MATCH_SUMS);
   for (let at = 0; at < parts.length; at++) totals[at % MATCH_SUMS] += parts[at];
-  /** The upper triangle of six rows of seven lies first, row by row. */
-  const product = (i: number, j: number): number =>
-    i > j ? product(j, i) : totals[(i * (13 - i)) / 2 + j];
+  return totals;
+}
+
+/** The upper triangle of six rows of seven lies first, row by row. */
+function placeOf(i: number, j: number): number {
+  return i > j ? placeOf(j, i) : (i * (13 - i)) / 2 + j;
+}
+
+export function sumsOf(parts: Float32Array | Float64Array): Sums {
+  const totals = totalsOf(parts);
+  const product = (i: number, j: number): number => totals[placeOf(i, j)];
   const six = [0, 1, 2, 3, 4, 5];
   const [count, squares, nearness, fits, squaredFits] = totals.subarray(27);
   return {
@@ -58,4 +66,20 @@ export function sumsOf(parts: Float32Array | Float64Array): Sums {
     fit: fits / nearness,
     variance: Math.max(squaredFits / nearness - (fits / nearness) ** 2, 0),
   };
+}
+
+/** The terms of the motions that leave the plane z = 0. */
+const OFF_PLANE = [0, 1, 5];
+
+/** For points in a plane: nothing pulls them out of it, and every match resists such a motion fully. */
+export function heldInPlane(match: Matcher): Matcher {
+  const hold = (parts: Float32Array | Float64Array): Float64Array => {
+    const totals = totalsOf(parts);
+    for (const term of OFF_PLANE) {
+      for (let other = 0; other < 7; other++) totals[placeOf(term, other)] = 0;
+      totals[placeOf(term, term)] = sumsOf(totals).nearness;
+    }
+    return totals;
+  };
+  return async (...matchings) => (await match(...matchings)).map(hold);
 }

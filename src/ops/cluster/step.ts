@@ -2,7 +2,7 @@
 import { described, flag, type OptionsOf } from "../../core/declarations.js";
 import { invalid, type OptionNamer } from "../../core/errors.js";
 import { checkSizeRange } from "../../core/options.js";
-import { clusterColumns } from "../../io/index.js";
+import { clusterColumns } from "../../io/result-columns.js";
 import { spreadLabels } from "../../io/survey/masks.js";
 import { isLas } from "../../pipeline/cloud-output.js";
 import { activePointsOf, sceneOf, withAttributes } from "../../pipeline/clouds.js";

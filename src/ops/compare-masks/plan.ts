@@ -11,6 +11,12 @@ export interface MaskComparison {
   label: TypedArray;
   dice: Float64Array;
   iou: Float64Array;
+  /** The share of the found pixels that are true, and that of the true ones that were found. 0/0 is NaN. */
+  precision: Float64Array;
+  recall: Float64Array;
+  /** The label's area or volume in each grid. */
+  truthVolume: Float64Array;
+  foundVolume: Float64Array;
   hausdorff: Float64Array;
   /** The larger of the two directed 95th percentiles. */
   hausdorff95: Float64Array;

@@ -1,50 +1,14 @@
 // The scores of two masks, from their overlaps and the distances between their surfaces.
-import { allocate, dtypeOf, type TypedArray } from "../../core/dtype.js";
+import { allocate, type TypedArray } from "../../core/dtype.js";
+import { concatenated } from "../../core/columns.js";
 import { distinct, placeOf } from "../../core/sorted.js";
-import { searchMetricOf, type SurfaceSquares } from "../../measure/surfaces.js";
+import { cellVolume } from "../../core/table.js";
+import { percentileOf, searchMetricOf, type SurfaceSquares } from "../../measure/surfaces.js";
 import type { Overlaps } from "../overlaps/plan.js";
 import type { ComparisonPlan, MaskComparison } from "./plan.js";
 
 /** Squares are float32, so a distance that equals the tolerance may come out this much above it. */
 const ROUNDING = 1e-6;
-
-/** Reorders `values` so that the one at `rank` is where sorting would put it, with none lower after it. */
-function select(values: Float32Array, rank: number): void {
-  for (let [first, last] = [0, values.length - 1]; first < last;) {
-    const pivot = values[(first + last) >> 1];
-    let [low, high] = [first, last];
-    while (low <= high) {
-      while (values[low] < pivot) low++;
-      while (values[high] > pivot) high--;
-      if (low > high) break;
-      const value = values[low];
-      values[low++] = values[high];
-      values[high--] = value;
-    }
-    if (rank <= high) last = high;
-    else first = rank >= low ? low : last;
-  }
-}
-
-/** The 95th percentile of the roots, interpolated as NumPy does. */
-function percentileOf(squares: Float32Array): number {
-  const place = 0.95 * (squares.length - 1);
-  const rank = Math.floor(place);
-  select(squares, rank);
-  const low = Math.sqrt(squares[rank]);
-  if (place === rank || low === Infinity) return low;
-  const high = Math.sqrt(squares.subarray(rank + 1).reduce((a, b) => Math.min(a, b)));
-  return low + (high - low) * (place - rank);
-}
-
-function labelsOfBoth([{ labels: one }, { labels: other }]: SurfaceSquares[]): TypedArray {
-  const isAlike = dtypeOf(one) === dtypeOf(other);
-  const all = allocate(isAlike ? dtypeOf(one) : "float64", one.length + other.length);
-  for (const [labels, at] of [[one, 0] as const, [other, one.length] as const]) {
-    all.set((isAlike ? labels : Float64Array.from(labels as Float64Array, Number)) as never, at);
-  }
-  return distinct(all).slice();
-}
 
 type Columns<Name extends keyof MaskComparison> = Pick<MaskComparison, Name>;
 
@@ -79,6 +43,14 @@ function surfaceScores(
   return { hausdorff, hausdorff95, meanSurface: sums.map(perCell), surfaceDice: near.map(perCell) };
 }
 
+/** A sum over the matches, divided by the mean of the two grids' counts of objects. 0/0 is 1. */
+export function shareOfObjects(
+  sum: number,
+  { matched, missed, extra }: Omit<MaskComparison["objects"], "f1">,
+): number {
+  return matched + missed + extra === 0 ? 1 : (2 * sum) / (2 * matched + missed + extra);
+}
+
 /** -1 for the background. */
 function rowOf(label: TypedArray, value: number | bigint): number {
   if (!value) return -1;
@@ -88,7 +60,8 @@ function rowOf(label: TypedArray, value: number | bigint): number {
 function overlapScores(
   label: TypedArray,
   { count, a, b, size }: Overlaps,
-): Columns<"dice" | "iou" | "objects"> {
+  pixelVolume: number,
+): Columns<"dice" | "iou" | "precision" | "recall" | "truthVolume" | "foundVolume" | "objects"> {
   const [inTruth, inFound, inBoth] = Array.from({ length: 3 }, () =>
     allocate("float64", label.length),
   );
@@ -104,11 +77,14 @@ function overlapScores(
     return own >= 0 && other >= 0 && 3 * shared > inTruth[own] + inFound[other];
   }).length;
   const [missed, extra] = [inTruth, inFound].map((all) => all.filter(Boolean).length - matched);
-  const f1 = missed + extra === 0 ? 1 : (2 * matched) / (2 * matched + missed + extra);
   return {
     dice: inBoth.map((shared, row) => (2 * shared) / (inTruth[row] + inFound[row])),
     iou: inBoth.map((shared, row) => shared / (inTruth[row] + inFound[row] - shared)),
-    objects: { matched, missed, extra, f1 },
+    precision: inBoth.map((shared, row) => shared / inFound[row]),
+    recall: inBoth.map((shared, row) => shared / inTruth[row]),
+    truthVolume: inTruth.map((pixels) => pixels * pixelVolume),
+    foundVolume: inFound.map((pixels) => pixels * pixelVolume),
+    objects: { matched, missed, extra, f1: shareOfObjects(matched, { matched, missed, extra }) },
   };
 }
 
@@ -117,8 +93,8 @@ export function scoresOf(
   surfaces: SurfaceSquares[],
   plan: ComparisonPlan,
 ): MaskComparison {
-  const label = labelsOfBoth(surfaces);
-  const { objects, ...shares } = overlapScores(label, overlaps);
+  const label = distinct(concatenated(surfaces.map(({ labels }) => labels))).slice();
+  const { objects, ...shares } = overlapScores(label, overlaps, cellVolume(plan));
   return {
     count: label.length,
     label,

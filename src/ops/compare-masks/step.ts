@@ -1,31 +1,10 @@
 // The step of pipelines.
 import { required } from "../../core/declarations.js";
-import { dtypeOf, isFloat } from "../../core/dtype.js";
-import { invalid } from "../../core/errors.js";
-import { defineStep, result, type StepRun } from "../../pipeline/step.js";
+import { refuseFractions } from "../../pipeline/grid-options.js";
+import { defineStep, result } from "../../pipeline/step.js";
 import { counted, rounded } from "../../pipeline/text.js";
-import {
-  FOREGROUNDS,
-  geometryOf,
-  type GridValue,
-  table,
-  unitColumn,
-} from "../../pipeline/values.js";
+import { FOREGROUNDS, geometryOf, type Pixels, table, unitColumn } from "../../pipeline/values.js";
 import { COMPARE_MASKS_OPTIONS } from "./plan.js";
-
-/** Each of a map's values would count as a label of its own. */
-async function refuseFractions(grid: GridValue, run: StepRun): Promise<void> {
-  const { data } = grid.asRead ?? {};
-  if (!data || !isFloat(dtypeOf(data))) return;
-  const fraction = ((await run.toHost(grid)).data as Float64Array).find(
-    (value) => value % 1 > 0 || value % 1 < 0,
-  );
-  if (fraction === undefined) return;
-  throw invalid(
-    (name) =>
-      `${grid.path} has fractional values, such as ${rounded(fraction)}, and so no labels: give a ${name("threshold")}`,
-  );
-}
 
 export const compareMasks = defineStep({
   summary:
@@ -39,16 +18,24 @@ export const compareMasks = defineStep({
   cost: "distance",
   async run(truth, { with: found, tolerance }, run) {
     for (const grid of [truth, found]) await refuseFractions(grid, run);
-    const { count, objects, meanSurface, surfaceDice, ...scores } = await run.engine.compareMasks(
+    const { count, meanSurface, surfaceDice, ...scores } = await run.engine.compareMasks(
       truth.pixels,
       found.pixels,
       { tolerance, ...run.call },
     );
-    const { label, dice, iou, hausdorff, hausdorff95 } = scores;
+    const { label, dice, iou, hausdorff, hausdorff95, precision, recall } = scores;
     const measured = truth.pixels.spacing ? truth : found;
     const { spacing, meta } = geometryOf(measured);
     const meanDice = count > 0 ? dice.reduce((sum, value) => sum + value) / count : 1;
-    const { matched, missed, extra, f1 } = objects;
+    // Two masks have one label each, and their objects are their components.
+    const areMasks = [scores.truthVolume, scores.foundVolume].every(
+      (volumes) => volumes.filter(Boolean).length <= 1,
+    );
+    const asMasks = async (pixels: Pixels): Promise<Pixels> =>
+      run.own(await run.engine.relabel(pixels, { binary: true }));
+    const { matched, missed, extra, f1 } = areMasks
+      ? await run.engine.matchObjects(await asMasks(truth.pixels), await asMasks(found.pixels))
+      : scores.objects;
     run.report({
       facts: {
         other: found.path,
@@ -56,7 +43,7 @@ export const compareMasks = defineStep({
         unit: spacing && meta.unit,
         count,
         meanDice,
-        ...objects,
+        ...{ matched, missed, extra, f1 },
       },
       summary:
         `mean Dice ${rounded(meanDice)} over ${counted(count, "label")} with ${found.path}; as objects, ` +
@@ -71,6 +58,11 @@ export const compareMasks = defineStep({
       mean_surface: meanSurface,
       surface_dice: surfaceDice,
       ...unitColumn(measured, count),
+      precision,
+      recall,
+      truth_volume: scores.truthVolume,
+      found_volume: scores.foundVolume,
+      found_file: Array<string>(count).fill(found.path),
     });
   },
 });

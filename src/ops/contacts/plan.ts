@@ -1,4 +1,4 @@
-import { checkCall, type OptionsOf } from "../../core/declarations.js";
+import { checkCall, flag, type OptionsOf } from "../../core/declarations.js";
 import { allocate, type TypedArray } from "../../core/dtype.js";
 import { type GridLayout, toTriple } from "../../core/grid.js";
 import type { CallOptions } from "../../core/options.js";
@@ -18,11 +18,21 @@ export interface Contacts<Label extends TypedArray = TypedArray> {
   pairs: Float64Array;
   /** The area of the faces shared; in an image, the length of the edges. */
   area: Float64Array;
+  /** With `throats`: twice the largest distance to the background, among the touching pixels of both. */
+  diameter?: Float64Array;
+  /** With `throats`: the first pixel with that distance, as one number an axis. */
+  position?: Uint32Array;
+  /** With `throats`: from the centroid of `a` to that pixel, and on to the centroid of `b`. */
+  length?: Float64Array;
+  /** With `throats`: the length of the vector sum of the shared faces' areas. */
+  section?: Float64Array;
 }
 
 export const CONTACTS_OPTIONS = {
   /** 4 or 8 for images; 6, 18 or 26 for volumes. By default only faces touch. */
   connectivity: connectivityOption(),
+  /** Adds the diameter, position, length and cross-section of each contact, as a throat between two pores. */
+  throats: flag(),
 };
 
 export interface ContactsOptions
@@ -36,7 +46,10 @@ export interface ContactsOperation<P> {
   ): Promise<Contacts<T>>;
 }
 
-export function planContacts(grid: GridLayout, options?: ContactsOptions): Counting {
+export function planContacts(
+  grid: GridLayout,
+  options?: ContactsOptions,
+): Extract<Counting, { kind: "contacts" }> {
   const { connectivity } = checkCall("contacts", options, CONTACTS_OPTIONS);
   const { adjacency } = componentPlan(grid, { connectivity });
   return { kind: "contacts", adjacency: connectivity === undefined ? 1 : adjacency };

@@ -1,6 +1,6 @@
 // The step of pipelines.
-import { stretched, verticalStretch } from "../../io/index.js";
-import { cropped, pointsOf, withPoints } from "../../pipeline/clouds.js";
+import { stretched, verticalStretch } from "../../io/crs/stretch.js";
+import { cropped, pointsOf, withoutFaces, withPoints } from "../../pipeline/clouds.js";
 import { defineStep } from "../../pipeline/step.js";
 import { counted } from "../../pipeline/text.js";
 import { CLOUDS } from "../../pipeline/values.js";
@@ -27,7 +27,7 @@ export const downsample = defineStep({
       facts: { points: isFirst.length, count },
       summary: `${counted(count, "voxel")} from ${counted(isFirst.length, "point")}`,
     });
-    const thinned = withPoints(cloud, isFirst);
+    const thinned = withPoints(withoutFaces(cloud, run), isFirst);
     return {
       ...thinned,
       file: {

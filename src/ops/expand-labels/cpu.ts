@@ -3,7 +3,7 @@ import { checkGrid, contiguousData, type Grid } from "../../core/grid.js";
 import { checkApartFrom } from "../../core/options.js";
 import { fillGrid } from "../../cpu/grid-calls.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
-import { checkDistanceInput, transform } from "../../distance/cpu/transform.js";
+import { checkDistanceInput, sinkInto, transform } from "../../distance/cpu/transform.js";
 import { kernels } from "../../distance/kernels.generated.js";
 import { Output } from "../../distance/kernels/output-kind.js";
 import { CpuFlood } from "../../flood/cpu/passes.js";
@@ -35,19 +35,8 @@ export async function expandLabels<T extends TypedArray>(
     );
     return grown as Grid<T>;
   }
-  const grown = await fillGrid(cpu, kernels, like, grid.dtype, options, (job, data) => {
-    const values = contiguousData(grid);
-    return transform(job, grid, plan, {
-      output: Output.NearSite,
-      share: 1,
-      drain(slot, first, end) {
-        const sites = job.heap.view("int32", slot, end - first);
-        for (let cell = first; cell < end; cell++) {
-          const site = sites[cell - first];
-          data[cell] = values[site < 0 ? cell : site];
-        }
-      },
-    });
-  });
+  const grown = await fillGrid(cpu, kernels, like, grid.dtype, options, (job, data) =>
+    transform(job, grid, plan, { ...sinkInto(data, Output.NearSite), table: contiguousData(grid) }),
+  );
   return grown as Grid<T>;
 }

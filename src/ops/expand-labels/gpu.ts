@@ -1,11 +1,13 @@
 import { checkApartFrom } from "../../core/options.js";
 import { transformDistances } from "../../distance/gpu/transform.js";
+import type { NearnessPlan } from "../../distance/plan.js";
 import { floodNearest } from "../../flood/floods.js";
 import { GpuFlood } from "../../flood/gpu/passes.js";
 import { fillGrid } from "../../gpu/grid-calls.js";
-import { checkGridInput, toDevice } from "../../gpu/grids.js";
+import { checkGridInput, type DeviceGrid, toDevice } from "../../gpu/grids.js";
 import type { AnyGrid } from "../../gpu/handles.js";
-import { scratchPaged } from "../../gpu/paged.js";
+import type { GpuJob } from "../../gpu/job.js";
+import { type Paged, scratchPaged } from "../../gpu/paged.js";
 import type { GpuCaller } from "../../gpu/runtime.js";
 import { copyFromSites } from "../../gpu/sites.js";
 import { type ExpandLabelsOptions, pathsWithin, planExpandLabels } from "./plan.js";
@@ -31,9 +33,19 @@ export async function expandLabels(
       const seeds = await floodNearest(new GpuFlood(job, grid, paths), ways);
       return copyFromSites(job, grid, seeds, { firstSite: 1, keepsOwn: true }, result);
     }
-    const sites = scratchPaged(job, 4 * grid.cells);
-    const finish = { kind: "near", squaredLimit: plan.squaredLimit } as const;
-    await transformDistances(job, grid, plan, finish, { values: sites }, true);
-    copyFromSites(job, grid, sites, { firstSite: 0, keepsOwn: true }, result);
+    await writeExpanded(job, grid, plan, result);
   });
+}
+
+/** Gives each pixel the label that is nearest in a straight line, if that is near enough. */
+export async function writeExpanded(
+  job: GpuJob,
+  grid: DeviceGrid,
+  plan: NearnessPlan,
+  result: Paged,
+): Promise<void> {
+  const sites = scratchPaged(job, 4 * grid.cells);
+  const finish = { kind: "near", squaredLimit: plan.squaredLimit } as const;
+  await transformDistances(job, grid, plan, finish, { values: sites }, true);
+  copyFromSites(job, grid, sites, { firstSite: 0, keepsOwn: true }, result);
 }

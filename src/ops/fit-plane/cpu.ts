@@ -16,7 +16,7 @@ function setPlane(job: UnsortedJob, { normal, offset }: Plane, distance: number)
   job.set({ normalX: normal[0], normalY: normal[1], normalZ: normal[2], offset, distance });
 }
 
-function counterOf(job: UnsortedJob, cloud: HostCloud): PlaneCounter {
+export function counterOf(job: UnsortedJob, cloud: HostCloud, share = 0.6): PlaneCounter {
   return {
     async scorer(steps) {
       const pairs = Math.ceil(steps.length / 6);
@@ -41,7 +41,7 @@ function counterOf(job: UnsortedJob, cloud: HostCloud): PlaneCounter {
       setLattice(job, lattice);
       await forEachChunk(job, cloud, {
         kernel: "sumInliers",
-        share: 0.6,
+        share,
         resultBytes: 8 * MOMENTS,
         take: (results, first) =>
           parts.set(job.heap.view("uint64", results, MOMENTS), (MOMENTS * first) / CHUNK_POINTS),
@@ -49,6 +49,24 @@ function counterOf(job: UnsortedJob, cloud: HostCloud): PlaneCounter {
       return parts;
     },
   };
+}
+
+/** Writes 1 for each point within `distance` of the plane. */
+export function flagNear(
+  job: UnsortedJob,
+  cloud: HostCloud,
+  plane: Plane,
+  distance: number,
+  inliers: Uint8Array,
+  share: number,
+): Promise<void> {
+  setPlane(job, plane, distance);
+  return forEachChunk(job, cloud, {
+    kernel: "flagInliers",
+    share,
+    resultBytes: CHUNK_POINTS,
+    take: (results, first, end) => job.read(results, inliers.subarray(first, end)),
+  });
 }
 
 export async function fitPlane(
@@ -62,13 +80,7 @@ export async function fitPlane(
   const inliers = resultFor(cpu, "uint8", cloud.size, options.out, (old) => old.inliers, inputs);
   return runUnsorted(cpu, cloud, options, async (job) => {
     const plane = await findPlane(counterOf(job, cloud), sampleOf(cloud, SAMPLE_POINTS), plan);
-    setPlane(job, plane, plan.distance);
-    await forEachChunk(job, cloud, {
-      kernel: "flagInliers",
-      share: 1,
-      resultBytes: CHUNK_POINTS,
-      take: (results, first, end) => job.read(results, inliers.subarray(first, end)),
-    });
+    await flagNear(job, cloud, plane, plan.distance, inliers, 1);
     return { ...plane, inliers };
   });
 }

@@ -23,7 +23,7 @@ import { findPlane, type PlaneCounter, SAMPLE_POINTS } from "./search.js";
 import { flagInliers, scoreTrials, sumInliers } from "./shaders.generated.js";
 
 /** A word for each point: 1 within `distance` of the plane. */
-function flagNear(
+export function flagNear(
   job: GpuJob,
   cloud: DeviceCloud,
   { normal, offset }: Plane,
@@ -40,7 +40,7 @@ function flagNear(
   return flags;
 }
 
-function counterOf(job: GpuJob, cloud: DeviceCloud): PlaneCounter {
+export function counterOf(job: GpuJob, cloud: DeviceCloud): PlaneCounter {
   return {
     async scorer(steps) {
       const [sample, items] = [await job.table(steps), { count: steps.length / 3 }];

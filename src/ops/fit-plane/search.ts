@@ -115,16 +115,17 @@ function leastSquares(parts: BigUint64Array, lattice: Lattice): Plane | undefine
   );
 }
 
-export async function findPlane(
+/** It gives nothing if the points have no plane. */
+export async function searchPlane(
   counter: PlaneCounter,
   { points, finite }: Sample,
   plan: PlanePlan,
-): Promise<Plane> {
-  const { distance, trials, maxTilt } = plan;
-  if (finite < 3) throw noPlane(finite);
+): Promise<Plane | undefined> {
+  const { distance, trials } = plan;
+  if (finite < 3) return undefined;
   const lattice = latticeAround(points);
   const steps = stepsOf(points, lattice);
-  if (steps.length === 0) throw noPlane(finite);
+  if (steps.length === 0) return undefined;
   const reach = Math.min(Math.max(distance * lattice.scaleUp, 2), PLANE_STEPS);
   const score = await counter.scorer(steps);
   let [best, most]: [number[], number] = [[], 0];
@@ -139,15 +140,21 @@ export async function findPlane(
         [best, most] = [[...batch.subarray(TRIAL_WORDS * trial, TRIAL_WORDS * (trial + 1))], count];
     });
   }
-  if (most === 0 && maxTilt < 90) {
-    throw invalidOption(
-      "maxTilt",
-      `${maxTilt} leaves no plane: give more, or turn the cloud so that z is up`,
-    );
-  }
-  if (most === 0) throw noPlane(finite);
+  if (most === 0) return undefined;
   const rough = planeThrough(lattice, best.slice(0, 3), best.slice(4, 7));
-  const plane = leastSquares(await counter.sum(rough, lattice, reach / lattice.scaleUp), lattice);
-  if (!plane) throw noPlane(finite);
-  return plane;
+  return leastSquares(await counter.sum(rough, lattice, reach / lattice.scaleUp), lattice);
+}
+
+export async function findPlane(
+  counter: PlaneCounter,
+  sample: Sample,
+  plan: PlanePlan,
+): Promise<Plane> {
+  const plane = await searchPlane(counter, sample, plan);
+  if (plane) return plane;
+  if (plan.maxTilt === 90 || sample.finite < 3) throw noPlane(sample.finite);
+  throw invalidOption(
+    "maxTilt",
+    `${plan.maxTilt} leaves no plane: give more, or turn the cloud so that z is up`,
+  );
 }

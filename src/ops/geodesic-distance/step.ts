@@ -35,7 +35,9 @@ export const geodesicDistance = defineStep({
     });
     const found = await run.engine.extremes(pixels, { range: [0, Number.MAX_VALUE] });
     const max = found.min > found.max ? undefined : Number(found.max);
-    const paths = derived(grid, pixels, { draw: (onHost) => previewSlice(onHost, max ?? 0) });
+    const paths = derived(grid, pixels, {
+      draw: (onHost) => previewSlice(onHost, max ?? 0, { hidesInfinity: true }),
+    });
     const across = face && tortuosity(await run.toHost(paths), face);
     if (max === undefined) {
       run.hint(

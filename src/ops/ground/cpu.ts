@@ -2,6 +2,7 @@ import { checkCloud, type HostCloud, type Points } from "../../core/cloud.js";
 import { allocate } from "../../core/dtype.js";
 import { resultFor } from "../../cpu/results.js";
 import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
+import type { Bounds } from "../../points/lattice.js";
 import {
   boundsOf,
   filled,
@@ -13,31 +14,33 @@ import {
 import type { Kernel } from "../../points/unsorted/kernels.generated.js";
 import { CHUNK_CELLS, CHUNK_POINTS, STEPS_UP } from "../../points/unsorted/kernels/layout.js";
 import { findSurface, halved, type Operands, type Rasters, type Size } from "./filter.js";
-import { filterParts, findParts, mayHaveParts } from "./parts.js";
+import { type Clouds, filterParts, findParts, mayHaveParts } from "./parts.js";
 import {
   type Ground,
   type GroundOptions,
   type GroundPlan,
   isOversized,
   layOut,
+  noKnownGround,
   planGround,
 } from "./plan.js";
 
 /** `floors` is a raster, or 0 for none. */
 async function findLowest(
   job: UnsortedJob,
-  cloud: HostCloud,
+  clouds: Clouds,
   { width, height }: Size,
   floors = 0,
 ): Promise<number> {
   const target = filled(job, 4 * width * height, 0xff);
   job.set({ width, height, target, other: floors });
-  await forEachChunk(job, cloud, { kernel: "findLowest", share: floors ? 0.02 : 0.15 });
+  for (const cloud of clouds)
+    await forEachChunk(job, cloud, { kernel: "findLowest", share: floors ? 0.02 : 0.15 });
   return target;
 }
 
 /** A raster is an address. */
-function rastersOf(job: UnsortedJob, cloud: HostCloud, whole: Size): Rasters<number> {
+function rastersOf(job: UnsortedJob, clouds: Clouds, whole: Size): Rasters<number> {
   function run(kernel: Kernel, size: Size, operands: Operands<number>, share = 0): Promise<void> {
     const { width, height } = size;
     const taskRows = Math.ceil(CHUNK_CELLS / 2 / width);
@@ -54,30 +57,54 @@ function rastersOf(job: UnsortedJob, cloud: HostCloud, whole: Size): Rasters<num
       await run("countCells", size, { target, source });
       return job.heap.view("uint32", target, 1)[0];
     },
-    lowestAbove: (floors) => findLowest(job, cloud, whole, floors),
+    lowestAbove: (floors) => findLowest(job, clouds, whole, floors),
     read: async (source, { width, height }) =>
       job.heap.view("int32", source, width * height).slice(),
     advance() {},
   };
 }
 
-/** Returns false, and does nothing, if the cloud is one part. */
-async function filterInParts(
+/** Classes one of the clouds from which a surface was found. */
+export type Classifier = (cloud: HostCloud, result: Ground) => Promise<void>;
+
+export interface Parting {
+  /** Returns false, and does nothing, if the clouds are one part. */
+  filterInParts?(): Promise<boolean>;
+  /** Is told the size of the map before it is made. */
+  reserve?(size: Size): Promise<void>;
+}
+
+/** Finds the surface of clouds that are of one type. It gives nothing if `filterInParts` has done the work. */
+export async function findGround(
   job: UnsortedJob,
-  cloud: HostCloud,
+  clouds: Clouds,
+  bounds: Bounds,
   plan: GroundPlan,
-  result: Ground,
-): Promise<boolean> {
-  const parts = findParts(cloud, plan);
-  if (!parts) return false;
-  await filterParts(cloud, parts, result, async (part, share) => {
-    const own = { isGround: allocate("uint8", part.size), height: allocate("float32", part.size) };
-    await runUnsorted(nestedIn(job, share), part, undefined, (inner) =>
-      filter(inner, part, plan, own, { isPart: true }),
-    );
-    return own;
-  });
-  return true;
+  { filterInParts, reserve }: Parting,
+): Promise<Classifier | undefined> {
+  const searchesFirst = filterInParts && isOversized(bounds, plan);
+  if (searchesFirst && (await filterInParts())) return undefined;
+  const layout = layOut(bounds, plan);
+  const size = { width: layout.width, height: layout.height };
+  await reserve?.(size);
+  setLattice(job, layout.lattice);
+  const lowest = await findLowest(job, clouds, size);
+  const rasters = rastersOf(job, clouds, size);
+  const searchesNow =
+    filterInParts && !searchesFirst && (await mayHaveParts(rasters, lowest, size));
+  if (searchesNow && (await filterInParts())) return undefined;
+  const source = await findSurface(rasters, lowest, layout, plan, bounds.finite);
+  job.set({ ...size, source, setting: layout.threshold, unit: plan.cellSize / STEPS_UP });
+  return (cloud, { isGround, height }) =>
+    forEachChunk(job, cloud, {
+      kernel: "classifyPoints",
+      share: 1,
+      resultBytes: 5 * CHUNK_POINTS,
+      deliveries: (results, first, end) => [
+        [results, height.subarray(first, end)],
+        [results + 4 * CHUNK_POINTS, isGround.subarray(first, end)],
+      ],
+    });
 }
 
 async function filter(
@@ -87,33 +114,29 @@ async function filter(
   result: Ground,
   { isPart }: { isPart: boolean },
 ): Promise<void> {
-  const { isGround, height } = result;
   const bounds = await boundsOf(job, cloud, 0.1);
   if (bounds.finite === 0) {
-    isGround.fill(0);
-    height.fill(NaN);
+    result.isGround.fill(0);
+    result.height.fill(NaN);
     return;
   }
-  const searchesFirst = !isPart && isOversized(bounds, plan);
-  if (searchesFirst && (await filterInParts(job, cloud, plan, result))) return;
-  const layout = layOut(bounds, plan);
-  const size = { width: layout.width, height: layout.height };
-  setLattice(job, layout.lattice);
-  const lowest = await findLowest(job, cloud, size);
-  const rasters = rastersOf(job, cloud, size);
-  const searchesNow = !isPart && !searchesFirst && (await mayHaveParts(rasters, lowest, size));
-  if (searchesNow && (await filterInParts(job, cloud, plan, result))) return;
-  const source = await findSurface(rasters, lowest, layout, plan, bounds.finite);
-  job.set({ ...size, source, setting: layout.threshold, unit: plan.cellSize / STEPS_UP });
-  await forEachChunk(job, cloud, {
-    kernel: "classifyPoints",
-    share: 1,
-    resultBytes: 5 * CHUNK_POINTS,
-    deliveries: (results, first, end) => [
-      [results, height.subarray(first, end)],
-      [results + 4 * CHUNK_POINTS, isGround.subarray(first, end)],
-    ],
-  });
+  async function filterInParts(): Promise<boolean> {
+    const parts = findParts(cloud, plan);
+    if (!parts) return false;
+    await filterParts(cloud, parts, result, async (part, share) => {
+      const own = {
+        isGround: allocate("uint8", part.size),
+        height: allocate("float32", part.size),
+      };
+      await runUnsorted(nestedIn(job, share), part, undefined, (inner) =>
+        filter(inner, part, plan, own, { isPart: true }),
+      );
+      return own;
+    });
+    return true;
+  }
+  const classify = await findGround(job, [cloud], bounds, plan, isPart ? {} : { filterInParts });
+  await classify?.(cloud, result);
 }
 
 export async function ground(
@@ -123,9 +146,15 @@ export async function ground(
 ): Promise<Ground> {
   const cloud = checkCloud(points);
   const plan = planGround(cloud, options);
-  const [out, inputs] = [options?.out, [cloud.positions]];
+  const [out, inputs] = [options?.out, [cloud.positions, options?.isGround]];
   const isGround = resultFor(cpu, "uint8", cloud.size, out, (old) => old.isGround, inputs);
   const height = resultFor(cpu, "float32", cloud.size, out, (old) => old.height, inputs);
+  if (options?.isGround && cloud.size > 0) {
+    const { measureHeights } = await import("../../points/idw/cpu.js");
+    const count = await measureHeights(cpu, cloud, options.isGround, { isGround, height }, options);
+    if (count === 0) throw noKnownGround();
+    return { isGround, height };
+  }
   await runUnsorted(cpu, cloud, options, (job) =>
     filter(job, cloud, plan, { isGround, height }, { isPart: false }),
   );

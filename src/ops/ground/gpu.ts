@@ -22,6 +22,7 @@ import {
   type GroundPlan,
   isOversized,
   layOut,
+  noKnownGround,
   planGround,
 } from "./plan.js";
 import * as shaders from "./shaders.generated.js";
@@ -158,7 +159,7 @@ async function filter(
 export async function ground(
   gpu: GpuCaller,
   points: Points | GpuCloud,
-  options?: GroundOptions<unknown>,
+  options?: GroundOptions<unknown, unknown>,
 ): Promise<Ground<AnyArray, AnyArray>> {
   const input = checkCloudInput(gpu.context, points);
   const plan = planGround(input, options);
@@ -167,8 +168,17 @@ export async function ground(
     checkFits(job.context, input, POINT_BYTES);
     const isGround = flatResult(job, source, "uint8", size, partOf(options?.out, "isGround"));
     const height = new Output(job, source, "float32", size, partOf(options?.out, "height"));
-    const [{ slice: heights, commit }, flags] = [height.open(0, size), job.scratch(4 * size)];
-    await filter(job, input, plan, { heights, flags }, { isPart: false });
+    const { slice: heights, commit } = height.open(0, size);
+    let flags: Slice;
+    if (options?.isGround && size > 0) {
+      const { measureHeights } = await import("../../points/idw/gpu.js");
+      const known = await measureHeights(job, input, options.isGround, heights);
+      if (known.count === 0) throw noKnownGround();
+      flags = known.flags;
+    } else {
+      flags = job.scratch(4 * size);
+      await filter(job, input, plan, { heights, flags }, { isPart: false });
+    }
     narrowFlags(job, flags, size, isGround.array);
     await commit();
     return { isGround: await isGround.deliver(), height: await height.deliver() };

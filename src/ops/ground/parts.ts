@@ -2,7 +2,6 @@
 // the others, nor makes them pay for a map that reaches out to it.
 import type { HostCloud } from "../../core/cloud.js";
 import { allocate } from "../../core/dtype.js";
-import { rowsWhere } from "../../core/rows.js";
 import { UnionFind } from "../../core/union-find.js";
 import { EMPTY, STEPS_UP } from "../../points/unsorted/kernels/layout.js";
 import { halved, type Rasters, type Size } from "./filter.js";
@@ -63,61 +62,116 @@ export async function mayHaveParts<Raster>(
   return new Set(blocks.parts()).size > 1;
 }
 
-/** The heights that count: all, or if no map could span them, those around their median. */
-function heightLimits(
-  { positions, stride }: HostCloud,
-  finite: Uint32Array,
-  cellSize: number,
-): number[] {
-  let [low, high] = [Infinity, -Infinity];
-  for (let at = 0; at < finite.length; at++) {
-    low = Math.min(low, positions[finite[at] * stride + 2]);
-    high = Math.max(high, positions[finite[at] * stride + 2]);
+/** Clouds that count as one. They are gone through several times, and need not be in memory together. */
+export type Clouds = Iterable<HostCloud>;
+
+function forEachFinite(
+  { positions, size, stride }: HostCloud,
+  visit: (point: number, x: number, y: number, z: number) => void,
+): void {
+  for (let point = 0, at = 0; point < size; point++, at += stride) {
+    if (0 * positions[at] + 0 * positions[at + 1] + 0 * positions[at + 2] === 0)
+      visit(point, positions[at], positions[at + 1], positions[at + 2]);
   }
-  if (high - low < TALLEST * cellSize) return [low, high];
-  const heights = Float64Array.from(finite, (point) => positions[point * stride + 2]).sort();
-  return [-1, 1].map((sign) => heights[heights.length >> 1] + (sign * TALLEST * cellSize) / 2);
+}
+
+const MEDIAN_BINS = 2 ** 12;
+
+/** The z of this rank, from ever narrower histograms. */
+function heightOfRank(clouds: Clouds, rank: number, low: number, high: number): number {
+  if (low === high) return low;
+  const counts = new Float64Array(MEDIAN_BINS + 1);
+  const [lows, highs] = [Infinity, -Infinity].map((far) => counts.map(() => far));
+  // Halves keep the span finite.
+  const span = high / 2 - low / 2 || 1;
+  for (const cloud of clouds) {
+    forEachFinite(cloud, (_, __, ___, z) => {
+      if (z < low || z > high) return;
+      const bin =
+        z === high ? MEDIAN_BINS : Math.floor(((z / 2 - low / 2) / span) * (MEDIAN_BINS - 1));
+      counts[bin]++;
+      lows[bin] = Math.min(lows[bin], z);
+      highs[bin] = Math.max(highs[bin], z);
+    });
+  }
+  let [bin, left] = [0, rank];
+  while (left >= counts[bin]) left -= counts[bin++];
+  return heightOfRank(clouds, left, lows[bin], highs[bin]);
+}
+
+/** The heights that count: all, or if no map could span them, those around their median. */
+function heightLimits(clouds: Clouds, cellSize: number): { finite: number; limits: number[] } {
+  let [low, high, finite] = [Infinity, -Infinity, 0];
+  for (const cloud of clouds) {
+    forEachFinite(cloud, (_, __, ___, z) => {
+      low = Math.min(low, z);
+      high = Math.max(high, z);
+      finite++;
+    });
+  }
+  if (high - low < TALLEST * cellSize) return { finite, limits: [low, high] };
+  const median = heightOfRank(clouds, Math.floor(finite / 2), low, high);
+  return { finite, limits: [-1, 1].map((sign) => median + (sign * TALLEST * cellSize) / 2) };
 }
 
 /**
- * The indices of each part's points. Stray points are in none. It is undefined if the cloud is one
- * part without strays, or so sparse that half of its points would be strays.
+ * Gives a function that lists the indices of a cloud's points in each part, by a number that names
+ * the part. Stray points are in none. It is undefined if the clouds are one part without strays, or
+ * so sparse that half of their points would be strays.
  */
-export function findParts(
-  cloud: HostCloud,
+export function partitionOf(
+  clouds: Clouds,
   { cellSize, window }: GroundPlan,
-): Uint32Array[] | undefined {
-  const { positions, size, stride } = cloud;
-  const finite = rowsWhere(size, (point) => {
-    const at = point * stride;
-    return 0 * positions[at] + 0 * positions[at + 1] + 0 * positions[at + 2] === 0;
-  });
-  const [low, high] = heightLimits(cloud, finite, cellSize);
+): ((cloud: HostCloud) => Map<number, Uint32Array>) | undefined {
+  const {
+    finite,
+    limits: [low, high],
+  } = heightLimits(clouds, cellSize);
   const side = Math.max(BLOCK_CELLS * cellSize, 2 * window);
-  const [blocks, blockOf] = [new Blocks(), allocate("int32", finite.length)];
-  for (let at = 0; at < finite.length; at++) {
-    const first = finite[at] * stride;
-    const isStray = positions[first + 2] < low || positions[first + 2] > high;
-    blockOf[at] = isStray
-      ? -1
-      : blocks.add(Math.floor(positions[first] / side), Math.floor(positions[first + 1] / side));
-  }
+  const [blocks, blockSizes] = [new Blocks(), [] as number[]];
+  const forEachBlock = (cloud: HostCloud, visit: (block: number, point: number) => void): void =>
+    forEachFinite(cloud, (point, x, y, z) => {
+      if (z >= low && z <= high)
+        visit(blocks.add(Math.floor(x / side), Math.floor(y / side)), point);
+    });
+  for (const cloud of clouds)
+    forEachBlock(cloud, (block) => (blockSizes[block] = (blockSizes[block] ?? 0) + 1));
   const partOf = blocks.parts();
-  const sizes = new Uint32Array(partOf.length);
-  for (let at = 0; at < finite.length; at++) if (blockOf[at] >= 0) sizes[partOf[blockOf[at]]]++;
+  const sizes = new Float64Array(partOf.length);
+  blockSizes.forEach((points, block) => (sizes[partOf[block]] += points));
   const largest = sizes.reduce((a, b) => Math.max(a, b), 0);
   const isKept = (points: number): boolean => points >= Math.min(FEWEST_POINTS, largest);
   const kept = sizes.reduce((sum, points) => sum + (isKept(points) ? points : 0), 0);
-  if (largest === finite.length || largest < 3 || 2 * kept <= finite.length) return undefined;
-  const parts = Array.from(sizes, (points) =>
-    isKept(points) ? new Uint32Array(points) : undefined,
-  );
-  sizes.fill(0);
-  for (let at = 0; at < finite.length; at++) {
-    const part = partOf[blockOf[at]];
-    if (blockOf[at] >= 0 && parts[part]) parts[part][sizes[part]++] = finite[at];
+  if (largest === finite || largest < 3 || 2 * kept <= finite) return undefined;
+  return (cloud) => {
+    const [partAt, counts] = [
+      allocate("int32", cloud.size).fill(-1),
+      new Uint32Array(sizes.length),
+    ];
+    forEachBlock(cloud, (block, point) => {
+      if (isKept(sizes[partOf[block]])) counts[(partAt[point] = partOf[block])]++;
+    });
+    const lists = Array.from(counts, (points) =>
+      points > 0 ? new Uint32Array(points) : undefined,
+    );
+    for (let point = cloud.size - 1; point >= 0; point--)
+      if (partAt[point] >= 0) lists[partAt[point]]![--counts[partAt[point]]] = point;
+    return new Map(lists.flatMap((list, part) => (list ? [[part, list]] : [])));
+  };
+}
+
+/** The indices of each part's points, as `partitionOf` tells them for one cloud. */
+export function findParts(cloud: HostCloud, plan: GroundPlan): Uint32Array[] | undefined {
+  const parts = partitionOf([cloud], plan)?.(cloud);
+  return parts && [...parts.values()];
+}
+
+/** Puts the result of a part's points in their places. */
+export function placeResult(found: Ground, indices: Uint32Array, result: Ground): void {
+  for (let at = 0; at < indices.length; at++) {
+    result.isGround[indices[at]] = found.isGround[at];
+    result.height[indices[at]] = found.height[at];
   }
-  return parts.filter((part) => part !== undefined);
 }
 
 /** Fills `result` from the result of each part. `filter` also gets the part's share of the points that are left. */
@@ -142,9 +196,6 @@ export async function filterParts(
       size / left,
     );
     left -= size;
-    for (let at = 0; at < size; at++) {
-      result.isGround[indices[at]] = found.isGround[at];
-      result.height[indices[at]] = found.height[at];
-    }
+    placeResult(found, indices, result);
   }
 }

@@ -3,14 +3,18 @@ import {
   checkCall,
   type CheckedOptions,
   finite,
+  flag,
   length,
+  list,
   type OptionsOf,
   orElse,
   positive,
+  whole,
 } from "../../core/declarations.js";
-import { tooLarge } from "../../core/errors.js";
+import { invalid, invalidOption, tooLarge, type VicinalError } from "../../core/errors.js";
 import type { CallOptions } from "../../core/options.js";
 import type { ArrayIn, PointsIn } from "../../core/places.js";
+import { checkPointFlags, POINT_FLAGS } from "../../points/idw/plan.js";
 import { type Bounds, type Lattice, stepsAlong } from "../../points/lattice.js";
 import { checkHasZ } from "../../points/plan.js";
 import { STEPS_ACROSS, STEPS_UP } from "../../points/unsorted/kernels/layout.js";
@@ -18,7 +22,7 @@ import { STEPS_ACROSS, STEPS_UP } from "../../points/unsorted/kernels/layout.js"
 /** A point that is not finite, or a stray one far from the rest, is no ground, and has the height NaN. */
 export interface Ground<F = Uint8Array, H = Float32Array> {
   isGround: F;
-  /** Above the ground's surface, in steps of `cellSize / 1024`. */
+  /** Above the ground's surface. The filter gives it in steps of `cellSize / 1024`. */
   height: H;
 }
 
@@ -33,22 +37,66 @@ export const GROUND_OPTIONS = {
   threshold: orElse(length(), 0.4),
 };
 
+/** For clouds that have the classes of LAS. */
+export const CLASS_OPTIONS = {
+  /** Takes the points of these classes, such as 2 and 9, as the ground, in place of the filter. No class changes. */
+  useClass: list(whole(0, 255)),
+  /** In LAS, lets points of every class become ground, and not only those of 0 and 1. */
+  reclassify: flag(),
+};
+
 /** The defaults are for metres. */
-export interface GroundOptions<Out = Ground>
-  extends OptionsOf<typeof GROUND_OPTIONS>, CallOptions<Out> {}
+export interface GroundOptions<Out = Ground, Flags = Uint8Array>
+  extends OptionsOf<typeof GROUND_OPTIONS>, CallOptions<Out> {
+  /** The points that are known to be ground do not have 0 here. Heights are then above their IDW, and no filter runs. */
+  isGround?: Flags;
+}
 
 type GroundIn<P> = Ground<ArrayIn<P, Uint8Array>, ArrayIn<P, Float32Array>>;
 
 export interface GroundOperation<P> {
   /** Tells the ground of a survey, with z up, from what stands on it. */
-  ground(points: PointsIn<P>, options?: GroundOptions<GroundIn<P>>): Promise<GroundIn<P>>;
+  ground(
+    points: PointsIn<P>,
+    options?: GroundOptions<GroundIn<P>, ArrayIn<P, Uint8Array> | Uint8Array>,
+  ): Promise<GroundIn<P>>;
 }
 
 export type GroundPlan = CheckedOptions<typeof GROUND_OPTIONS>;
 
-export function planGround(cloud: CloudLayout, options?: GroundOptions<unknown>): GroundPlan {
-  const { cellSize, window, slope, threshold } = checkCall("ground", options, GROUND_OPTIONS);
+/** Refuses the filter's options where the option `known` tells the ground. */
+function checkNoFilter(options: object, known: string): void {
+  const [idle] =
+    Object.entries(options).find(
+      ([name, value]) =>
+        (name in GROUND_OPTIONS || (name === "reclassify" && value)) && value !== undefined,
+    ) ?? [];
+  if (!idle) return;
+  throw invalid(
+    (name) => `${name(idle)} is for the filter, which ${name(known)} replaces: leave one out`,
+  );
+}
+
+export function checkClassOptions(options: { useClass?: unknown }): void {
+  if (options.useClass) checkNoFilter(options, "useClass");
+}
+
+export function noKnownGround(): VicinalError {
+  return invalidOption(
+    "isGround",
+    "names no finite point: leave it out, and the filter finds the ground",
+  );
+}
+
+export function planGround(
+  cloud: CloudLayout,
+  options?: GroundOptions<unknown, unknown>,
+): GroundPlan {
+  const declared = { ...GROUND_OPTIONS, isGround: POINT_FLAGS };
+  const { cellSize, window, slope, threshold, isGround } = checkCall("ground", options, declared);
   checkHasZ("ground", cloud);
+  checkPointFlags(isGround, cloud.size);
+  if (isGround) checkNoFilter(options!, "isGround");
   return { cellSize, window, slope, threshold };
 }
 

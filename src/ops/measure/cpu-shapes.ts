@@ -14,13 +14,14 @@ import { writeRoots } from "../../distance/cpu/roots.js";
 import { sitePlan } from "../../distance/plan.js";
 import type { LabelJob } from "../../label/cpu/components.js";
 import type { Tabulated } from "../../label/cpu/table.js";
-import type { MeasureJob } from "../../measure/cpu/boxes.js";
-import { deviationsOnCpu } from "../../measure/cpu/deviations.js";
+import { listOnBoxes, type MeasureJob } from "../../measure/cpu/boxes.js";
 import { withKeys } from "../../measure/cpu/keys.js";
+import { spreadsOnCpu } from "../../measure/cpu/spreads.js";
 import { tallyOnCpu } from "../../measure/cpu/tally.js";
 import { windowWeightsOf } from "../../measure/crofton.js";
+import { feretsOf } from "../../measure/feret.js";
 import { kernels } from "../../measure/kernels.generated.js";
-import { shapesOf, sumsOf } from "../../measure/shapes.js";
+import { hullColumnsOf, shapesOf, sumsOf } from "../../measure/shapes.js";
 import { inscribedRadiiOnCpu } from "./cpu-inscribed.js";
 import { inscribedOptions, keyingOfTable, withShapes } from "./plan.js";
 
@@ -42,10 +43,18 @@ async function shapesOfImage(
 ): Promise<ShapeColumns> {
   const { crossings, unit } = windowWeightsOf(grid);
   const found = await measureContours(job, grid, pieces, table.count, crossings);
-  const surface = found.perimeters.map((perimeter) => perimeter * unit);
+  const [surface, openSurface] = [found.perimeters, found.openPerimeters].map((sums) =>
+    sums.map((sum) => sum * unit),
+  );
   const radii = allocate("float32", table.count);
   writeRoots(found.inscribedSquares, metricOf(grid.spacing), grid.size, radii);
-  return shapesOf(table, grid, { surface, euler: found.eulerNumbers }, radii, found.hulls);
+  return shapesOf(
+    table,
+    grid,
+    { surface, openSurface, euler: found.eulerNumbers },
+    radii,
+    hullColumnsOf(table, grid, found.hulls),
+  );
 }
 
 /** For a volume, and for an image without cells. */
@@ -62,8 +71,12 @@ async function shapesOfWindows(
   const records = await tallyOnCpu(job, { kind: "shapes", weights }, keys, undefined, {
     share: 0.7,
   });
-  const hulls = labels.shape.length === 2 ? new Uint32Array(0) : undefined;
-  return shapesOf(table, labels, sumsOf(records, unit), radii, hulls);
+  const sums = sumsOf(records, unit);
+  const hullColumns =
+    labels.shape.length === 2
+      ? hullColumnsOf(table, labels, new Uint32Array(0))
+      : { feret: feretsOf(await listOnBoxes(job, keys, "listCorners", 0.5), sums.keys, labels) };
+  return shapesOf(table, labels, sums, radii, hullColumns);
 }
 
 /** The table of a grid's regions, with the shape columns. */
@@ -89,14 +102,12 @@ export async function measureShapes(
     );
     const table = fromRuns?.table ?? tableFor(grid, 0, regions.dtype, intensity, options.out);
     let shapes = fromRuns?.shapes;
-    let deviation: Float64Array | undefined;
+    let spreads;
     if (!shapes || intensity) {
       const labels = await regions.labels(nestedIn(job, 0.1));
       shapes ??= await shapesOfWindows(job, labels, table, regions.background);
-      deviation =
-        intensity &&
-        (await deviationsOnCpu(job, labels, table.label, intensity, table.intensity!.mean));
+      spreads = intensity && (await spreadsOnCpu(job, labels, table, intensity));
     }
-    return withShapes(table, shapes, deviation, options.out, [grid.data, intensity?.data]);
+    return withShapes(table, shapes, spreads, options.out, [grid.data, intensity?.data]);
   });
 }

@@ -7,12 +7,13 @@ import type { GpuJob } from "../../gpu/job.js";
 import { scratchPaged } from "../../gpu/paged.js";
 import { windowWeightsOf } from "../../measure/crofton.js";
 import { deviationsOnGpu } from "../../measure/gpu/deviations.js";
+import { feretsOnGpu } from "../../measure/gpu/feret.js";
 import { hullsOnGpu } from "../../measure/gpu/hulls.js";
 import { toKeys } from "../../measure/gpu/keys.js";
+import { mediansOnGpu } from "../../measure/gpu/ranks.js";
 import { tallyOnGpu } from "../../measure/gpu/tally.js";
 import { PLAIN_KEYS } from "../../measure/keys.js";
-import { shapesOf, sumsOf } from "../../measure/shapes.js";
-import { wordOf } from "../../measure/tally.js";
+import { hullColumnsOf, shapesOf, sumsOf } from "../../measure/shapes.js";
 import { inscribedOptions, keyingOfTable, withShapes } from "./plan.js";
 
 /** Adds the shape columns to the table of a grid of labels. */
@@ -33,16 +34,15 @@ export async function addShapes(
   const { weights, unit } = windowWeightsOf(labels);
   const records = await tallyOnGpu(job, { kind: "shapes", weights }, keys, bits);
   job.release(...values.pages);
-  const rows = wordOf(records, 0);
-  const hulls = labels.shape.length === 2 ? await hullsOnGpu(job, keys, rows, table) : undefined;
-  const deviation =
-    intensity && (await deviationsOnGpu(job, keys, rows, intensity, table.intensity!));
-  const radii = new Float32Array(wordOf(records, 6).buffer);
-  return withShapes(
-    table,
-    shapesOf(table, labels, sumsOf(records, unit), radii, hulls),
-    deviation,
-    out,
-    inputs,
-  );
+  const sums = sumsOf(records, unit);
+  const hullColumns =
+    labels.shape.length === 2
+      ? hullColumnsOf(table, labels, await hullsOnGpu(job, keys, sums.keys, table))
+      : { feret: await feretsOnGpu(job, keys, sums.keys, table) };
+  const spreads = intensity && {
+    deviation: await deviationsOnGpu(job, keys, sums.keys, intensity, table.intensity!),
+    median: await mediansOnGpu(job, keys, sums.keys, intensity),
+  };
+  const shapes = shapesOf(table, labels, sums, new Float32Array(sums.peaks.buffer), hullColumns);
+  return withShapes(table, shapes, spreads, out, inputs);
 }

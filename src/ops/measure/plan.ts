@@ -5,7 +5,7 @@ import type { Grid, GridLayout } from "../../core/grid.js";
 import { BACKGROUND_OPTIONS, maskRule, type MaskRule, type Value } from "../../core/mask.js";
 import type { CallOptions } from "../../core/options.js";
 import type { GridIn, OtherGridIn } from "../../core/places.js";
-import type { RegionTable, ShapeColumns } from "../../core/table.js";
+import type { IntensityColumns, RegionTable, ShapeColumns } from "../../core/table.js";
 import type { DistanceOptions } from "../../distance/plan.js";
 import { type Keying, keyingOf, keyingWithoutBackground } from "../../measure/keys.js";
 
@@ -57,11 +57,11 @@ export function inscribedOptions(background: Value = 0): Omit<DistanceOptions, "
 export function withShapes(
   table: RegionTable,
   shapes: ShapeColumns,
-  deviation: Float64Array | undefined,
+  spreads: Pick<IntensityColumns, "deviation" | "median"> | undefined,
   out: RegionTable | undefined,
   inputs: readonly unknown[],
 ): RegionTable {
-  const more = deviation && intoColumns({ deviation }, out?.intensity, inputs);
+  const more = spreads && intoColumns(spreads, out?.intensity, inputs);
   return {
     ...table,
     ...(more && { intensity: { ...table.intensity!, ...more } }),

@@ -1,6 +1,6 @@
 // The step of pipelines.
 import type { TypedArray } from "../../core/dtype.js";
-import { invalid } from "../../core/errors.js";
+import { invalid, invalidOption } from "../../core/errors.js";
 import type { RegionTable } from "../../core/table.js";
 import { regionColumns } from "../../io/result-columns.js";
 import type { TableColumns } from "../../io/types.js";
@@ -8,9 +8,11 @@ import { reportComponents } from "../../pipeline/components.js";
 import { captionOf } from "../../pipeline/grid-options.js";
 import {
   countChildren,
+  gapColumns,
   joinColumns,
   neighborColumn,
   parentColumns,
+  trackColumns,
 } from "../../pipeline/relations.js";
 import {
   defineStep,
@@ -29,6 +31,8 @@ import {
   type ValueOfKind,
 } from "../../pipeline/values.js";
 import type { Contacts } from "../contacts/plan.js";
+import type { Gaps } from "../gaps/plan.js";
+import type { Overlaps } from "../overlaps/plan.js";
 import { MEASURE_OPTIONS } from "./plan.js";
 
 const OPTIONS = {
@@ -37,13 +41,21 @@ const OPTIONS = {
   parents: result("grid", "Adds the label of this grid that covers most of each, and its share."),
   children: results(
     "grid",
-    "Adds how many labels of each of these grids lie mostly in each label.",
+    "Adds how many labels of each of these grids lie mostly in each label. Of a mask, the components count.",
   ),
   also: results(
     "grid",
     "Adds the columns of these grids' labels of the same number, under their names.",
   ),
   contacts: result("table", "Adds how many neighbours each label has in this table of contacts."),
+  gaps: result(
+    "table",
+    "Adds each label's nearest other label, and the gap to it, from this table of gaps.",
+  ),
+  tracks: result(
+    "grid",
+    "Adds each label's track, and that track's parent, from this result of track.",
+  ),
 };
 
 type Options = StepOptions<typeof OPTIONS>;
@@ -72,6 +84,7 @@ async function columnsOf(
   table ??= await measure(shapes ? { shapes } : {});
   let { value } = table;
   if ((components ?? grownFrom)?.isNumbered) value = new Uint8Array(table.count).fill(1);
+  else if (grownFrom?.values) value = grownFrom.values;
   else if (grownFrom) ({ value } = await engine.regions(grownFrom.pixels, grownFrom.options));
   return {
     ...regionColumns({ ...table, value, intensity: undefined }, geometryOf(grid)),
@@ -79,16 +92,31 @@ async function columnsOf(
   };
 }
 
+/** In a mask, which has only one label, each component is a child. */
+async function overlapsOfChildren(
+  children: Pixels,
+  parents: Pixels,
+  { engine, own }: StepRun,
+): Promise<Overlaps> {
+  const overlaps = await engine.overlaps(children, parents);
+  const values = overlaps.a.filter(Boolean);
+  if (values.length === 0 || values[0] !== values.at(-1)) return overlaps;
+  return engine.overlaps(own((await engine.label(children, {})).labels), parents);
+}
+
 export async function measureLabels(
   grid: GridValue,
   options: Options,
   run: StepRun,
 ): Promise<ValueOfKind<"table">> {
-  const { parents, children = [], also = [], contacts } = options;
+  const { parents, children = [], also = [], contacts, gaps, tracks = grid } = options;
   const columns = await columnsOf(grid, options, run);
   const labels = columns.label as TypedArray;
   const touching = contacts && (contacts.columns as unknown as Contacts);
   if (touching) Object.assign(columns, neighborColumn(labels, touching));
+  if (gaps) Object.assign(columns, gapColumns(labels, gaps.columns as unknown as Gaps));
+  if (tracks.tracked) Object.assign(columns, trackColumns(labels, tracks.tracked, tracks === grid));
+  else if (options.tracks) throw invalidOption("tracks", "must name the result of the step track");
   if (parents)
     Object.assign(
       columns,
@@ -97,12 +125,13 @@ export async function measureLabels(
   for (const [name, { pixels }] of children) {
     columns[`${name}_count`] = countChildren(
       labels,
-      await run.engine.overlaps(pixels, grid.pixels),
+      await overlapsOfChildren(pixels, grid.pixels, run),
     );
   }
   for (const [name, other] of also)
     Object.assign(columns, joinColumns(labels, name, await columnsOf(other, options, run)));
   const count = labels.length;
+  if (tracks.tracked) return table(columns);
   if (grid.components ?? grid.grownFrom) reportComponents(grid, count, run);
   else {
     const contactCount = touching ? ` with ${counted(touching.a.length, "contact")}` : "";

@@ -34,6 +34,7 @@ export async function fitPlanes(
     viewExponent: Math.ceil(farthest) - 56,
     hasViewpoint: plan.viewpoint !== undefined,
     k: "k" in plan ? plan.k : 0,
+    isPlanar: tree.dimensions === 2,
   };
   if ("radius" in plan) {
     const pass = { args: { ...results, fitting }, constants: { RADIUS: true } };

@@ -1,9 +1,9 @@
 // The step of pipelines.
 import type { Coordinates } from "../../core/cloud.js";
-import { allocate } from "../../core/dtype.js";
 import { invalid } from "../../core/errors.js";
-import { allocateShared, isShared } from "../../core/shared.js";
-import { verticalStretch } from "../../io/index.js";
+import { forRanges, totalOf } from "../../cpu/loops.js";
+import { componentOf } from "../../cpu/rows.js";
+import { verticalStretch } from "../../io/crs/stretch.js";
 import { NORMAL_NAMES } from "../../pipeline/cloud-output.js";
 import { pointsOf, withAttributes } from "../../pipeline/clouds.js";
 import { defineStep } from "../../pipeline/step.js";
@@ -14,28 +14,27 @@ import { NORMALS_OPTIONS } from "./plan.js";
 export const NORMAL_NEIGHBORS = 16;
 
 /** Counts the points without a normal, and those of them that took part but had too few neighbours. */
-function countUnfitted(
+function countInRange(
+  first: number,
+  end: number,
   curvature: Float32Array,
   positions: Coordinates,
-): { unfitted: number; lonely: number } {
+): number[] {
   let [unfitted, lonely] = [0, 0];
-  for (let point = 0; point < curvature.length; point++) {
+  for (let point = first; point < end; point++) {
     if (!Number.isNaN(curvature[point])) continue;
     unfitted++;
     if (!Number.isNaN(positions[3 * point])) lonely++;
   }
-  return { unfitted, lonely };
+  return [unfitted, lonely];
 }
 
-function splitAxes(vectors: Float32Array): Float32Array[] {
-  const create = isShared(vectors) ? allocateShared : allocate;
-  const [x, y, z] = [0, 1, 2].map(() => create("float32", vectors.length / 3));
-  for (let point = 0; point < x.length; point++) {
-    x[point] = vectors[3 * point];
-    y[point] = vectors[3 * point + 1];
-    z[point] = vectors[3 * point + 2];
-  }
-  return [x, y, z];
+function countUnfitted(
+  curvature: Float32Array,
+  positions: Coordinates,
+): { unfitted: number; lonely: number } {
+  const counts = forRanges(curvature.length, countInRange, curvature, positions);
+  return { unfitted: totalOf(counts), lonely: totalOf(counts, 1) };
 }
 
 export const normals = defineStep({
@@ -68,9 +67,9 @@ export const normals = defineStep({
       facts: { points: size, count },
       summary: `${counted(count, "normal")} for ${counted(size, "point")}`,
     });
-    const parts = splitAxes(normals).map(
-      (values, axis) => [NORMAL_NAMES.ply[axis], values] as const,
-    );
+    const parts = [0, 1, 2]
+      .map((axis) => componentOf(normals, 3, axis))
+      .map((values, axis) => [NORMAL_NAMES.ply[axis], values] as const);
     return withAttributes(cloud, { ...Object.fromEntries(parts), curvature });
   },
 });

@@ -38,6 +38,7 @@ async function search(
       ...run.call,
     });
     return {
+      k,
       startOf: (query) => query * k,
       indices: found.indices,
       distances: distances ? found.distances : undefined,

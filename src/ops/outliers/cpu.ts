@@ -1,11 +1,13 @@
 import type { Points } from "../../core/cloud.js";
 import { allocate } from "../../core/dtype.js";
+import { forRanges } from "../../cpu/loops.js";
+import { POINT_BYTES, POINT_INDEX } from "../../points/kernels/layout.js";
 import { resultFor } from "../../cpu/results.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
 import { forEachMeanDistance } from "../../points/cpu/mean-distance.js";
 import { CpuOctree } from "../../points/cpu/octree.js";
 import { countByPosition, forEachSkipped } from "../../points/cpu/search.js";
-import { indexReader, type PointJob, type Tree } from "../../points/cpu/tree.js";
+import { type PointJob, type Tree } from "../../points/cpu/tree.js";
 import { inputsOf, withTrees } from "../../points/cpu/with-trees.js";
 import type { Octree } from "../../points/octree.js";
 import { type OutliersOptions, type OutliersPlan, planOutliers } from "./plan.js";
@@ -30,6 +32,19 @@ async function flagByScore(
   for (let index = 0; index < tree.size; index++) flags[index] = +(scores[index] > cut);
 }
 
+function flagRange(
+  first: number,
+  end: number,
+  counts: Uint32Array,
+  least: number,
+  indices: Int32Array,
+  step: number,
+  flags: Uint8Array,
+): void {
+  for (let position = first; position < end; position++)
+    flags[indices[step * position]] = +(counts[position] < least);
+}
+
 async function flagByCount(
   job: PointJob,
   tree: Tree,
@@ -37,11 +52,10 @@ async function flagByCount(
   flags: Uint8Array,
 ): Promise<void> {
   const counts = await countByPosition(job, tree, { radius, excludeSelf: true }, 1, minNeighbors);
-  const indexAt = indexReader(job.heap, tree);
   const found = job.heap.view("uint32", counts, tree.finite);
-  for (let position = 0; position < found.length; position++) {
-    flags[indexAt(position)] = +(found[position] < minNeighbors);
-  }
+  const words = POINT_BYTES / 4;
+  const indices = job.heap.view("int32", tree.points, words * tree.size).subarray(POINT_INDEX);
+  forRanges(found.length, flagRange, found, minNeighbors, indices, words, flags);
 }
 
 async function flagOutliers(

@@ -1,7 +1,8 @@
 // The step of pipelines.
 import { described, flag, positive } from "../../core/declarations.js";
 import { invalid } from "../../core/errors.js";
-import { excludedPoints, strayPoints } from "../../io/index.js";
+import { excludedPoints } from "../../io/survey/excluded.js";
+import { strayPoints } from "../../io/survey/stray-points.js";
 import { inBoth, inverted } from "../../io/survey/masks.js";
 import { cropped, pointsOf, withAttributes, withPoints } from "../../pipeline/clouds.js";
 import { defineStep } from "../../pipeline/step.js";

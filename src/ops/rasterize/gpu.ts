@@ -20,22 +20,24 @@ function ifFits(out: unknown, dtype: string, shape: readonly number[]): unknown 
 export async function rasterize(
   gpu: GpuCaller,
   points: Points | GpuCloud,
-  options: RasterizeOptions<unknown>,
+  options: RasterizeOptions<unknown, unknown>,
 ): Promise<Raster<AnyGrid>> {
   const input = checkCloudInput(gpu.context, points);
   const plan = planRasterize(input, options);
-  const { cellSize, take, dtype, totalBytes } = plan;
+  const { cellSize, take, dtype, totalBytes, filling } = plan;
   return gpu.run(options, async (job) => {
     checkFits(job.context, input, 0);
     const cloud = await cloudToDevice(job, input, 0, input.size);
     const layout = layOut(await boundsOf(job, cloud), plan, job.context.bindingBytes);
-    const { first, shape, cells } = layout;
+    const { axes, shape, cells } = layout;
     const result = gridResult(job, input.source, layout, dtype, ifFits(options.out, dtype, shape));
     const isWide = dtype === "float64";
     const map = {
-      first: doubleWords(...first),
+      first: doubleWords(...axes.map(({ first }) => first)),
+      shifts: doubleWords(...axes.map(({ shift }) => shift)),
       cellSize: doubleWords(cellSize),
       width: shape[1],
+      height: shape[0],
       take,
       isWide,
       totalWords: totalBytes / 4,
@@ -59,6 +61,12 @@ export async function rasterize(
       );
     }
     job.forEach(finishCells, cells, args, { DOUBLES: true });
+    if (filling) {
+      job.release(args.totals);
+      const { fillMap } = await import("../../points/idw/gpu.js");
+      const uploaded = { ...input, source: cloud.copy?.buffer ?? input.source };
+      await fillMap(job, uploaded, options.isGround, { ...filling, axes }, args.values);
+    }
     return Object.assign(await result.deliver(), { meta: metaOf(points, layout, plan) });
   });
 }

@@ -2,16 +2,21 @@ import type { CloudLayout } from "../../core/cloud.js";
 import {
   checkCall,
   choice,
+  length,
+  list,
+  type Option,
   type OptionsOf,
   orElse,
   positive,
   required,
 } from "../../core/declarations.js";
-import { invalid, invalidOption, tooLarge } from "../../core/errors.js";
+import { invalid, invalidOption, show, tooLarge } from "../../core/errors.js";
+import { valueRange } from "../../core/mask.js";
 import type { CallOptions } from "../../core/options.js";
-import type { Elsewhere, PointsIn } from "../../core/places.js";
+import type { ArrayIn, Elsewhere, PointsIn } from "../../core/places.js";
 import type { Grid } from "../../core/grid.js";
-import { type Bounds, cellNumber } from "../../points/lattice.js";
+import { checkPointFlags, type MapFilling, POINT_FLAGS } from "../../points/idw/plan.js";
+import { type Bounds, cellNumber, centreOf, type MapAxis } from "../../points/lattice.js";
 import { checkHasZ } from "../../points/plan.js";
 import { Take } from "../../points/unsorted/kernels/take.js";
 
@@ -31,22 +36,49 @@ export interface RasterMeta {
 /** `[y, x]`, with y rising. Counts are uint32, and the rest floats with NaN for an empty cell. */
 export type Raster<G = Grid<Float32Array | Float64Array | Uint32Array>> = G & { meta: RasterMeta };
 
+/** The least and the greatest x, and the same for y. */
+export type MapBox = readonly (readonly [number, number])[];
+
+function checkBox(name: string, value: unknown): MapBox {
+  const ranges = list(valueRange()).check(name, value) as MapBox;
+  const isBox = ranges.every(
+    ([min, max]) => Number.isFinite(Number(max) - Number(min)) && min < max,
+  );
+  if (ranges.length === 2 && isBox) return ranges.map(([min, max]) => [Number(min), Number(max)]);
+  throw invalidOption(
+    name,
+    `must be a finite range of x and one of y, each with its lower end first, but is ${show(value)}`,
+  );
+}
+
 export const RASTERIZE_OPTIONS = {
   /** The side of the map's pixels. A point on the edge between two pixels belongs to the one with the higher coordinate. */
   cellSize: required(positive()),
-  /** What each pixel holds: the lowest, highest or mean z of its points, or their count. */
-  take: orElse(choice("min", "max", "mean", "count"), "max"),
+  /** What each pixel holds: the lowest, highest or mean z of its points, their count, or the z of the 10 points nearest its centre, weighed by inverse squared distance. */
+  take: orElse(choice("min", "max", "mean", "count", "idw"), "max"),
+  /** Interpolates the empty pixels that lie within the convex hull of the points, as take "idw" does. */
+  fill: choice("idw"),
+  /** Interpolates from no point that is farther than this from a pixel's centre. */
+  maxDistance: length(),
+  /** The map's ranges of x and y. Its pixels start at their lower ends. By default it covers the points. */
+  box: { ...list(valueRange()), check: checkBox } as Option<MapBox>,
   /** The type of the heights. Counts are always uint32. */
   dtype: orElse(choice("float32", "float64"), "float32"),
 };
 
-export interface RasterizeOptions<Out = Raster>
-  extends OptionsOf<typeof RASTERIZE_OPTIONS>, CallOptions<Out> {}
+export interface RasterizeOptions<Out = Raster, Flags = Uint8Array>
+  extends OptionsOf<typeof RASTERIZE_OPTIONS>, CallOptions<Out> {
+  /** Interpolates only from the points that do not have 0 here. The extent and the hull remain those of all. */
+  isGround?: Flags;
+}
 
 type RasterIn<P> = P extends Elsewhere ? Raster<P["grid"]> : Raster;
 
 export interface RasterizeOperation<P> {
-  rasterize(points: PointsIn<P>, options: RasterizeOptions<RasterIn<P>>): Promise<RasterIn<P>>;
+  rasterize(
+    points: PointsIn<P>,
+    options: RasterizeOptions<RasterIn<P>, ArrayIn<P, Uint8Array> | Uint8Array>,
+  ): Promise<RasterIn<P>>;
 }
 
 export interface RasterPlan {
@@ -56,6 +88,8 @@ export interface RasterPlan {
   /** The type of the coordinates. */
   readonly given: CloudLayout["dtype"];
   readonly totalBytes: number;
+  readonly box?: MapBox;
+  readonly filling?: Omit<MapFilling, "axes">;
 }
 
 /**
@@ -69,10 +103,31 @@ function totalBytesOf(take: Take, dtype: RasterPlan["dtype"]): number {
   return dtype === "float64" ? 8 : 4;
 }
 
-const TAKES = { min: Take.Min, max: Take.Max, mean: Take.Mean, count: Take.Count };
+/** For "idw", the highest points only tell which pixels are empty. */
+const TAKES = { min: Take.Min, max: Take.Max, mean: Take.Mean, count: Take.Count, idw: Take.Max };
 
-export function planRasterize(cloud: CloudLayout, options: RasterizeOptions<unknown>): RasterPlan {
-  const { cellSize, take, dtype: floats } = checkCall("rasterize", options, RASTERIZE_OPTIONS);
+/** Refuses the options that do not go together, whatever the cloud is. */
+export function checkFilling({ take, fill, maxDistance, isGround }: Record<string, unknown>): void {
+  if (take === "count" && fill)
+    throw invalidOption("fill", "is for heights, and an empty pixel's count is 0: leave it out");
+  const idle = Object.entries({ maxDistance, isGround }).find(([, value]) => value !== undefined);
+  if (idle && take !== "idw" && !fill) {
+    throw invalid(
+      (name) =>
+        `${name(idle[0])} is for interpolation: add ${name("fill")} idw or ${name("take")} idw`,
+    );
+  }
+}
+
+export function planRasterize(
+  cloud: CloudLayout,
+  options: RasterizeOptions<unknown, unknown>,
+): RasterPlan {
+  const checked = checkCall("rasterize", options, { ...RASTERIZE_OPTIONS, isGround: POINT_FLAGS });
+  const { cellSize, take, dtype: floats, fill, maxDistance = Infinity, box } = checked;
+  checkFilling(checked);
+  checkPointFlags(checked.isGround, cloud.size);
+  const [takesAll, isWide] = [take === "idw", floats === "float64"];
   if (take === "count" && options.dtype)
     throw invalidOption("dtype", "is not for counts, which are uint32: leave it out");
   const dtype = take === "count" ? "uint32" : floats;
@@ -83,6 +138,8 @@ export function planRasterize(cloud: CloudLayout, options: RasterizeOptions<unkn
     dtype,
     given: cloud.dtype,
     totalBytes: totalBytesOf(TAKES[take], dtype),
+    box,
+    filling: takesAll || fill ? { takesAll, isWide, maxDistance } : undefined,
   };
 }
 
@@ -91,8 +148,8 @@ const MOST_CELLS = 2 ** 28;
 const MOST_TOTAL_BYTES = 3 * 2 ** 30;
 
 export interface MapLayout {
-  /** The first cell's number along x and y. */
-  readonly first: readonly number[];
+  /** Along x, and along y. */
+  readonly axes: readonly MapAxis[];
   readonly shape: number[];
   readonly spacing: number[];
   readonly cells: number;
@@ -109,14 +166,29 @@ function fieldOf(z: number): number {
   return Math.max(((highWord >>> 20) & 0x7ff) | 3, LEAST_FIELD);
 }
 
+/** A box's corner is rounded to this many parts of a pixel, so that its own rounding errors do not count. */
+const PIXEL_PARTS = 2 ** 16;
+
+function axisOver([min, max]: MapBox[number], side: number): MapAxis {
+  const [start, end] = [min, max].map((at) => Math.round((at / side) * PIXEL_PARTS) / PIXEL_PARTS);
+  const first = Math.floor(start) + 0;
+  const count = Math.max(Math.ceil(end - start - 2 / PIXEL_PARTS), 1);
+  return { first, count, side, shift: (start - first) * side };
+}
+
 export function layOut(
   { min, max, finite }: Bounds,
-  { cellSize, given, totalBytes }: RasterPlan,
+  { cellSize, given, totalBytes, box }: RasterPlan,
   mostBytes = MOST_TOTAL_BYTES,
 ): MapLayout {
-  if (finite === 0) throw invalid("there is no finite point to rasterize: check the selection");
-  const first = [0, 1].map((axis) => cellNumber(min[axis], cellSize, given));
-  const shape = [1, 0].map((axis) => cellNumber(max[axis], cellSize, given) - first[axis] + 1);
+  if (finite === 0 && !box)
+    throw invalid("there is no finite point to rasterize: check the selection");
+  const axes = [0, 1].map((axis) => {
+    if (box) return axisOver(box[axis], cellSize);
+    const [first, last] = [min, max].map((ends) => cellNumber(ends[axis], cellSize, given));
+    return { first, count: last - first + 1, side: cellSize, shift: 0 };
+  });
+  const shape = [axes[1].count, axes[0].count];
   const [cells, most] = [
     shape[0] * shape[1],
     Math.min(Math.floor(mostBytes / totalBytes), MOST_CELLS),
@@ -131,13 +203,13 @@ export function layOut(
   const fields = [min[2], max[2]].map(fieldOf);
   const leastField = min[2] > 0 || max[2] < 0 ? Math.min(...fields) : LEAST_FIELD;
   const fieldsVary = Math.max(...fields) > leastField;
-  return { first, shape, spacing: [cellSize, cellSize], cells, leastField, fieldsVary };
+  return { axes, shape, spacing: [cellSize, cellSize], cells, leastField, fieldsVary };
 }
 
 /** `las` holds the CRS as GeoTIFF's own keys, where the cloud's file had them. */
 export function metaOf(
   points: unknown,
-  { first, spacing }: MapLayout,
+  { axes, spacing }: MapLayout,
   { take }: RasterPlan,
 ): RasterMeta {
   const { crs, unit, verticalUnit, las } =
@@ -150,7 +222,7 @@ export function metaOf(
     noData: take === Take.Count ? undefined : NaN,
   });
   const [side] = spacing;
-  const [x, y] = first.map((number) => (number + 0.5) * side);
+  const [x, y] = axes.map((axis) => centreOf(axis, 0));
   return {
     format: "raster",
     origin: [y, x],

@@ -1,8 +1,9 @@
-import { checkCall, finite, type OptionsOf } from "../../core/declarations.js";
-import type { GridLayout } from "../../core/grid.js";
+import { checkCall, finite, input, type OptionsOf } from "../../core/declarations.js";
+import { checkSameCells, type Grid, type GridLayout } from "../../core/grid.js";
 import { maskRule } from "../../core/mask.js";
 import { ANY_SIZE, type CallOptions } from "../../core/options.js";
-import type { GridIn } from "../../core/places.js";
+import type { GridIn, OtherGridIn } from "../../core/places.js";
+import type { RegionTable } from "../../core/table.js";
 import { type DistancePlan, sitePlan } from "../../distance/plan.js";
 import type { Extremes } from "../../filter/extremes.js";
 import { evenProminence, type Prominence } from "../../flood/passes.js";
@@ -12,18 +13,22 @@ import type { PeakPlan } from "../peaks/plan.js";
 
 export const SPLIT_OPTIONS = {
   ...LABEL_OPTIONS,
-  /** A part must be deeper than its neck by more than this. The default is about one pixel. */
+  /** A part must be deeper than its neck by more than this. The default is about one pixel, or 2% of the range of the values of `along` in the foreground. */
   prominence: { ...finite(0), kind: "length" as const },
+  /** The parts are the peaks and the slopes of this grid's values, in place of the distance to the background. */
+  along: input("grid"),
 };
 
-export interface SplitOptions<Out = Labels>
-  extends OptionsOf<typeof SPLIT_OPTIONS>, CallOptions<Out> {}
+export interface SplitOptions<Out = Labels, Along = Grid>
+  extends OptionsOf<typeof SPLIT_OPTIONS>, CallOptions<Out> {
+  along?: Along;
+}
 
 export interface SplitOperation<P> {
   /** Cuts each component at its necks, and numbers the parts as `label` numbers components. */
   split(
     grid: GridIn<P>,
-    options?: SplitOptions<Labels<GridIn<P, Uint32Array>>>,
+    options?: SplitOptions<Labels<GridIn<P, Uint32Array>>, OtherGridIn<P>>,
   ): Promise<Labels<GridIn<P, Uint32Array>>>;
 }
 
@@ -49,8 +54,25 @@ function roughnessOf({ shape, spacing }: GridLayout): Prominence {
   };
 }
 
-export function planSplit(grid: GridLayout, options?: SplitOptions<unknown>): SplitPlan {
+const SHARE_OF_RANGE = 0.02;
+
+/** The default prominence with `along`, from the table of its values in the foreground's components. */
+export function prominenceIn({ intensity }: RegionTable): Prominence {
+  let [least, most] = [Infinity, -Infinity];
+  for (const column of [intensity!.min, intensity!.max]) {
+    for (const value of column.filter(Number.isFinite))
+      [least, most] = [Math.min(least, value), Math.max(most, value)];
+  }
+  return evenProminence(least < most ? SHARE_OF_RANGE * (most - least) : 0);
+}
+
+export function planSplit(
+  grid: GridLayout,
+  along: GridLayout | undefined,
+  options?: SplitOptions<unknown, unknown>,
+): SplitPlan {
   const checked = checkCall("split", options, SPLIT_OPTIONS);
+  checkSameCells(grid, { along });
   return {
     ...componentPlan(grid, checked),
     prominence:

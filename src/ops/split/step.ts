@@ -12,6 +12,12 @@ export const split = defineStep({
   gives: "labels",
   cost: "flood",
   check: checkSizeRange,
-  run: async (grid, options, run) =>
-    numbered(grid, await run.engine.split(grid.pixels, { ...options, ...run.call }), options, run),
+  async run(grid, { along, ...options }, run) {
+    const parts = await run.engine.split(grid.pixels, {
+      ...options,
+      along: along?.pixels,
+      ...run.call,
+    });
+    return numbered(grid, parts, options, run);
+  },
 });

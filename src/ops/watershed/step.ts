@@ -1,23 +1,9 @@
 // The step of pipelines.
 import { required } from "../../core/declarations.js";
-import type { Value } from "../../core/mask.js";
-import { defineStep, result, type StepRun } from "../../pipeline/step.js";
-import { counted } from "../../pipeline/text.js";
-import { derived, GRIDS, type Pixels } from "../../pipeline/values.js";
+import { hintAtUnseeded } from "../../pipeline/components.js";
+import { defineStep, result } from "../../pipeline/step.js";
+import { derived, GRIDS } from "../../pipeline/values.js";
 import { WATERSHED_OPTIONS } from "./plan.js";
-
-async function hintAtUnseeded(within: Pixels, parts: Pixels, run: StepRun): Promise<void> {
-  const { a, b } = await run.engine.overlaps(within, parts);
-  const [count, seeded] = [a.filter(Boolean), a.filter((label, at) => !!label && !!b[at])].map(
-    (labels) => new Set<Value>(labels).size,
-  );
-  if (seeded === 0)
-    run.hint(
-      (name) => `no seed lies in the foreground: check ${name("seeds")} and ${name("threshold")}`,
-    );
-  else if (seeded < count)
-    run.hint(`${count - seeded} of ${counted(count, "component")} had no seed, and got no label`);
-}
 
 export const watershed = defineStep({
   summary: "Floods a relief from seeds, and spreads their values",

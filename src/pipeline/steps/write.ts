@@ -3,6 +3,7 @@ import { invalid, invalidOption } from "../../core/errors.js";
 import { formatOf } from "../../io/formats.js";
 import { WRITE_CLOUD_OPTIONS, WRITE_GRID_OPTIONS } from "../../io/options.js";
 import type { WriteGridOptions } from "../../io/types.js";
+import { lineageText } from "../../ops/track/lineage.js";
 import { cloudToWrite, pairBatches, pairGrid } from "../cloud-output.js";
 import type { Output } from "../job-files.js";
 import { FORMATS, isFolderName } from "../paths.js";
@@ -77,12 +78,15 @@ export const write = defineStep({
       checkSuits("cloud", { path, ...options });
       if (options.tileFormat)
         throw invalidOption("tileFormat", "is for a folder of tiles, but this is one file");
-      give({
-        kind: "cloud",
-        cloud: cloudToWrite(value, files.pathOf(path), options, run),
-        options,
-      });
-    } else if (value.kind !== "pairs") give(value);
+      const cloud = cloudToWrite(value, files.pathOf(path), options, run);
+      if (formatOf(path)!.writes.includes("cloud")) give({ kind: "cloud", cloud, options });
+      else give({ kind: "mesh", mesh: cloud, options: { localOrigin: options.localOrigin } });
+    } else if (value.kind === "lines") {
+      const { linesToWrite } = await import("../line-output.js");
+      give({ kind: "bytes", parts: linesToWrite(value, path, run) });
+    } else if (value.kind === "lineage") give({ kind: "bytes", parts: lineageText(value.tracks) });
+    else if (value.kind === "network") give({ kind: "rows", batches: [value.columns] });
+    else if (value.kind !== "pairs") give(value);
     else if (formatOf(path)!.name === "csv")
       give({ kind: "rows", batches: pairBatches(value.pairs) });
     else give({ kind: "grid", grid: pairGrid(value.pairs), options: {} });

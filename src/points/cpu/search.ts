@@ -23,6 +23,7 @@ export function selectTree(job: PointJob, tree: Tree, queries = tree): void {
   const { points, nodes, size, finite } = tree;
   job.set({ points, nodes, size, finite, queries: queries.points, excludeSelf: false, staged: 0 });
   job.set({ slack: 1, radius: Infinity, radii: 0, counts: 0, enough: ALL, viewpoint: 0 });
+  job.set({ isPlanar: tree.dimensions === 2 });
 }
 
 /** Cuts `count` queries into tasks, and tells the kernels. `pairsOf` is the size of a query's row. */

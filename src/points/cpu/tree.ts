@@ -58,8 +58,16 @@ async function grow(job: PointJob, nodes: number, share: number): Promise<void> 
   await growAll(small, share);
 }
 
-/** The tree's memory is freed with the job, unless the caller passes it to `job.keep`. */
-export async function buildTree(job: PointJob, cloud: HostCloud, share: number): Promise<Tree> {
+/**
+ * The tree's memory is freed with the job, unless the caller passes it to `job.keep`. `flattening`
+ * has the kernels' uniforms for a tree in x and y.
+ */
+export async function buildTree(
+  job: PointJob,
+  cloud: HostCloud,
+  share: number,
+  flattening = { values: 0, chosen: 0 },
+): Promise<Tree> {
   const { dtype, size, stride, dimensions, positions } = cloud;
   const chunks = Math.ceil(size / CHUNK_POINTS);
   const points = job.allocate(size * POINT_BYTES + 4 * POINT_BYTES);
@@ -67,7 +75,7 @@ export async function buildTree(job: PointJob, cloud: HostCloud, share: number):
     const nodes = job.allocate(nodeCapacity * NODE_BYTES);
     const [chunkBoxes, nodeCount] = [job.allocate(chunks * NODE_BYTES), job.allocate(4)];
     job.set({ points, nodes, size, stride, dimensions, isFloat64: dtype === "float64" });
-    job.set({ chunkBoxes, nodeCount, nodeCapacity });
+    job.set({ chunkBoxes, nodeCount, nodeCapacity, ...flattening });
     const numbers = CHUNK_POINTS * stride;
     await job.run({
       kernel: "loadPoints",

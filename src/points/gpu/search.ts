@@ -165,9 +165,9 @@ async function findLongRows(
 export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoods): Promise<void> {
   const { k } = to;
   const PLACES = TUNING.listLengths.find((length) => length >= k);
-  const unsure = job.scratch(4 + 4 * slotsOf(search).count);
+  const unsure = job.scratch(8 + 4 * slotsOf(search).count);
   const args = { ...rowArguments(search, to), unsure };
-  job.clear({ ...unsure, size: 4 });
+  job.clear({ ...unsure, size: 8 });
   const ahead =
     slotsOf(search).count >= MANY_QUERIES
       ? job.context.compiledPasses.get(settleNearest, variantFor(search))
@@ -180,8 +180,11 @@ export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoo
     const constants = { PLACES, QUADS, TIES, TAGGED: !TIES && PLACES >= TUNING.leastTagged };
     await forEachQuery(job, findNearest, search, { args, constants, k });
   }
-  const left = { first: 0, count: (await job.readWords(unsure, 1))[0] };
+  const counts = await job.readWords(unsure, 2);
   await ahead?.ready;
-  await forEachQuery(job, settleNearest, search, { args, k: 8 * k }, left);
+  for (const [onlyOrder, count] of counts.entries()) {
+    const pass = { args: { ...args, settling: { onlyOrder } }, k: onlyOrder ? k : 8 * k };
+    await forEachQuery(job, settleNearest, search, pass, { first: 0, count });
+  }
   job.release(unsure);
 }

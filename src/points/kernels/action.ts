@@ -7,4 +7,7 @@ export const enum Action {
   List,
   Link,
   Claim,
+  /** The IDW of a map's pixel, and a point's height above its IDW. */
+  Pixel,
+  Height,
 }

@@ -4,6 +4,7 @@ import { high, low, u32At } from "../../cpu/kernels/access";
 import { CHUNK_POINTS } from "./layout";
 import { fitBox, LEAF, Node, nodeAt, Point, pointAt } from "./records";
 import {
+  chosen,
   chunkBoxes,
   dimensions,
   frontier,
@@ -13,6 +14,7 @@ import {
   nodeCount,
   size,
   stride,
+  values,
 } from "./uniforms";
 
 // @inline
@@ -32,6 +34,10 @@ function loadAs<T>(first: u32, end: u32, from: usize): u32 {
     point.x = load<T>(from);
     point.y = load<T>(from, sizeof<T>());
     point.z = dimensions == 3 ? load<T>(from, 2 * sizeof<T>()) : 0;
+    if (values) {
+      store<f64>(values + 8 * index, point.z);
+      point.z = chosen && !load<u8>(chosen + index) ? NaN : point.z - point.z;
+    }
     point.index = index;
     point.startsLeaf = 0;
     finite += u32(isFinitePoint(point));

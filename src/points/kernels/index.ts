@@ -2,6 +2,7 @@ export * from "./uniforms";
 export { growNode, loadPoints, makeRoot } from "./build";
 export { keyClusters, markCores, numberClusters, prepareCliques } from "./cluster";
 export { searchNearest, searchOne } from "./nearest";
+export { fillPixels } from "./pixels";
 export { searchRadius } from "./radius";
 export { searchBoxes } from "./boxes";
 export { matchPoints } from "./match";

@@ -25,3 +25,8 @@ export const MATCH_SUMS: u32 = 32;
 export const SINGLE_STACK: usize = 64;
 export const SINGLE_LIST: usize = 32 * 1024;
 export const SINGLE_ITEM_BYTES: usize = 24;
+
+/** The pixels of a map that one task interpolates, and the room for the queries of one patch of them. */
+export const BAND_ROWS: u32 = 4;
+export const BAND_COLUMNS: u32 = 768;
+export const PATCH_BYTES: u32 = 32 * POINT_BYTES;

@@ -13,7 +13,16 @@ import {
   squaredToPoint,
   xyOf,
 } from "./records";
-import { guesses, isFloat64, matching, normals, sourceSize, stride, voxels } from "./uniforms";
+import {
+  guesses,
+  isFloat64,
+  isPlanar,
+  matching,
+  normals,
+  sourceSize,
+  stride,
+  voxels,
+} from "./uniforms";
 
 @unmanaged
 class Matching {
@@ -136,7 +145,7 @@ export function matchPoints(task: u32, sums: usize, scratch: usize): void {
   for (let at: u32 = 0, match = NONE; at < end; at += stride) {
     const a = coordinateAt(points, at) - pose.middleX;
     const b = coordinateAt(points, at + 1) - pose.middleY;
-    const c = coordinateAt(points, at + 2) - pose.middleZ;
+    const c = isPlanar ? 0 : coordinateAt(points, at + 2) - pose.middleZ;
     if (!isFinite(a + b + c)) continue;
     let x = pose.xx * a + pose.xy * b + pose.xz * c;
     let y = pose.yx * a + pose.yy * b + pose.yz * c;

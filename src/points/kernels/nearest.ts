@@ -16,9 +16,11 @@ import {
 } from "./group";
 import { groupIn, HITS, laneSum, localOf, MOMENTS, POSITIONS, SORT_ROOM } from "./group";
 import { SQUARES, squaresAt } from "./group";
+import { weighedMean } from "./idw";
 import { addMoments, clearMoments, Moments, writeNormal } from "./normal";
 import { NONE, Point, queryAt } from "./records";
 import { action, cuts, distancesOffset, excludeSelf, k, radius, staged } from "./uniforms";
+import { isWideMap, values } from "./uniforms";
 import { dropSelf, findNearest } from "./walk";
 
 /** For a k outside this range, or a smaller group, it is faster to give each query its own walk. */
@@ -133,6 +135,12 @@ function writeRow(group: Group, query: Point, count: u32, slot: usize, row: u32)
     let sum: f64 = 0;
     for (let place: u32 = 0; place < count; place++) sum += sqrt(foundAt(list, place).squared);
     store<f64>(slot + 8 * row, sum / f64(max(count, 1)));
+  } else if (action == Action.Pixel) {
+    if (isWideMap) store<f64>(slot + 8 * query.index, weighedMean(list, count));
+    else store<f32>(slot + 4 * query.index, f32(weighedMean(list, count)));
+  } else if (action == Action.Height) {
+    const z = load<f64>(values + 8 * query.index);
+    store<f32>(staged + 4 * query.index, f32(z - weighedMean(list, count)));
   } else {
     const sums = changetype<Moments>(areaOf(group, MOMENTS));
     clearMoments(sums);
@@ -141,30 +149,35 @@ function writeRow(group: Group, query: Point, count: u32, slot: usize, row: u32)
   }
 }
 
+/** Searches for nearby queries together. The query at `start` has the slot's first row. */
+export function searchGroup(group: Group, first: u32, end: u32, slot: usize, start: u32): void {
+  const wanted = k + u32(excludeSelf);
+  const last = foundAt(areaOf(group, FOUND), wanted - 1);
+  const found = findNearest(group, queryAt(first), wanted, radius);
+  let likely = found == wanted ? last.squared : 0;
+  writeRow(group, queryAt(first), found, slot, first - start);
+  let isGathered =
+    likely > 0 && end - first >= LEAST_GROUP && wanted >= LEAST_GROUP_K && wanted <= MOST_GROUP_K;
+  if (isGathered) {
+    startGathering(group, first + 1, end, REACH_FACTOR * sqrt(likely));
+    isGathered = group.scale > 0 && !gather(group);
+  }
+  for (let position = first + 1; position < end; position++) {
+    const query = queryAt(position);
+    const isSelected = isGathered && selectNearest(group, query, wanted, likely);
+    const count = isSelected ? wanted : findNearest(group, query, wanted, radius);
+    if (count == wanted) likely = 0.5 * (likely + last.squared);
+    writeRow(group, query, count, slot, position - start);
+  }
+}
+
 export function searchNearest(task: u32, slot: usize, scratch: usize): void {
   const group = groupIn(scratch);
   const start = u32At(cuts, task);
   const limit = u32At(cuts, task + 1);
-  const wanted = k + u32(excludeSelf);
-  const last = foundAt(areaOf(group, FOUND), wanted - 1);
   for (let first = start, end = start; first < limit; first = end) {
     end = groupEnd(first, limit);
-    const found = findNearest(group, queryAt(first), wanted, radius);
-    let likely = found == wanted ? last.squared : 0;
-    writeRow(group, queryAt(first), found, slot, first - start);
-    let isGathered =
-      likely > 0 && end - first >= LEAST_GROUP && wanted >= LEAST_GROUP_K && wanted <= MOST_GROUP_K;
-    if (isGathered) {
-      startGathering(group, first + 1, end, REACH_FACTOR * sqrt(likely));
-      isGathered = group.scale > 0 && !gather(group);
-    }
-    for (let position = first + 1; position < end; position++) {
-      const query = queryAt(position);
-      const isSelected = isGathered && selectNearest(group, query, wanted, likely);
-      const count = isSelected ? wanted : findNearest(group, query, wanted, radius);
-      if (count == wanted) likely = 0.5 * (likely + last.squared);
-      writeRow(group, query, count, slot, position - start);
-    }
+    searchGroup(group, first, end, slot, start);
   }
 }
 

@@ -1,6 +1,6 @@
 // Fits a plane to a point's neighbours.
 import { Point, pointAt } from "./records";
-import { distancesOffset, staged, viewpoint } from "./uniforms";
+import { distancesOffset, isPlanar, staged, viewpoint } from "./uniforms";
 
 /**
  * The sums are of offsets from the query, which is one of the neighbours, so that little precision
@@ -70,7 +70,7 @@ function fitNormal(sums: Moments, query: Point): v128 {
   // the axes p and q, and then renames p, q, r as q, r, p.
   let pp = (sums.xx - (sums.x * sums.x) / n) * unit;
   let qq = (sums.yy - (sums.y * sums.y) / n) * unit;
-  let rr = (sums.zz - (sums.z * sums.z) / n) * unit;
+  let rr = isPlanar ? 1.0 : (sums.zz - (sums.z * sums.z) / n) * unit;
   let pq = (sums.xy - (sums.x * sums.y) / n) * unit;
   let pr = (sums.xz - (sums.x * sums.z) / n) * unit;
   let qr = (sums.yz - (sums.y * sums.z) / n) * unit;

@@ -7,6 +7,8 @@ export let nodes: usize = 0;
 /** All points, and the finite ones, which come first. */
 export let size: u32 = 0;
 export let finite: u32 = 0;
+/** The tree has 2 dimensions. */
+export let isPlanar: bool = false;
 
 export let isFloat64: bool = false;
 export let dimensions: u32 = 0;
@@ -70,3 +72,18 @@ export let sourceSize: u32 = 0;
 export let guesses: usize = 0;
 /** How far a cylinder extends along its axis, on each side of its centre. */
 export let depth: f64 = 0;
+
+/** One f64, indexed by a point's index. Unless it is 0, a new tree has only x and y, and z goes here. */
+export let values: usize = 0;
+/** One byte, indexed by a point's index. Unless it is 0, such a tree skips the points that have 0. */
+export let chosen: usize = 0;
+/** A `MapFilling`: three f64 for each axis, and two u32 for each row, the columns in the hull. */
+export let lattice: usize = 0;
+export let spans: usize = 0;
+export let width: u32 = 0;
+export let height: u32 = 0;
+export let isWideMap: bool = false;
+export let takesAll: bool = false;
+/** The pixels that are searched as one group. */
+export let patchColumns: u32 = 0;
+export let patchRows: u32 = 0;

@@ -11,8 +11,7 @@
 
 var<storage, read_write> indices: array<Words>;
 var<storage, read_write> distances: array<Words>;
-// The number of unsure queries, followed by their slots.
-var<storage, read_write> unsure: array<atomic<u32>>;
+#include "shared/unsure.wgsl"
 
 const WINDOWED = false;
 // For a very distant query all keys are equal and no node is ever pruned, so the walk has a limit.
@@ -68,20 +67,20 @@ fn isSure(key: u32, next: u32) -> bool {
   return isInOrder && isTrusted(value) && (rows.k == 0u || value <= reach.x || reach.y == NO_BOUND || value == 0.0);
 }
 
-// Writes the row, and returns whether its order is certain.
-fn writeRow(first: u32, k: u32) -> bool {
+// Writes the row, and returns whether its order is certain. With `asEntries` it is that of `entries.wgsl`.
+fn writeRow(first: u32, k: u32, asEntries: bool) -> bool {
   var isSettled = true;
   var before = NONE;
   var pendingIndices = Words();
   var pendingDistances = Words();
   for (var place = k - PLACES; place != k; place++) {
-    let entry = takeFirst(place < k);
+    let entry = takeFirst(place < k, asEntries);
     if place < k {
       isSettled &= isSure(before, entry.x);
       before = entry.x;
       let distance = select(distanceOfKey(bitcast<f32>(entry.x)), SINGLE_INFINITY, entry.x == NONE);
       pendingIndices = withWord(pendingIndices, entry.y);
-      pendingDistances = withWord(pendingDistances, distance);
+      pendingDistances = withWord(pendingDistances, select(distance, entry.x, asEntries));
       if (place + 1u) % STORE_WORDS == 0u {
         indices[(first + place) / STORE_WORDS] = pendingIndices;
         distances[(first + place) / STORE_WORDS] = pendingDistances;
@@ -104,7 +103,13 @@ fn main(invocation: Invocation) {
   }
   runnerUp = NONE;
   startBest(k, invocation.lane);
-  if k > PLACES || !gather(k) || !writeRow(places.x, k) {
-    atomicStore(&unsure[1u + atomicAdd(&unsure[0], 1u)], slot);
+  if k > PLACES || !gather(k) {
+    listUnsure(false);
+    return;
+  }
+  // On a survey's lattice ties are common within a row, but rare at its end.
+  let onlyOrder = hasCloseKeys(k) && worstKey() != NONE && isSure(worstKey(), runnerUp);
+  if !writeRow(places.x, k, onlyOrder) || onlyOrder {
+    listUnsure(onlyOrder);
   }
 }

@@ -11,6 +11,8 @@ struct Fitting {
   viewExponent: i32,
   hasViewpoint: u32,
   k: u32,
+  // The points have 2 dimensions, so z must not be the normal.
+  isPlanar: u32,
 }
 var<uniform> fitting: Fitting;
 #if !RADIUS
@@ -85,7 +87,7 @@ fn fitPlane() -> vec4u {
   let squares = sums[1] - sums[0] * mean;
   let products = sums[2] - sums[0] * mean.yzx;
   let trace = max(squares.x + squares.y + squares.z, TINY);
-  let plane = leastEigenpair(squares / trace, products / trace);
+  let plane = leastEigenpair(squares / trace + vec3f(0.0, 0.0, f32(fitting.isPlanar)), products / trace);
   var toward = vec3f(0.0, 0.0, 1.0);
   if fitting.hasViewpoint != 0u {
     toward = offsetBetween(Exact(fitting.viewpointXy, fitting.viewpointZ), exactQuery(), fitting.viewExponent);

@@ -5,8 +5,7 @@
 #include "shared/rows.wgsl"
 
 var<storage, read_write> candidates: array<u32>;
-// The number of unsure queries, followed by their slots.
-var<storage, read_write> unsure: array<atomic<u32>>;
+#include "shared/unsure.wgsl"
 
 const WINDOWED = false;
 const MOST_WALKS = 32u;
@@ -136,6 +135,6 @@ fn main(invocation: Invocation) {
   }
   candidates[first] = count;
   if count == NONE {
-    atomicStore(&unsure[1u + atomicAdd(&unsure[0], 1u)], slot);
+    listUnsure(false);
   }
 }

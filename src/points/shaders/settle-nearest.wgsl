@@ -1,9 +1,13 @@
 // Finds any number of nearest points, exactly, for the `unsure` queries. The row
 // itself serves as a heap, with the worst on top, and is sorted at last.
 #include "shared/entries.wgsl"
+#include "shared/unsure.wgsl"
 
-// The number of unsure queries, followed by their slots.
-var<storage> unsure: array<u32>;
+struct Settling {
+  // The rows already hold the right points, nearly in order.
+  onlyOrder: u32,
+}
+var<uniform> settling: Settling;
 
 const WINDOWED = false;
 
@@ -85,15 +89,35 @@ fn offer(position: u32, isSurelyWithin: bool, k: u32) {
   }
 }
 
+fn orderRow(k: u32) {
+  for (var next = 1u; next < k; next++) {
+    let entry = entryAt(next);
+    var place = next;
+    for (; place > 0u && isBefore(entry, entryAt(place - 1u)); place--) {
+      setEntry(place, entryAt(place - 1u));
+    }
+    if place < next {
+      setEntry(place, entry);
+    }
+  }
+  for (var place = 0u; place < k; place++) {
+    finishEntry(place, entryAt(place));
+  }
+}
+
 @compute @workgroup_size(LANES)
 fn main(invocation: Invocation) {
   if slotOf(invocation) >= search.end {
     return;
   }
-  openQuery(unsure[1u + slotOf(invocation)]);
+  openQuery(atomicLoad(&unsure[unsurePlace(settling.onlyOrder != 0u, slotOf(invocation))]));
   let places = placesOfRow();
   let k = places.y;
   firstPlace = places.x;
+  if settling.onlyOrder != 0u {
+    orderRow(k);
+    return;
+  }
   for (var place = 0u; place < k; place++) {
     setEntry(place, Entry(NONE));
   }

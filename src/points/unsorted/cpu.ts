@@ -15,13 +15,15 @@ export type UnsortedJob = CpuJob<Kernel, Uniform>;
 /** With fewer points than this, one thread finishes before the workers could start to help. */
 const LARGE_POINTS = 200_000;
 
+/** Work that `isLong` gets all threads, however few the points are. */
 export function runUnsorted<Result>(
   cpu: CpuCaller,
   { size, stride, dimensions, dtype }: HostCloud,
   options: CallOptions | undefined,
   work: (job: UnsortedJob) => Promise<Result>,
+  isLong = false,
 ): Promise<Result> {
-  return cpu.run(kernels, size >= LARGE_POINTS, options, (job) => {
+  return cpu.run(kernels, isLong || size >= LARGE_POINTS, options, (job) => {
     job.set({
       size,
       pointBytes: stride * bytesOf(dtype),
@@ -52,7 +54,7 @@ export function forEachChunk(job: UnsortedJob, cloud: HostCloud, pass: Pass): Pr
     chunk * CHUNK_POINTS,
     Math.min((chunk + 1) * CHUNK_POINTS, size),
   ];
-  job.set({ resultOffset });
+  job.set({ size, resultOffset });
   return job.run({
     kernel,
     share,

@@ -7,6 +7,7 @@ import type { Preset } from "../preset.js";
 import {
   CLOUD_FLAGS,
   CLOUD_OUTPUT_FLAGS,
+  DIMENSION_FLAGS,
   optionFlags,
   readCloudInput,
   readOther,
@@ -16,10 +17,10 @@ import {
 const ALIGN_FLAGS = optionFlags("align", { initial: { placeholder: "txt" } });
 
 export const align: Preset = {
-  summary: "lay one cloud onto another",
+  summary: "lay one cloud onto another, or onto a mesh",
   description:
-    "Finds the rigid motion from the source to the target by ICP, and prints its matrix.\n--where and --box choose the points that are matched; all of the source is moved.",
-  arguments: { "<source>": "the cloud to move", "<target>": "the cloud that stays" },
+    "Finds the rigid motion from the source to the target by ICP, and prints its matrix. With --global it needs no first guess.\n--where and --box choose the points that are matched; all of the source is moved.",
+  arguments: { "<source>": "the cloud to move", "<target>": "the cloud or the mesh that stays" },
   flags: {
     Options: {
       output: output("Writes the moved source, with the target's CRS."),
@@ -27,7 +28,7 @@ export const align: Preset = {
       ...ALIGN_FLAGS,
       ...CLOUD_OUTPUT_FLAGS,
     },
-    Reading: CLOUD_FLAGS,
+    Reading: { ...CLOUD_FLAGS, ...DIMENSION_FLAGS },
   },
   build(chain, _, __, [path]) {
     const target = readOther(readCloudInput(chain), path, "target");

@@ -4,6 +4,7 @@ import { BACKGROUND_OPTIONS } from "../../core/mask.js";
 import { CONNECTIVITY_OPTIONS, SIZE_OPTIONS } from "../../label/plan.js";
 import { EXPAND_LABELS_OPTIONS } from "../../ops/expand-labels/plan.js";
 import { SPLIT_OPTIONS } from "../../ops/split/plan.js";
+import { TRACK_OPTIONS } from "../../ops/track/plan.js";
 import { picked } from "../../pipeline/step.js";
 import { Chain } from "../chain.js";
 import { file, firstGiven, flagOf } from "../flags.js";
@@ -42,9 +43,21 @@ const OBJECT_FLAGS = {
     help: "What a part or a peak must stand out by. The default is about one pixel for parts, and 0 for peaks.",
     needs: ["split", "peaks"],
   }),
-  seeds: file("file", "Shares the foreground among this file's labels, deepest pixels first.", {
-    conflicts: PERIODIC,
-  }),
+  seeds: file(
+    "file",
+    "Grows each label of this file through the foreground, deepest pixels first, into one object of that number.",
+    {
+      conflicts: PERIODIC,
+    },
+  ),
+  alongValues: {
+    ...described(
+      flag(),
+      "Splits or grows downhill from the brightest pixels, in place of the deepest. A prominence is then a difference of values.",
+    ),
+    needs: ["split", "seeds"],
+    conflicts: ["invert"],
+  },
 };
 
 const NUMBERING_FLAGS = {
@@ -56,15 +69,34 @@ const NUMBERING_FLAGS = {
   }),
 };
 
+const TRACK_FLAGS = {
+  track: {
+    ...described(
+      flag(),
+      "Follows the objects over --frame all. The output then holds track numbers, and the table gets track and parent_track.",
+    ),
+    conflicts: PERIODIC,
+  },
+  maxDistance: flagOf(TRACK_OPTIONS.maxDistance, { needs: ["track"] }),
+  tracks: file(
+    "txt",
+    "Writes each track's frames and parent, as the Cell Tracking Challenge does.",
+    { needs: ["track"] },
+  ),
+};
+
 const FIRST_GROUPS = ["part", "filter", "foreground", "cleanUp"] as const;
 
-function floodFromSeeds(chain: Chain): void {
+/** Without `values`, the deepest pixels are taken first. */
+function growSeeds(chain: Chain, values: string | undefined): void {
   const { seeds: path, connectivity } = chain.given;
   const seeds = readBeside(chain, path as string, "seeds");
-  const within = chain.add("label", { connectivity }).name("components");
-  chain
-    .add("distanceTransform", { multiLabel: true })
-    .add("watershed", { seeds, within, connectivity, descending: true }, { step: "seeds" });
+  chain.add("label", { connectivity }).name("components");
+  const along =
+    values ??
+    chain.aside(() => chain.add("distanceTransform", { multiLabel: true }).name("depths"));
+  const sizes = picked(SIZE_OPTIONS, chain.given);
+  chain.add("grow", { seeds, along, connectivity, ...sizes }, { step: "seeds" });
 }
 
 export const label: Preset = {
@@ -82,6 +114,7 @@ export const label: Preset = {
     Objects: OBJECT_FLAGS,
     ...stepFlags(["drop"], ["removeSmall"]),
     Numbering: NUMBERING_FLAGS,
+    "Over time": TRACK_FLAGS,
     Reading: { ...READING_FLAGS, ...WRAPPING_FLAGS },
     "Beyond memory, for Zarr": CHUNK_FLAGS,
   },
@@ -90,6 +123,7 @@ export const label: Preset = {
     readInput(chain);
     const intensity = readIntensities(chain, inputs);
     addSteps(chain, ["part", "filter"]);
+    const along = given.alongValues ? chain.name("values") : undefined;
     if (background !== undefined)
       chain.add("threshold", { background, invert: given.invert }, { step: "background" });
     else addSteps(chain, ["foreground"]);
@@ -97,17 +131,30 @@ export const label: Preset = {
     const sizes = picked(SIZE_OPTIONS, given);
     const drops = firstGiven(given, ["clearBorder", "keepLargest"]);
     if (split)
-      chain.add("split", { connectivity, prominence, ...(!drops && sizes) }, { step: "split" });
+      chain.add(
+        "split",
+        { connectivity, prominence, along, ...(!drops && sizes) },
+        { step: "split" },
+      );
     if (peaks) chain.add("peaks", { connectivity, prominence }, { step: "peaks" });
-    if (given.seeds !== undefined) floodFromSeeds(chain);
+    if (given.seeds !== undefined) growSeeds(chain, along);
     addSteps(chain, ["drop"], {}, ["removeSmall"]);
-    const isNumberedLast = !split || drops;
-    if (isNumberedLast) chain.add("label", { connectivity, ...sizes, dtype });
+    const isNumberedLast = given.seeds === undefined && (!split || drops);
+    if (isNumberedLast)
+      chain.add("label", { connectivity, ...sizes, dtype: given.track ? undefined : dtype });
     if (given.expand !== undefined)
       chain.addFrom("expandLabels", NUMBERING_FLAGS, {}, { step: "expand" });
     // Labels that have their type already need not be searched for it again.
-    const storing = isNumberedLast ? { compression: OUTPUT_FLAGS.compression } : OUTPUT_FLAGS;
-    chain.write("output", undefined, storing).writeFrom("preview", "preview");
-    addTables(chain, { intensity }, false);
+    const storing =
+      isNumberedLast && !given.track ? { compression: OUTPUT_FLAGS.compression } : OUTPUT_FLAGS;
+    const writeLabels = (): Chain =>
+      chain.write("output", undefined, storing).writeFrom("preview", "preview");
+    if (!given.track) return addTables(writeLabels(), { intensity }, false);
+    const tracks = chain.aside(() => {
+      const name = chain.addFrom("track", TRACK_FLAGS, {}, { step: "track" }).name("tracks");
+      writeLabels().writeFrom("tracks", "lineage");
+      return name;
+    });
+    addTables(chain, { intensity, tracks }, false);
   },
 };

@@ -1,6 +1,7 @@
 // What `label` and `measure` can tell of labels.
-import { described, list, whole } from "../../core/declarations.js";
+import { described, flag, list, whole } from "../../core/declarations.js";
 import { baseName } from "../../io/binary/source.js";
+import { CONTACTS_OPTIONS } from "../../ops/contacts/plan.js";
 import { COLUMN_OPTIONS } from "../../ops/measure/plan.js";
 import { NAME_PLACEHOLDERS, pathFor, stemOf } from "../../pipeline/paths.js";
 import { picked } from "../../pipeline/step.js";
@@ -10,11 +11,11 @@ import { GRID_FILE_FLAGS, readBeside } from "./flags.js";
 
 export const TABLE_FLAGS = {
   table: file("csv", "Writes one row for each label."),
-  shapes: flagOf(COLUMN_OPTIONS.shapes, { needs: ["table"] }),
+  shapes: flagOf(COLUMN_OPTIONS.shapes, { needs: ["table", "outlines"] }),
   intensity: file(
     "file",
     "Adds this grid's sum, mean, min and max to the table. It may be repeated.",
-    { repeats: true, needs: ["table"] },
+    { repeats: true, needs: ["table", "outlines"] },
   ),
   intensityChannel: {
     ...described(list(whole()), "The channels of those grids."),
@@ -23,7 +24,21 @@ export const TABLE_FLAGS = {
   },
   intensityFrame: { ...described(whole(), "The time point of those grids."), needs: ["intensity"] },
   contacts: file("csv", "Writes one row for each two labels that share a face."),
-  outlines: file("file", "Writes an image's polygons, as .geojson or .svg."),
+  throats: flagOf(CONTACTS_OPTIONS.throats, { needs: ["contacts"] }),
+  network: file("csv", "Writes the labels as pores, and their throats, for OpenPNM."),
+  gaps: {
+    ...described(flag(), "Adds each label's nearest other label, and the gap to it."),
+    needs: ["table"],
+  },
+  children: file(
+    "file",
+    "Adds how many of this file's objects lie mostly in each label. It may be repeated.",
+    { repeats: true, needs: ["table"] },
+  ),
+  outlines: file(
+    "file",
+    "Writes an image's polygons, as .svg, or as .geojson with the table's columns.",
+  ),
 };
 
 /** A file's name without what changes from input to input, so that all inputs get the same columns. */
@@ -82,13 +97,34 @@ export function readIntensities(chain: Chain, inputs: readonly string[]): string
 
 /** Writes the outlines, the contacts and the table of the current labels. Without a table, `counts` has them counted. */
 export function addTables(chain: Chain, options: object, counts: boolean): void {
-  const { table, shapes } = chain.given;
+  const { table, shapes, throats } = chain.given;
   let contacts: string | undefined;
-  chain.writeFrom("outlines", "outlines");
+  const hasProperties = /json$/i.test(String(chain.given.outlines));
+  if (!hasProperties) chain.writeFrom("outlines", "outlines");
   chain.write(
     "contacts",
-    () => (contacts = chain.add("contacts", {}, { step: "contacts" }).name("contacts")),
+    () => (contacts = chain.add("contacts", { throats }, { step: "contacts" }).name("contacts")),
   );
-  if (table !== undefined || counts)
-    chain.add("measure", { shapes, contacts, ...options }, { step: "table" }).write("table");
+  chain.writeFrom("network", "poreNetwork");
+  const gaps =
+    chain.given.gaps && chain.aside(() => chain.add("gaps", {}, { step: "gaps" }).name("gaps"));
+  const children = (chain.given.children as string[] | undefined)?.map((pattern) =>
+    readBeside(
+      chain,
+      pattern,
+      nameOf(pattern) || "children",
+      {},
+      { path: "children", step: "children" },
+    ),
+  );
+  const measure = (): Chain =>
+    chain
+      .add("measure", { shapes, contacts, gaps, children, ...options }, { step: "table" })
+      .write("table");
+  if (hasProperties) {
+    const properties = chain.aside(() => measure().name("table"));
+    chain.write("outlines", () =>
+      chain.add("outlines", { table: properties }, { step: "outlines" }),
+    );
+  } else if (table !== undefined || counts) measure();
 }

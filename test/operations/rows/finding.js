@@ -162,6 +162,7 @@ export default {
         { invert: true },
       ),
       on(VOLUME, {}),
+      on(DISCS, { along: RELIEF }, { along: RELIEF, threshold: 0, prominence: 30 }),
     ],
   },
   geodesicDistance: {

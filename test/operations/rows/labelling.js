@@ -19,15 +19,60 @@ const SHAPES = [{ ...IMAGE, spacing: [2, 1] }, VOLUME].flatMap((grid) =>
 );
 
 function assertShapes(shapes, expected, axes) {
-  assert.deepEqual(Object.keys(shapes).sort(), Object.keys(expected).sort());
+  assert.deepEqual(Object.keys(shapes).sort(), [...Object.keys(expected), "directions"].sort());
   for (const name of ["euler", "onBorder"]) assertSame(shapes[name], expected[name], name);
-  for (const name of ["surface", "roundness", "inscribedRadius", "feret", "solidity"]) {
+  for (const name of [
+    "surface",
+    "openSurface",
+    "equivalentDiameter",
+    "roundness",
+    "inscribedRadius",
+    "feret",
+    "solidity",
+  ]) {
     if (name in expected) assertClose(shapes[name], expected[name], name);
   }
   // A length is the root of an eigenvalue, which is known only relative to the largest.
   const squares = (lengths) => Array.from(lengths, (length) => length ** 2);
   const longest = (at) => 10 * expected.axes[at - (at % axes)] ** 2;
   assertClose(squares(shapes.axes), squares(expected.axes), "axes", longest);
+}
+
+/** Equal axes may point anywhere, so directions are tested by what they are: unit eigenvectors at right angles. */
+function assertDirections(
+  { axes: lengths, directions },
+  covariance,
+  { shape, spacing = [1, 1, 1] },
+) {
+  const axes = shape.length;
+  const dot = (a, b) => a.reduce((sum, part, axis) => sum + part * b[axis], 0);
+  const vectorAt = (at) => directions.subarray(at * axes, (at + 1) * axes);
+  assert.equal(directions.length, lengths.length * axes);
+  lengths.forEach((length, at) => {
+    const [vector, first] = [vectorAt(at), at - (at % axes)];
+    const varianceOf = (own) => own ** 2 / (axes === 2 ? 16 : 20);
+    const image = shape.map((_, a) =>
+      dot(
+        vector,
+        shape.map((_, b) => covariance[(first + a) * axes + b] * spacing[a] * spacing[b]),
+      ),
+    );
+    const scaled = vector.map((part) => part * varianceOf(length));
+    assertClose(
+      image,
+      scaled,
+      "a direction times the covariance",
+      () => 20 * varianceOf(lengths[first]),
+    );
+    const cosines = shape.map((_, other) => dot(vector, vectorAt(first + other)));
+    assertClose(
+      cosines,
+      shape.map((_, other) => +(first + other === at)),
+      "cosines",
+      () => 1,
+    );
+    assert.ok(Math.max(...vector) + 1e-5 > -Math.min(...vector), "its largest part is negative");
+  });
 }
 
 function label(grid, options) {
@@ -37,7 +82,8 @@ function label(grid, options) {
 }
 
 /** Covariances and float sums can cancel, so the manual gives them a wider bound. */
-export function assertTable(table, expected, { inputs: [{ shape }], options: { intensity } }) {
+export function assertTable(table, expected, { inputs: [grid], options: { intensity } }) {
+  const { shape } = grid;
   assert.equal(table.count, expected.count);
   for (const name of ["label", "value", "size", "boxMin", "boxMax"]) {
     assertSame(table[name], expected[name], name);
@@ -51,6 +97,7 @@ export function assertTable(table, expected, { inputs: [{ shape }], options: { i
   assertClose(table.covariance, expected.covariance, "covariance", traceAt);
   assert.equal("shapes" in table, expected.shapes !== undefined);
   if (expected.shapes) assertShapes(table.shapes, expected.shapes, axes);
+  if (expected.shapes) assertDirections(table.shapes, expected.covariance, grid);
   assert.equal(table.intensity === undefined, intensity === undefined);
   if (!intensity) return;
   const { sum, mean, min, max, magnitude } = expected.intensity;
@@ -63,6 +110,7 @@ export function assertTable(table, expected, { inputs: [{ shape }], options: { i
   if (!expected.shapes) return;
   const spread = (row) => max[row] - min[row] + 1e-6 * magnitude[row];
   assertClose(table.intensity.deviation, expected.intensity.deviation, "deviation", spread);
+  assertSame(table.intensity.median, expected.intensity.median, "median");
 }
 
 const TABLE = { compare: assertTable, givesHostArrays: true, sizeVaries: true };

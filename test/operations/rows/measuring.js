@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
-import { gridOf } from "../../../bench/workloads.js";
+import { gridOf, hash } from "../../../bench/workloads.js";
 import * as oracle from "../../oracles/measure.js";
+import * as relations from "../../oracles/relations.js";
 import { assertClose, assertMatches, assertSame } from "../../support/checks.js";
-import { givesGrid, IMAGE, MASKS, on, shadesOf, VOLUME } from "../cases.js";
+import { givesGrid, IMAGE, MASKS, on, seedsOf, shadesOf, VOLUME } from "../cases.js";
 
 /** As `assertMatches`, but a plain list stands for float64 values. */
 function assertColumns(found, expected) {
   assert.deepEqual(Object.keys(found).sort(), Object.keys(expected).sort());
   for (const name in expected) {
-    if (!Array.isArray(expected[name])) assertMatches(found[name], expected[name], name);
+    if (expected[name].constructor === Object) assertColumns(found[name], expected[name]);
+    else if (!Array.isArray(expected[name])) assertMatches(found[name], expected[name], name);
     else assertClose(found[name], expected[name], name);
   }
 }
@@ -64,6 +66,21 @@ const MASK_PAIRS = [IMAGE, VOLUME].map((grid) => [
   excerpt(grid, 1, (value) => (value === 4 ? 7 : value)),
 ]);
 
+/** Squares of 3 × 3 that jump about, come and go, with other numbers in each frame. */
+const FRAMES = [0, 1, 2, 3].map((frame) =>
+  gridOf(IMAGE.shape, (x, y) => {
+    const place = Math.floor(x / 9) + 8 * Math.floor(y / 9);
+    const random = hash(place + 100 * frame);
+    const isIn = (at, shift) => (at % 9) - shift >= 0 && (at % 9) - shift < 3;
+    return (
+      random % 5 > 0 &&
+      isIn(x, (random >>> 8) % 7) &&
+      isIn(y, (random >>> 16) % 7) &&
+      1 + ((7 * place + frame) % 41)
+    );
+  }),
+);
+
 const COLUMNS = { compare: assertColumns, givesHostArrays: true, sizeVaries: true };
 
 export default {
@@ -74,7 +91,44 @@ export default {
       on(IMAGE, {}, { connectivity: 8 }),
       on(shadesOf(IMAGE), {}),
       on(VOLUME, {}, { connectivity: 18 }, { connectivity: 26 }),
+      on(IMAGE, { throats: true }, { throats: true, connectivity: 8 }),
+      on(VOLUME, { throats: true }, { throats: true, connectivity: 26 }),
     ],
+  },
+  gaps: {
+    ...COLUMNS,
+    oracle: oracle.gaps,
+    cases: [FRAMES[0], seedsOf(IMAGE), MASK_PAIRS[1][1]].map((grid) => on(grid, {})),
+  },
+  grow: {
+    oracle: givesGrid(relations.grow),
+    cases: [
+      on(
+        seedsOf(IMAGE),
+        { within: IMAGE, along: shadesOf(IMAGE) },
+        { within: IMAGE, along: shadesOf(IMAGE), distance: 3 },
+        { along: shadesOf(IMAGE), distance: 3 },
+        { along: shadesOf(IMAGE) },
+        { within: IMAGE },
+        { within: IMAGE, connectivity: 4 },
+        { distance: 3 },
+        {},
+      ),
+      on({ ...seedsOf(VOLUME), spacing: VOLUME.spacing }, { within: VOLUME, distance: 4 }),
+    ],
+  },
+  matchObjects: {
+    ...COLUMNS,
+    oracle: relations.matchObjects,
+    cases: [
+      on(MASK_PAIRS[0], {}, { minIou: 0.65 }, { dilation: 2 }, { minSize: 4 }, { instances: true }),
+      on(MASK_PAIRS[1], { dilation: 1, minSize: 3 }, { instances: true, dilation: 1 }),
+    ],
+  },
+  track: {
+    ...COLUMNS,
+    oracle: relations.track,
+    cases: on([FRAMES], {}, { maxDistance: 6 }, { maxDistance: Infinity }),
   },
   overlaps: {
     ...COLUMNS,

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { cloudOf } from "../../../bench/workloads.js";
+import { assertFootprints } from "../../support/footprints.js";
+import { labelsBy, footprintsOf, heightsAbove, interpolated } from "../../oracles/terrain.js";
 import { ground } from "../../oracles/ground.js";
 import { isSingleCloud, pointsOf } from "../../oracles/points.js";
 import * as oracle from "../../oracles/surveys.js";
@@ -26,10 +28,25 @@ const ISLANDS = HILLSIDE.map((at, index) =>
 
 const GROUNDS = [{}, { cellSize: 2 }, { window: 2 }, { slope: 0.9 }, { threshold: 0.1 }];
 
+/** The tree of these points fits the small bindings of `splitting.test.js`. */
+const SPARSE = HILLSIDE.slice(0, 3 * 400);
+const KNOWN = new Uint8Array(400).map((_, index) => Number(index % 4 === 2));
+const BOXES = [
+  [
+    [0.14, 0.7],
+    [-0.07, 0.5],
+  ],
+  [
+    [0.1575, 0.6],
+    [0.385, 1.2],
+  ],
+];
+
 function assertRaster({ data, shape, spacing, meta }, expected, { options }) {
   assert.deepEqual([shape, spacing], [expected.shape, expected.spacing]);
   // Of a handle, only the grid is downloaded.
-  if (meta) assert.deepEqual(meta.origin, expected.origin);
+  if (meta && options.box) assertClose(meta.origin, expected.origin, "origin");
+  else if (meta) assert.deepEqual(meta.origin, expected.origin);
   if (options.take !== "mean") return assertSame(data, expected.data, "data");
   assert.equal(data.constructor, expected.data.constructor);
   const share = options.dtype === "float64" ? 1e-8 : 1;
@@ -62,6 +79,30 @@ function assertPlane({ normal, offset, inliers }, expected, { inputs: [cloud], o
   assertSame(inliers, Uint8Array.from(pointsOf(cloud), isNear), "inliers");
 }
 
+/** The ramp has more points, but the wall is the thinner one. */
+function planesOf(cloud, options) {
+  const { count, minSize } = options;
+  return count === 1 ? [planeOf(cloud, options)] : minSize ? [RAMP] : [RAMP, WALL];
+}
+
+function assertPlanes({ planes, labels }, expected, { inputs: [cloud], options }) {
+  assert.equal(planes.length, expected.length);
+  for (const [at, { normal, offset, size }] of planes.entries()) {
+    assert.ok(
+      Math.hypot(...oracle.minus(normal, expected[at].normal), offset - expected[at].offset) < 0.03,
+    );
+    assert.equal(size, labels.filter((label) => label === at + 1).length);
+  }
+  assertSame(labels, labelsBy(pointsOf(cloud), planes, options), "labels");
+}
+
+/** Two clusters that cover each other, one of two points, and noise. */
+const PATCH_POINTS = cloudOf(90, (u, v, w) => [u, v, w]).fill(NaN, 12, 15);
+const PATCHES = {
+  count: 3,
+  labels: new Uint32Array(90).map((_, index) => (index < 2 ? 2 : [1, 3, 1, 3, 0][index % 5])),
+};
+
 const hills = (u, v) => [8 * u, 8 * v, Math.sin(7 * u) * Math.cos(6 * v)];
 const movedBy = (matrix, cloud) =>
   Float32Array.from(pointsOf(cloud).flatMap((point) => oracle.moved(point, matrix)));
@@ -69,17 +110,20 @@ const movedBy = (matrix, cloud) =>
 const HILLS = cloudOf(170, hills).fill(NaN, 9, 12);
 const [NEAR_POSE, FAR_POSE] = [poseOf(5, [0.3, -0.2, 0.1]), poseOf(90, [100, 0, 0])];
 const [NEAR, FAR] = [NEAR_POSE, FAR_POSE].map((pose) => movedBy(pose, HILLS));
+const DUNES = cloudOf(600, (u, v) => [8 * u, 8 * v, 2 * u * Math.sin(9 * u) * Math.cos(8 * v * v)]);
+const FAR_DUNES = movedBy(FAR_POSE, DUNES);
 const FLOOR = cloudOf(170, (u, v) => [8 * u, 8 * v, 0]);
 const SLID_POSE = poseOf(0, [0.02, 0, 0.1]);
 const SLID = movedBy(SLID_POSE, FLOOR);
 
 /** Each target is a moved copy, so the right pose is known. A plane draws no point along itself. */
-function alignmentOf(_, target, { initial, iterations, maxDistance, method }) {
+function alignmentOf(_, target, { initial, iterations, maxDistance, method, global }) {
   if (iterations === 0) return { matrix: poseOf(0), converged: false };
-  if (target === FAR && !initial) return { matrix: poseOf(0), converged: false };
+  const isFar = target === FAR || target === FAR_DUNES;
+  if (isFar && !initial && !global) return { matrix: poseOf(0), converged: false };
   if (target === SLID)
     return { matrix: method === "point" ? SLID_POSE : poseOf(0, [0, 0, 0.1]), converged: false };
-  return { matrix: target === FAR ? FAR_POSE : NEAR_POSE, converged: true, maxDistance };
+  return { matrix: isFar ? FAR_POSE : NEAR_POSE, converged: true, maxDistance };
 }
 
 function assertAlignment(found, expected, { inputs }) {
@@ -130,8 +174,18 @@ export default {
     cases: [
       on([HILLS, NEAR], {}, { maxDistance: 3 }, { iterations: 0 }),
       on([HILLS, FAR], {}, { initial: poseOf(86, [100, 0.2, 0]) }),
+      on(
+        [DUNES, FAR_DUNES],
+        {},
+        { global: true },
+        { global: true, seed: 1 },
+        { global: true, voxelSize: 0.5 },
+      ),
       on([FLOOR, SLID], {}, { method: "point" }),
     ],
+    hints: ["seed", "voxelSize"],
+    // A tree must fit one binding, and a pose from any start needs more points than a small one holds.
+    fitsSmallBinding: ({ inputs }) => inputs[0] !== DUNES,
     callOptions: ["signal", "onProgress"],
     givesHostArrays: true,
     neverSplits: true,
@@ -152,20 +206,69 @@ export default {
     neverSplits: true,
   },
   ground: {
-    oracle: (cloud, options) => ground(pointsOf(cloud), options),
-    cases: [on(HILLSIDE, ...GROUNDS), on(NOISY, { window: 3 }), on(ISLANDS, { window: 3 })],
+    oracle: (cloud, options) =>
+      (options?.isGround ? heightsAbove : ground)(pointsOf(cloud), options),
+    cases: [
+      on(HILLSIDE, ...GROUNDS),
+      on(SPARSE, { isGround: KNOWN }),
+      on(NOISY, { window: 3 }),
+      on(ISLANDS, { window: 3 }),
+    ],
     neverSplits: true,
   },
   rasterize: {
-    oracle: (cloud, options) => oracle.rasterize(pointsOf(cloud), options, isSingleCloud(cloud)),
+    oracle: (cloud, options) =>
+      interpolated(
+        oracle.rasterize(pointsOf(cloud), options, isSingleCloud(cloud)),
+        pointsOf(cloud),
+        options,
+      ),
     compare: assertRaster,
-    cases: on(
-      CLOUD,
-      ...withEach({ cellSize: 0.07 }, [{}, { cellSize: 0.3 }]),
-      ...["min", "mean", "count"].map((take) => ({ cellSize: 0.07, take })),
-      ...["max", "mean"].map((take) => ({ cellSize: 0.07, take, dtype: "float64" })),
-    ),
+    cases: [
+      on(
+        CLOUD,
+        ...withEach({ cellSize: 0.07 }, [{}, { cellSize: 0.3 }]),
+        ...["min", "mean", "count"].map((take) => ({ cellSize: 0.07, take })),
+        ...["max", "mean"].map((take) => ({ cellSize: 0.07, take, dtype: "float64" })),
+        ...BOXES.map((box) => ({ cellSize: 0.07, box })),
+      ),
+      on(
+        SPARSE,
+        ...withEach({ cellSize: 0.7 }, [
+          {},
+          { fill: "idw" },
+          { take: "idw", dtype: "float64" },
+          { take: "idw" },
+        ]),
+        ...withEach({ cellSize: 0.7, take: "idw" }, [{ maxDistance: 0.6 }, { isGround: KNOWN }]),
+      ),
+    ],
     sizeVaries: true,
+    neverSplits: true,
+  },
+  footprints: {
+    oracle: (clusters, cloud, options) => footprintsOf(clusters, pointsOf(cloud), options),
+    compare: assertFootprints,
+    cases: on([PATCHES, PATCH_POINTS], { radius: 0.12 }, { radius: 0.3 }),
+    sizeVaries: true,
+    givesHostArrays: true,
+    neverSplits: true,
+  },
+  fitPlanes: {
+    oracle: planesOf,
+    compare: assertPlanes,
+    cases: on(
+      CORNER,
+      ...withEach({ distance: 0.05 }, [
+        {},
+        { count: 1 },
+        { minSize: 150 },
+        { maxTilt: 45, count: 1, distance: 0.002 },
+        { count: 1, distance: 0.002 },
+        { count: 1, trials: 1 },
+        { count: 1, trials: 1, seed: WALL_SEED },
+      ]),
+    ),
     neverSplits: true,
   },
   fitPlane: {

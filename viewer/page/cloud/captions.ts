@@ -3,15 +3,15 @@ import { counted } from "#internal/pipeline/text.js";
 import { effect, signal } from "@preact/signals-core";
 import type { CloudFacts, Shot } from "../../protocol.js";
 import { CLOUD_VIEWS } from "../../job/views.js";
-import { setText } from "../dom.js";
-import { showLegend, showPointed } from "../overlays.js";
+import { unitOf } from "../nouns.js";
+import { showCaption, showLegend, showPointed } from "../overlays.js";
 import { cloud } from "../state/file.js";
 import { result } from "../state/result.js";
-import { selectedPoint, selectedRow } from "../state/selection.js";
+import { earlierPoint, selectedPoint, selectedRow } from "../state/selection.js";
 import { answerTo } from "../state/work.js";
-import { showPosition, showValue } from "../words.js";
+import { showNumber, showPosition, showValue } from "../words.js";
 
-const HINT = "Drag to orbit, scroll to zoom, click a point";
+const HINT = "Drag to orbit, scroll to zoom, click a point, and another for their distance";
 
 export const pointer = signal<{ shot: Shot; place: number[] }>();
 
@@ -20,12 +20,13 @@ export const neighborhood = answerTo(
   () => {
     const [open, point, shown] = [cloud.value, selectedPoint.value, result.value];
     if (!open || !shown || point === undefined) return undefined;
-    return { open, point, radius: Number(shown.settings.flags.radius) };
+    return { open, point, before: earlierPoint.value, radius: Number(shown.settings.flags.radius) };
   },
-  ({ open, point, radius }) =>
+  ({ open, point, before, radius }) =>
     open.ask(async (session) => ({
       ...(await session.probe(point)),
       indices: await session.around(point, radius),
+      earlier: before === undefined ? before : await session.probe(before),
       radius,
     })),
 );
@@ -34,14 +35,17 @@ function placeOf(position: number[], { radius }: CloudFacts): string {
   return position.map((at) => showPosition(at, radius)).join(", ");
 }
 
-function describeSelection(facts: CloudFacts): string {
+function describeSelection(facts: CloudFacts): string | undefined {
   const row = selectedRow.value?.row;
-  if (!neighborhood.value)
-    return row ? `Cluster ${row.label} has ${counted(row.size, "point")}` : HINT;
-  const { point, position, label, indices, radius } = neighborhood.value;
+  if (!neighborhood.value) return row && `Cluster ${row.label} has ${counted(row.size, "point")}`;
+  const { point, position, label, indices, radius, earlier } = neighborhood.value;
   const found = `${counted(indices.length - 1, "neighbour")} within ${radius}`;
   const owner = label ? `cluster ${label}` : "no cluster";
-  return `Point ${point} at ${placeOf(position, facts)}, in ${owner}: ${found}`;
+  const about = `Point ${point} at ${placeOf(position, facts)}, in ${owner}: ${found}`;
+  if (!earlier) return about;
+  const [x, y, z] = position.map((at, axis) => at - earlier.position[axis]);
+  const [apart, level] = [z * facts.stretch, 0].map((up) => showNumber(Math.hypot(x, y, up)));
+  return `${about}. It lies ${apart} ${unitOf(facts)} from point ${earlier.point}, or ${level} on the map`;
 }
 
 export function showCloudCaptions(): void {
@@ -65,8 +69,16 @@ export function showCloudCaptions(): void {
   );
   effect(() => {
     if (!cloud.value) return;
-    showLegend(result.value?.run.scale?.map(showValue));
-    setText("caption", describeSelection(cloud.value.facts));
+    const [{ facts }, { run, settings } = {}] = [cloud.value, result.value];
+    const units: Record<string, string | undefined> = {
+      height: facts.verticalUnit,
+      ground: facts.verticalUnit,
+      comparison: facts.unit,
+    };
+    const show = settings?.comparison ? showNumber : showValue;
+    const [low, high] = run?.scale?.map(show) ?? [];
+    showLegend(low ? [low, `${high} ${units[settings!.view] ?? ""}`.trim()] : undefined, run);
+    showCaption(describeSelection(cloud.value.facts), HINT);
     showPointed(pointed.value ?? []);
   });
 }

@@ -24,7 +24,7 @@ export function workerDrawing(canvas: HTMLCanvasElement, { ask }: OpenCloud): Cl
   };
 }
 
-function createRenderer(canvas: HTMLCanvasElement, signal: AbortSignal): WebGLRenderer {
+export function createRenderer(canvas: HTMLCanvasElement, signal: AbortSignal): WebGLRenderer {
   try {
     const renderer = new WebGLRenderer({ canvas, alpha: true });
     signal.addEventListener("abort", () => {
@@ -34,7 +34,7 @@ function createRenderer(canvas: HTMLCanvasElement, signal: AbortSignal): WebGLRe
     return renderer;
   } catch {
     throw new Error(
-      "this browser has no WebGL 2 to draw a cloud with: turn on its graphics acceleration",
+      "this browser has no WebGL 2 to draw in 3D with: turn on its graphics acceleration",
     );
   }
 }

@@ -30,7 +30,8 @@ export class OrbitView implements Steering {
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
-    private readonly extent: number,
+    /** The radius of the ball that "Fit" shows. */
+    public extent: number,
     private readonly host: OrbitHost,
     private readonly signal: AbortSignal,
     pose?: Pose,

@@ -15,9 +15,9 @@ import { OrbitView, type Pose } from "./orbit-view.js";
 let last: { source: ChosenFiles; reading: string; pose: Pose } | undefined;
 
 /** A cluster's box as it is drawn, with room around its points. */
-function boxOf(row: Row, { centre, radius }: CloudFacts): number[][] {
+function boxOf(row: Row, { centre, radius, stretch }: CloudFacts): number[][] {
   return Object.entries({ min: -radius / 2, max: radius / 2 }).map(([end, room]) =>
-    [..."xyz"].map((axis, i) => row[`box_${end}_${axis}`] - centre[i] + room),
+    [..."xyz"].map((axis, i) => row[`box_${end}_${axis}`] * [1, 1, stretch][i] - centre[i] + room),
   );
 }
 
@@ -54,7 +54,9 @@ export async function mountCloud(open: OpenCloud, signal: AbortSignal): Promise<
 
   const highlight = computed((): Highlight => {
     const row = selectedPoint.value === undefined ? selectedRow.value?.row : undefined;
-    return { around: neighborhood.value, box: row && boxOf(row, facts) };
+    const { point, earlier } = neighborhood.value ?? {};
+    const pair = earlier && [earlier.point, point!];
+    return { around: neighborhood.value, box: row && boxOf(row, facts), pair };
   });
   revealed.value = pointer.value = undefined;
   const stops = [

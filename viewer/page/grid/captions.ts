@@ -1,19 +1,20 @@
 // The words over a grid's picture: about the selected object, the pointer's cell and the colours.
 import { capitalised, counted } from "#internal/pipeline/text.js";
 import { effect, signal } from "@preact/signals-core";
-import type { GridFacts } from "../../protocol.js";
 import { GRID_VIEWS } from "../../job/views.js";
-import { setText } from "../dom.js";
-import { nounsOf, partOf } from "../nouns.js";
-import { showLegend, showPointed } from "../overlays.js";
+import { nounsOf, unitOf } from "../nouns.js";
+import { showCaption, showLegend, showPointed } from "../overlays.js";
 import { grid } from "../state/file.js";
 import { isCurrent, result } from "../state/result.js";
 import { selected, selectedRow } from "../state/selection.js";
+import { isSolid } from "../state/settings.js";
 import { answerTo } from "../state/work.js";
 import { plural, showNumber, showValue } from "../words.js";
+import { instruction } from "./correcting.js";
 import { AXES } from "./plane.js";
 
 const HINT = "Drag to pan, scroll to zoom, click a region";
+const SOLID_HINT = "Drag to orbit, scroll to zoom, click an object";
 const NEIGHBORS_NAMED = 12;
 
 export const pointedCell = signal<number>();
@@ -27,13 +28,9 @@ export const neighbors = answerTo(
   ({ open, label }) => open.ask((session) => session.neighborsOf(label)),
 );
 
-export function unitOf(facts: GridFacts): string {
-  return facts.spacing ? (facts.unit ?? "units") : `${partOf(facts)}s`;
-}
-
-function describeSelection(): string {
+function describeSelection(): string | undefined {
   const [found, touching] = [selectedRow.value, neighbors.value];
-  if (!found) return HINT;
+  if (!found) return undefined;
   const { noun, part } = nounsOf(result.value!);
   const size = `${capitalised(noun)} ${found.row.label} has ${counted(found.row.size, part)}`;
   if (!touching?.length) return touching ? `${size}, and touches no other` : size;
@@ -75,7 +72,7 @@ export function showGridCaptions(): void {
     if (!grid.value) return;
     const peak = result.value?.run.scale?.[1];
     showLegend(peak ? ["0", `${showNumber(peak)} ${unitOf(grid.value.facts)}`] : undefined);
-    setText("caption", describeSelection());
+    showCaption(instruction() ?? describeSelection(), isSolid.value ? SOLID_HINT : HINT);
     showPointed(pointed.value ?? []);
   });
 }

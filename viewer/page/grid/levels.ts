@@ -6,7 +6,7 @@ import { byId, setText } from "../dom.js";
 import { choiceWithin } from "../state/choice.js";
 import { grid, source } from "../state/file.js";
 import { result } from "../state/result.js";
-import { type, typed } from "../state/settings.js";
+import { texts, type, typed } from "../state/settings.js";
 import { showNumber } from "../words.js";
 
 const SLIDER_STEPS = 500;
@@ -59,7 +59,7 @@ function showThreshold(): void {
     const shown = levels.value;
     if (!shown) return;
     if (shown !== drawn) drawLevels((drawn = shown), slider);
-    const { threshold: given, foreground } = typed.value;
+    const [{ threshold: given }, { foreground }] = [typed.value, texts.value];
     const applied = result.value?.run.threshold;
     const text = given ?? (applied === undefined ? "" : thresholdText(applied, shown));
     if (box.value !== text) box.value = text;

@@ -1,15 +1,19 @@
 // Keeps the picture of a grid up with the state.
 import { computed, effect, untracked } from "@preact/signals-core";
 import type { Look, Row } from "../../protocol.js";
+import { unitOf } from "../nouns.js";
 import { showMarks, showScaleBar } from "../overlays.js";
+import { moves } from "../state/all.js";
 import { grid, source } from "../state/file.js";
 import { isCurrent, result } from "../state/result.js";
-import { revealed, select, selected, selectedRow } from "../state/selection.js";
+import { choose, pending, revealed, select, selected, selectedRow } from "../state/selection.js";
+import { isSolid } from "../state/settings.js";
 import { busyWith, keepUp } from "../state/work.js";
-import { neighbors, pointedCell, unitOf } from "./captions.js";
+import { neighbors, pointedCell } from "./captions.js";
+import { cutAt } from "./correcting.js";
 import { contrast } from "./levels.js";
-import { AXES, cornersIn, planeOf } from "./plane.js";
-import { SliceView } from "./slice-view.js";
+import { AXES, cornersIn, flipped, planeOf } from "./plane.js";
+import { SliceView, type Stroke } from "./slice-view.js";
 import { moveSlice, slices } from "./slices.js";
 
 const plane = computed(() => {
@@ -36,11 +40,42 @@ function boxOf(row: Row | undefined): number[][] | undefined {
   return isCut ? cornersIn(plane.value, least, greatest) : undefined;
 }
 
-async function pick(cell: number | undefined): Promise<void> {
+const sliceName = computed(() => String([plane.value?.axes, plane.value?.origin]));
+
+async function pick(cell: number | undefined, place: number[]): Promise<void> {
   const shown = result.value;
+  if (pending.value?.kind === "cut")
+    return cutAt(flipped(plane.value!, place), plane.value!.axes, sliceName.value);
   if (cell === undefined || !isCurrent.value) return select(0);
   const probe = await grid.value!.ask((session) => session.probe(cell, false));
-  if (probe && result.value === shown) select(probe.label);
+  if (probe && result.value === shown) choose(probe.label);
+}
+
+/** The tracks, which are faint after the time point on show, and a cut that has been begun. */
+const strokes = computed((): Stroke[] => {
+  const [shown, cut] = [plane.value, pending.value];
+  if (!shown) return [];
+  const now = Number(grid.value!.facts.reading.frame);
+  const onScreen = (place: number[]): number[] =>
+    flipped(
+      shown,
+      shown.axes.map((axis) => place[axis] + 0.5),
+    );
+  const tracks = (moves.value ?? []).map(({ frame, from, to }) => ({
+    from: onScreen(from),
+    to: onScreen(to),
+    isFaint: frame > now,
+  }));
+  const start = cut?.kind === "cut" && cut.slice === sliceName.value && cut.start;
+  return start ? [...tracks, { from: flipped(shown, start) }] : tracks;
+});
+
+async function reveal(view: SliceView, row: Row): Promise<void> {
+  const centroid = placeIn(row, "centroid");
+  const places = await grid.value!.ask((session) => session.placeOf(row.label, centroid));
+  if (!places || revealed.value !== row) return;
+  slices.choose({ ...slices.value, places });
+  view.reveal(boxOf(row)!);
 }
 
 /** One view serves a file on any engine and in any reading, so that its pan and zoom stay. */
@@ -50,7 +85,7 @@ function mount(): () => void {
     plane.value!,
     {
       paint: async (patch) => grid.value?.ask((session) => session.paint(patch, look.value)),
-      pick: (cell) => void busyWith(() => pick(cell)),
+      pick: (cell, place) => void busyWith(() => pick(cell, place)),
       point: (cell) => (pointedCell.value = cell),
       turnPage(step) {
         const { places, normal } = slices.value;
@@ -69,12 +104,8 @@ function mount(): () => void {
     }),
     keepUp(() => [plane.value, look.value, result.value], view.repaint),
     effect(() => view.setBox(boxOf(selectedRow.value?.row))),
-    // Every slice through a connected region's centroid cuts the region.
-    revealed.subscribe((row) => {
-      if (!row || !grid.value) return;
-      slices.choose({ ...slices.value, places: placeIn(row, "centroid").map(Math.round) });
-      view.reveal(boxOf(row)!);
-    }),
+    strokes.subscribe((lines) => view.setStrokes(lines)),
+    revealed.subscribe((row) => row && grid.value && void busyWith(() => reveal(view, row))),
   ];
   return () => {
     closing.abort();
@@ -83,7 +114,20 @@ function mount(): () => void {
   };
 }
 
+/** three.js is large, so it waits for the first view in 3D. */
+function mountInSpace(): () => void {
+  const closing = new AbortController();
+  void busyWith(async () => {
+    const { mountSolid } = await import("./solid-picture.js");
+    if (!closing.signal.aborted) mountSolid(closing.signal);
+  });
+  return () => closing.abort();
+}
+
 export function showGridPicture(): void {
   const shown = computed(() => grid.value && source.value);
-  effect(() => (shown.value ? untracked(mount) : undefined));
+  const layout = computed(
+    () => isSolid.value && JSON.stringify([grid.value?.facts.shape, grid.value?.facts.spacing]),
+  );
+  effect(() => (shown.value ? untracked(layout.value ? mountInSpace : mount) : undefined));
 }

@@ -68,3 +68,8 @@ export function cornersIn(
   });
   return [0, 1].map((end) => spans.map((span) => span[end]));
 }
+
+/** Turns a place along the plane's axes into one across and down, or back. They differ along a flipped axis. */
+export function flipped({ sizes, strides }: Plane, place: number[]): number[] {
+  return place.map((at, i) => (strides[i] < 0 ? sizes[i] - at : at));
+}

@@ -9,11 +9,19 @@ import type { Plane } from "./plane.js";
 /** A cell is `undefined` beside the slice. */
 export interface SliceHost {
   paint(patch: Patch): Promise<ImageBitmap | undefined>;
-  pick(cell: number | undefined): void;
+  /** `place` is across and down, in pixels of the slice. */
+  pick(cell: number | undefined, place: number[]): void;
   point(cell: number | undefined): void;
   turnPage(step: number): void;
   /** Is told the pixels in a unit of the spacing. */
   zoomed(scale: number): void;
+}
+
+/** A line over the slice, with a dot at its end. Places are across and down. One without an end follows the pointer. */
+export interface Stroke {
+  from: number[];
+  to?: number[];
+  isFaint?: boolean;
 }
 
 /** The cells of a slice that are painted: `counts` of them, `steps` apart. */
@@ -44,6 +52,7 @@ export class SliceView implements Steering {
   private pointer?: [number, number];
   /** Two corners of the selected region. */
   private box?: number[][];
+  private strokes: Stroke[] = [];
 
   constructor(
     private plane: Plane,
@@ -129,10 +138,38 @@ export class SliceView implements Steering {
     const cellPixels = this.transform.k * Math.max(...this.plane.spacing) * devicePixelRatio;
     context.imageSmoothingEnabled = cellPixels < 1;
     context.drawImage(bitmap, ...this.rectangle(starts, ends));
+    this.drawStrokes();
     if (!box) return;
     const [x, y, width, height] = this.rectangle(box[0], box[1]).map(Math.round);
     Object.assign(context, { strokeStyle: "white", lineWidth: 2 });
     context.strokeRect(x - 3, y - 3, width + 6, height + 6);
+  }
+
+  private drawStrokes(): void {
+    const { context } = this;
+    for (const isFaint of [true, false]) {
+      const path = new Path2D();
+      for (const { from, to } of this.strokes.filter((stroke) => !!stroke.isFaint === isFaint)) {
+        const [left, top] = this.pixelOf(from);
+        const [x, y] = to ? this.pixelOf(to) : (this.pointer ?? [left, top]);
+        path.moveTo(left, top);
+        path.lineTo(x, y);
+        path.arc(x, y, 1, 0, 2 * Math.PI);
+      }
+      context.globalAlpha = isFaint ? 0.35 : 1;
+      for (const [strokeStyle, lineWidth] of [
+        ["black", 4],
+        ["white", 2],
+      ]) {
+        Object.assign(context, { strokeStyle, lineWidth, lineCap: "round", lineJoin: "round" });
+        context.stroke(path);
+      }
+    }
+  }
+
+  setStrokes(strokes: Stroke[]): void {
+    this.strokes = strokes;
+    this.draw();
   }
 
   setPlane(plane: Plane): void {
@@ -203,11 +240,12 @@ export class SliceView implements Steering {
   }
 
   pick(x: number, y: number): void {
-    this.host.pick(this.cellAt([x, y]));
+    this.host.pick(this.cellAt([x, y]), this.placeAt([x, y]));
   }
 
   point(place?: [number, number]): void {
     this.pointer = place;
+    if (this.strokes.some(({ to }) => !to)) this.draw();
     this.host.point(place && this.cellAt(place));
   }
 

@@ -3,6 +3,7 @@ import { computed, effect } from "@preact/signals-core";
 import { byId } from "../dom.js";
 import { choiceWithin } from "../state/choice.js";
 import { grid, source } from "../state/file.js";
+import { isSolid } from "../state/settings.js";
 import { AXES } from "./plane.js";
 
 const shape = computed(() => String(grid.value?.facts.shape ?? [1, 1]));
@@ -20,7 +21,7 @@ export function moveSlice(normal: number, to: number): void {
 }
 
 export function showSlices(): void {
-  effect(() => void (byId("slices").hidden = shape.value.split(",").length < 3));
+  effect(() => void (byId("slices").hidden = shape.value.split(",").length < 3 || isSolid.value));
   AXES.forEach((name, axis) => {
     const slider = byId<HTMLInputElement>(`slice-${name}`);
     const button = slider.previousElementSibling as HTMLElement;

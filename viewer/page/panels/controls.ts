@@ -1,11 +1,25 @@
 // Keeps the controls and the settings together. A control's name is that of its setting.
-import { effect } from "@preact/signals-core";
-import { CONTROLS, type Group } from "../../job/controls.js";
+import { batch, effect } from "@preact/signals-core";
+import { CONTROLS, type Group, TRACK_CONTROLS } from "../../job/controls.js";
 import { CLOUD_VIEWS, GRID_VIEWS } from "../../job/views.js";
 import { byId, create, offer, setText } from "../dom.js";
-import { cloud, file, grid, source } from "../state/file.js";
+import { unitOf } from "../nouns.js";
+import { mayDiscardEdits } from "../state/edits.js";
+import { subject } from "../state/file-set.js";
+import { cloud, file, grid, type OpenFile } from "../state/file.js";
 import { refusal } from "../state/result.js";
-import { CONNECTIVITIES, inputError, offered, texts, type } from "../state/settings.js";
+import {
+  CONNECTIVITIES,
+  inputError,
+  offered,
+  offeredViews,
+  setTyped,
+  texts,
+  type,
+  typed,
+} from "../state/settings.js";
+import { second } from "../state/second.js";
+import { remember } from "../state/storage.js";
 import { fieldFor } from "./field.js";
 
 type Control = HTMLInputElement;
@@ -22,11 +36,24 @@ function createControls(): void {
     });
     place.replaceWith(...fields);
   }
+  byId("tracking").append(...Object.entries(TRACK_CONTROLS).map((control) => fieldFor(...control)));
+}
+
+/** Where a grid has a spacing, a length may be in its unit or in pixels. */
+function offerUnits({ facts }: OpenFile): void {
+  const isInPixels = facts.kind === "grid" && !facts.spacing;
+  const own = ["", isInPixels ? "px" : unitOf(facts)];
+  const units = facts.kind === "grid" && facts.spacing ? [own, ["px", "px"]] : [own];
+  for (const menu of document.querySelectorAll<HTMLSelectElement>(".unit")) {
+    offer(menu, units);
+    menu.disabled = units.length === 1;
+  }
 }
 
 function offerChoices(): void {
   const open = file.value;
   const group = byId("views");
+  if (open) offerUnits(open);
   if (group.dataset.offers !== open?.facts.kind) {
     group.dataset.offers = open?.facts.kind;
     const buttons = Object.entries(grid.value ? GRID_VIEWS : CLOUD_VIEWS).map(([value, view]) =>
@@ -51,12 +78,10 @@ function showWhatApplies(): void {
     const [name, wanted] = element.dataset.if!.split("=");
     element.hidden = !wanted.split("|").includes(given[name] ?? "");
   }
-  const isOffered: Record<string, boolean> = {
-    voronoi: given.foreground !== "labels",
-    attribute: given.attribute !== undefined,
-  };
   for (const button of byId("views").querySelectorAll("input")) {
-    button.parentElement!.hidden = isOffered[button.value] === false;
+    button.parentElement!.hidden = !offeredViews.value.includes(button.value);
+    if (button.value === "comparison")
+      button.nextSibling!.textContent = second.value?.isMesh ? "Deviation" : "Change";
   }
 }
 
@@ -72,11 +97,13 @@ function showTexts(): void {
   setText("fault", fault?.message ?? "");
 }
 
-/** A step that a sample uses is unfolded from the start. */
-function unfoldWhatIsUsed(): void {
-  for (const fold of document.querySelectorAll<HTMLDetailsElement>(".controls details")) {
+/** A step that is in use is unfolded, so that no setting from an earlier file goes unseen. */
+export function unfoldWhatIsUsed(): void {
+  for (const fold of document.querySelectorAll<HTMLDetailsElement>(
+    ".controls details:not(#all, #second)",
+  )) {
     fold.open = [...fold.querySelectorAll<Control>("[name]")].some(
-      ({ name }) => texts.peek()[name],
+      ({ name }) => !name.endsWith("Unit") && texts.peek()[name],
     );
   }
 }
@@ -88,7 +115,12 @@ export function showControls(): void {
     showWhatApplies();
     showTexts();
   });
-  source.subscribe(unfoldWhatIsUsed);
+  subject.subscribe(unfoldWhatIsUsed);
+  effect(
+    () => void (byId<HTMLButtonElement>("reset").disabled = Object.keys(typed.value).length === 0),
+  );
+  byId("reset").onclick = () =>
+    batch(() => mayDiscardEdits() && (remember("channel", undefined), setTyped({})));
   document.querySelector(".work")!.addEventListener("input", ({ target }) => {
     const { name, value, checked, type: sort } = target as Control;
     if (name) type({ [name]: sort === "checkbox" && !checked ? "" : value });

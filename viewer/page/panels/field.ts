@@ -13,7 +13,19 @@ const EXAMPLES: Record<string, string> = {
   axes: "zyx",
   spacing: "2 × 0.5 × 0.5",
   columns: "id,x,y,z",
+  format: "tif",
+  unit: "µm",
 };
+
+/** Lengths that are declared as plain numbers, since a cloud has no pixels. */
+const CLOUD_LENGTHS = [
+  "radius",
+  "aboveGround",
+  "removePlane",
+  "changeRadius",
+  "maxDepth",
+  "tolerance",
+];
 
 function inputFor(
   name: string,
@@ -36,5 +48,14 @@ function inputFor(
 }
 
 export function fieldFor(name: string, flag: Flag): HTMLLabelElement {
-  return create("label", { title: helpOf(flag) }, `${titleOf(name)} `, inputFor(name, flag));
+  const [title, input] = [titleOf(name), inputFor(name, flag)];
+  if (flag.kind !== "length" && !CLOUD_LENGTHS.includes(name))
+    return create("label", { title: helpOf(flag) }, `${title} `, input);
+  input.ariaLabel = title;
+  const unit = create("select", {
+    name: `${name}Unit`,
+    className: "unit",
+    ariaLabel: `Unit of ${title}`,
+  });
+  return create("label", { title: helpOf(flag) }, `${title} `, input, unit);
 }

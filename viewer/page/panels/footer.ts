@@ -1,31 +1,48 @@
 // The downloads, and the commands and the pipeline file that make the same files.
-import { computed, effect } from "@preact/signals-core";
-import { chainOf, type Download, jobOf } from "../../job/job.js";
+import { computed, effect, signal } from "@preact/signals-core";
+import { type Download, pipelineOf } from "../../job/commands.js";
+import { inputPath, jobOf, type Subset } from "../../job/job.js";
 import { asArgument, commandLine, nameFor } from "../command.js";
-import { byId, create, save, setText } from "../dom.js";
+import { byId, create, offer, setText } from "../dom.js";
 import { source } from "../state/file.js";
 import { isCurrent, result } from "../state/result.js";
+import { selected } from "../state/selection.js";
 import { busyWith } from "../state/work.js";
+import { downloadButton } from "./download.js";
 
 const PIPELINE = { id: "save-pipeline", title: "Pipeline", path: "{name}-pipeline.json" };
 
-const job = computed(() => result.value && jobOf(result.value.settings, result.value.file.facts));
+const wantedSubset = signal("all");
+
+const subset = computed((): Subset =>
+  wantedSubset.value === "selected" ? selected.value || "all" : (wantedSubset.value as Subset),
+);
+
+const job = computed(
+  () => result.value && jobOf(result.value.settings, result.value.file.facts, subset.value),
+);
+
+function showSubset(): void {
+  const menu = byId<HTMLSelectElement>("subset");
+  effect(() => {
+    const cluster = selected.value ? [["selected", `Cluster ${selected.value}`]] : [];
+    offer(menu, [["all", "All points"], ["clustered", "Clustered points"], ...cluster]);
+    menu.value = typeof subset.value === "number" ? "selected" : subset.value;
+  });
+  menu.onchange = () => (wantedSubset.value = menu.value);
+}
 
 const lines = computed(() =>
-  (job.value?.commands ?? []).map((command) => commandLine(command, source.value!.path)),
+  (job.value?.commands ?? []).map((command) =>
+    commandLine(command, source.value!.path, result.value!.file.facts.reading),
+  ),
 );
 
 function buttonFor(
   { id, title, path }: Download,
-  make: () => Blob | Promise<Blob | undefined>,
+  make: Parameters<typeof downloadButton>[3],
 ): HTMLButtonElement {
-  const name = nameFor(path, source.value!.path);
-  const onclick = (): Promise<void> =>
-    busyWith(async () => {
-      const contents = await make();
-      if (contents) save(name, contents);
-    });
-  return create("button", { id, onclick, title: `Download ${name}` }, title);
+  return downloadButton(id, title, nameFor(path, source.value!.path), make);
 }
 
 function buttons(): HTMLButtonElement[] {
@@ -33,19 +50,22 @@ function buttons(): HTMLButtonElement[] {
   const sample = isSample
     ? [buttonFor({ id: "save-sample", title: "Sample", path }, () => files[0])]
     : [];
-  const [shown, { ask } = {}] = [job.value, result.value?.file];
-  if (!shown || !ask) return sample;
+  const [shown, { ask, facts } = {}] = [job.value, result.value?.file];
+  if (!shown || !ask || !facts) return sample;
+  const input = asArgument(inputPath(path, facts.reading));
   const results = shown.downloads.map((download) =>
-    buttonFor(download, () => ask((session) => session.download(download, asArgument(path)))),
+    buttonFor(download, () => ask((session) => session.download(download, input))),
   );
-  return [...results, buttonFor(PIPELINE, () => new Blob([chainOf(shown).toText()])), ...sample];
+  return [...results, buttonFor(PIPELINE, () => new Blob([pipelineOf(shown)])), ...sample];
 }
 
 export function showFooter(): void {
+  showSubset();
   effect(() => {
     byId("command").replaceChildren(...lines.value.map((line) => create("code", {}, line)));
     byId("downloads").replaceChildren(...buttons());
     setText("copy", "Copy");
+    byId("not-repeated").hidden = !job.value?.edits;
   });
   effect(() => void (byId<HTMLFieldSetElement>("handing").disabled = !isCurrent.value));
   byId("copy").onclick = () =>

@@ -5,6 +5,8 @@ import type { CloudFacts, EngineChoice, GridFacts } from "../../protocol.js";
 import { byId, setText } from "../dom.js";
 import { partOf } from "../nouns.js";
 import { backend, closeAll, file, opening, switchEngine, unread } from "../state/file.js";
+import { mayDiscardEdits } from "../state/edits.js";
+import { storage } from "../state/storage.js";
 import { jobsUnderWay, mishap } from "../state/work.js";
 import { showNumber } from "../words.js";
 
@@ -26,15 +28,6 @@ async function showEngine(): Promise<void> {
   backend.value = "cpu";
 }
 
-/** A browser that blocks site data throws at the first touch. The theme is then not kept. */
-function storage(): Storage | undefined {
-  try {
-    return localStorage;
-  } catch {
-    return undefined;
-  }
-}
-
 function showTheme(): void {
   const { style } = document.documentElement;
   style.colorScheme = storage()?.getItem("theme") ?? "";
@@ -50,8 +43,9 @@ export function showHeader(): void {
     const { source, facts } = file.value ?? {};
     document.body.dataset.kind = facts?.kind ?? "none";
     document.title = source ? `${source.path} · vicinal` : "vicinal";
-    setText("name", source?.path ?? "");
-    setText("facts", facts ? summaryOf(facts) : "");
+    const next = opening.value;
+    setText("name", next?.name ?? source?.path ?? "");
+    setText("facts", next ? "is being opened…" : facts ? summaryOf(facts) : "");
   });
   effect(() => void (document.body.ariaBusy = String(jobsUnderWay.value > 0)));
   effect(() => {
@@ -59,7 +53,7 @@ export function showHeader(): void {
     byId("error").firstElementChild!.textContent = mishap.value?.message ?? "";
   });
   byId("dismiss").onclick = () => (mishap.value = unread.value = undefined);
-  byId("home").onclick = closeAll;
+  byId("home").onclick = () => mayDiscardEdits() && closeAll();
   void showEngine();
   showTheme();
 }

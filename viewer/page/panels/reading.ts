@@ -1,11 +1,13 @@
-// How a file is read: its channel, time point and series, and what it leaves open.
-import { GRID_READING } from "#internal/pipeline/steps/read.js";
+// The panel for what a file leaves open about how it is to be read.
+import { formatOf } from "#internal/io/formats.js";
+import { GRID_GEOMETRY, GRID_READING } from "#internal/pipeline/steps/read.js";
 import { batch, computed, effect, signal } from "@preact/signals-core";
-import { isPicture, READING_CONTROLS } from "../../job/controls.js";
+import { READING_CONTROLS } from "../../job/controls.js";
 import type { ChosenFiles, Reading } from "../../protocol.js";
 import { byId, fieldsOf, offer, setText } from "../dom.js";
-import { file, grid, open, readingOf, unread } from "../state/file.js";
-import { InputError, typedValue } from "../state/typed.js";
+import { mayDiscardEdits } from "../state/edits.js";
+import { file, open, unread } from "../state/file.js";
+import { InputError, textFor, typedValue } from "../state/typed.js";
 import { mishap } from "../state/work.js";
 import { fieldFor } from "./field.js";
 
@@ -15,12 +17,21 @@ interface Subject {
   /** Unknown for a file that could not be read. */
   kind?: string;
   format?: string;
-  /** The names of its columns. */
+  /** The names of its columns, and those that were taken for x, y and z. */
   header?: readonly string[];
+  coordinates?: readonly string[];
+  /** Describes each series, where the file will not open without a choice. */
+  seriesList?: readonly string[];
 }
 
 /** The panel is open for the file on show. */
 const isUnfolded = signal(false);
+
+/** What a file that could not be read may hold, as far as its name tells. */
+function kindOf({ files }: ChosenFiles): string | undefined {
+  const reads = files.length > 1 ? ["grid"] : formatOf(files[0].name)?.reads;
+  return reads?.length === 1 ? reads[0] : undefined;
+}
 
 /** A refusal that another reading may mend brings the panel up for its own file. */
 const subject = computed((): Subject | undefined => {
@@ -28,54 +39,77 @@ const subject = computed((): Subject | undefined => {
     const { source, facts } = file.value;
     return { ...facts, source };
   }
-  const { refusal } = unread.value ?? {};
-  if (!refusal?.isAboutReading) return undefined;
-  return { ...unread.value!, header: refusal.choices, kind: refusal.choices && "cloud" };
+  if (!unread.value?.refusal.isAboutReading) return undefined;
+  const { source, reading, refusal } = unread.value;
+  const { choices, control } = refusal;
+  if (control === "series") return { source, reading, kind: "grid", seriesList: choices };
+  const kind = choices ? "cloud" : control === "format" ? undefined : kindOf(source);
+  return { source, reading, kind, header: choices, coordinates: reading.coordinates };
 });
 
 /** An NPY file that was taken for a cloud is a grid once it has axes. */
-function suits(name: string, { kind, format, header }: Subject): boolean {
+function suits(name: string, { kind, format, header, reading, seriesList }: Subject): boolean {
+  if (seriesList) return false;
+  if (name === "format") return !kind || reading.format !== undefined;
   if (name === "axes" && format === "npy") return true;
-  const isForGrids = name in GRID_READING || name === "spacing";
+  const isForGrids = name in GRID_READING || name in GRID_GEOMETRY;
   return (!kind || isForGrids === (kind === "grid")) && !(name === "columns" && header);
 }
 
 function fill(subject: Subject): void {
-  const { source, reading, header } = subject;
+  const { source, reading, header, coordinates, seriesList } = subject;
   const fields = fieldsOf("reading");
   setText("reading-name", source.path);
   byId("coordinates").hidden = !header;
   [..."xyz"].forEach((axis, at) => {
-    const none = axis === "z" && reading.coordinates ? "None" : "As found";
-    offer(fields[axis], [["", none], ...(header ?? []).map((name) => [name, name])]);
-    fields[axis].value = reading.coordinates?.[at] ?? "";
+    const none = ["", axis === "z" ? "None" : "Choose"];
+    offer(fields[axis], [none, ...(header ?? []).map((name) => [name, name])]);
+    fields[axis].value = coordinates?.[at] ?? "";
   });
-  for (const name of Object.keys(READING_CONTROLS)) {
+  fields.series.parentElement!.hidden = !seriesList;
+  offer(
+    fields.series,
+    (seriesList ?? []).map((title, at) => [String(at), title]),
+  );
+  for (const [name, flag] of Object.entries(READING_CONTROLS)) {
     fields[name].parentElement!.hidden = !suits(name, subject);
-    fields[name].value = [reading[name as keyof Reading] ?? ""]
-      .flat()
-      .join(name === "spacing" ? " × " : ",");
+    fields[name].value = textFor(flag, reading[name as keyof Reading]);
   }
 }
 
-function typedReading({ channel, frame, axes }: Reading): Reading {
+function typedCoordinates({ header, coordinates, reading }: Subject): Reading["coordinates"] {
   const fields = fieldsOf("reading");
   const [x, y, z] = [..."xyz"].map((axis) => fields[axis].value);
-  if ((x || y || z) && !(x && y)) throw new InputError("coordinates", "need both x and y");
+  const chosen = [x, y, z].filter(Boolean);
+  if (!header) return undefined;
+  if (!x || !y) throw new InputError("coordinates", "need a column for x and one for y");
+  if (new Set(chosen).size < chosen.length)
+    throw new InputError("coordinates", "must be different columns");
+  return String(chosen) === String(coordinates) ? reading.coordinates : chosen;
+}
+
+function typedReading(subject: Subject): Reading {
+  const { channel, frame, axes, series, level } = subject.reading;
+  const fields = fieldsOf("reading");
   const typed: Reading = Object.fromEntries(
     Object.entries(READING_CONTROLS).map(([name, flag]) => [
       name,
       typedValue(name, flag, fields[name].value),
     ]),
   );
-  const coordinates = x ? [x, y, z].filter(Boolean) : undefined;
-  return { ...(typed.axes === axes && { channel, frame }), ...typed, coordinates };
+  return {
+    ...(typed.axes === axes && { channel, frame }),
+    ...typed,
+    level,
+    series: subject.seriesList ? Number(fields.series.value) : series,
+    coordinates: typedCoordinates(subject),
+  };
 }
 
 function readAgain(): void {
-  const { source, reading } = subject.value!;
   try {
-    const asked = typedReading(reading);
+    const [{ source }, asked] = [subject.value!, typedReading(subject.value!)];
+    if (!mayDiscardEdits()) return;
     batch(() => {
       isUnfolded.value = false;
       void open(source, asked);
@@ -83,32 +117,6 @@ function readAgain(): void {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     mishap.value = error;
-  }
-}
-
-const COLOURS = ["red", "green", "blue", "alpha"];
-
-function showPlanes(): void {
-  const counts = { channel: "channels", frame: "frames", series: "series" } as const;
-  for (const [name, counted] of Object.entries(counts)) {
-    const menu = byId<HTMLSelectElement>(name);
-    effect(() => {
-      const open = file.value;
-      const count = grid.value?.facts[counted] ?? 1;
-      menu.parentElement!.hidden = count === 1;
-      if (!open) return;
-      const isColour = name === "channel" && count > 2 && isPicture(open.facts.format);
-      const titleOf = (at: number): string => (isColour ? `${at}: ${COLOURS[at]}` : String(at));
-      const numbers = Array.from({ length: count }, (_, at) => [String(at), titleOf(at)]);
-      const mayBeMixed = name === "channel" && (count === 3 || count === 4);
-      offer(menu, mayBeMixed ? [...numbers, ["gray", "gray"]] : numbers);
-      menu.value = String(readingOf(open)[name as keyof typeof counts] ?? 0);
-    });
-    menu.onchange = () =>
-      open(file.value!.source, {
-        ...readingOf(file.value!),
-        [name]: menu.value === "gray" ? menu.value : Number(menu.value),
-      });
   }
 }
 
@@ -124,5 +132,4 @@ export function showReading(): void {
   for (const change of [file, unread]) change.subscribe(() => (isUnfolded.value = false));
   byId("unfold").onclick = () => (isUnfolded.value = !isUnfolded.value);
   byId("reading").onsubmit = readAgain;
-  showPlanes();
 }

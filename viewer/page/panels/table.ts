@@ -5,7 +5,15 @@ import type { Row } from "../../protocol.js";
 import { byId, create } from "../dom.js";
 import { source } from "../state/file.js";
 import { isCurrent, table } from "../state/result.js";
-import { revealed, select, selected, selectedRow, sortBy, sorting } from "../state/selection.js";
+import {
+  choose,
+  pending,
+  revealed,
+  selected,
+  selectedRow,
+  sortBy,
+  sorting,
+} from "../state/selection.js";
 import { answerTo, busyWith, coalesce } from "../state/work.js";
 import { type Column, columns } from "./columns.js";
 
@@ -37,10 +45,10 @@ function scrollTo(top: number): void {
   noteViewport();
 }
 
-function choose(row: Row): void {
+function chooseRow(row: Row): void {
   if (!isCurrent.value) return;
   batch(() => {
-    select(row.label);
+    choose(row.label);
     revealed.value = { ...row };
   });
 }
@@ -63,7 +71,7 @@ function lineFor(row: Row, rank: number, shown: Column[]): HTMLElement {
   swatch.style.background = toCss(labelColor(row.label));
   cells[0].prepend(swatch);
   const ariaSelected = String(row.label === selected.value);
-  const onclick = (): void => choose(row);
+  const onclick = (): void => chooseRow(row);
   return create("tr", { ariaSelected, ariaRowIndex: String(rank + 2), onclick }, ...cells);
 }
 
@@ -79,7 +87,10 @@ function steerByKeys(): void {
         await session.rows(order, Math.max(0, Math.min(shown.count - 1, from + by || 0)), 1)
       )[0];
     });
-    if (row && table.value === shown) choose(row);
+    if (row && table.value === shown) {
+      pending.choose(undefined);
+      chooseRow(row);
+    }
   });
   scroller.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1, End: Infinity, Home: -Infinity }[event.key];
@@ -110,7 +121,12 @@ export function showTable(): void {
     element.tBodies[0].replaceChildren(...rows.map((row, i) => lineFor(row, first + i, shown)));
   });
   effect(() => {
+    const buttons = (): HTMLButtonElement[] => [...element.tHead!.querySelectorAll("button")];
+    const focused = buttons().find((button) => button === document.activeElement);
     element.tHead!.replaceChildren(create("tr", {}, ...columns.value.map(headingFor)));
+    buttons()
+      .find(({ title }) => title === focused?.title)
+      ?.focus({ preventScroll: true });
     element.ariaRowCount = String((table.value?.count ?? 0) + 1);
     byId("no-rows").hidden = table.value?.count !== 0;
   });

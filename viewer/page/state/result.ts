@@ -1,9 +1,10 @@
 // The result of the settings. All that shows a result follows `result`, and nothing else.
 import { computed, effect, signal } from "@preact/signals-core";
 import type { Refusal, Run, Settings, TableFacts } from "../../protocol.js";
-import { file, type OpenFile, retreat } from "./file.js";
+import { undoEdit } from "./edits.js";
+import { file, type OpenFile, opening, retreat } from "./file.js";
 import { settings } from "./settings.js";
-import { busyWith } from "./work.js";
+import { busyWith, mishap } from "./work.js";
 
 interface Request {
   file: OpenFile;
@@ -40,9 +41,9 @@ export const table = computed(() => {
     : undefined;
 });
 
-/** The result and its table are those of the settings as they are now. */
+/** The result and its table are those of the settings as they are now, and no other file is on its way. */
 export const isCurrent = computed(
-  () => table.value !== undefined && table.value.settings === settings.value,
+  () => table.value !== undefined && table.value.settings === settings.value && !opening.value,
 );
 
 async function run(asked: Request): Promise<void> {
@@ -50,6 +51,10 @@ async function run(asked: Request): Promise<void> {
   try {
     const run = await open.ask((session) => session.update(given));
     if (!run || request.peek()?.file !== open) return;
+    if (run.isCutInVain && request.peek() === asked) {
+      mishap.value = new Error("this line does not part the object: draw it from edge to edge");
+      return undoEdit();
+    }
     const done = (latest.value = { ...asked, run });
     if (request.peek() !== asked) return;
     const table = await open.ask((session) => session.tabulate());

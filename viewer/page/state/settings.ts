@@ -2,11 +2,17 @@
 import { toJson } from "#internal/pipeline/option-text.js";
 import type { Flags } from "#internal/pipeline/step.js";
 import type { Given } from "#internal/presets/flags.js";
-import { computed } from "@preact/signals-core";
-import { CLOUD_FLAGS, CONTROLS, GRID_FLAGS, type Group } from "../../job/controls.js";
+import { batch, computed, signal } from "@preact/signals-core";
+import { CHANGE_CONTROLS, CLOUD_FLAGS, CONTROLS, DEVIATION_CONTROLS } from "../../job/controls.js";
+import { GRID_FLAGS, type Group } from "../../job/controls.js";
+import { CLOUD_VIEWS, GRID_VIEWS } from "../../job/views.js";
 import type { CloudFacts, GridFacts, Settings } from "../../protocol.js";
 import { choiceWithin } from "./choice.js";
-import { file, grid, source } from "./file.js";
+import { edits, mayDiscardEdits } from "./edits.js";
+import { fileSet, subject } from "./file-set.js";
+import { cloud, file, grid, source } from "./file.js";
+import { second } from "./second.js";
+import { recalled, remember } from "./storage.js";
 import { InputError, typedValue } from "./typed.js";
 
 /** The text of each control, by its name. A box that is ticked has "on". */
@@ -21,24 +27,51 @@ const SAMPLE_TEXTS: Record<string, Texts> = {
 
 const kind = computed(() => file.value?.facts.kind);
 
-/** The foreground is chosen for the first channel or time point that is seen, and then stays. */
-const firstTexts = computed((): Texts => {
-  if (!source.value || !kind.value) return {};
-  const { facts } = file.peek()!;
-  const foreground = facts.kind === "grid" && facts.isFlat ? "values" : "above";
-  return { foreground, ...(source.value.isSample && SAMPLE_TEXTS[source.value.path]) };
-});
+/** As the browser has kept them: the texts for grids, and those for clouds. */
+const kept = signal(recalled<Record<string, Texts>>("settings") ?? {});
 
-/** What the user has set, which stays as long as the file does. */
-export const typed = choiceWithin<Texts>(
-  () => firstTexts.value,
-  () => firstTexts.value,
+/** A sample starts from its own texts, and leaves the user's alone. */
+const sampleTexts = choiceWithin<Texts | undefined>(
+  () => source.value,
+  () => (source.value?.isSample ? (SAMPLE_TEXTS[source.value.path] ?? {}) : undefined),
 );
 
-export function type(changes: Partial<Texts>): void {
-  const all = Object.entries({ ...typed.value, ...changes });
-  typed.choose(Object.fromEntries(all.filter(([, text]) => text !== undefined)) as Texts);
+/** What the user has set. It stays for the next file of this kind, and over a reload. */
+export const typed = computed((): Texts => sampleTexts.value ?? kept.value[kind.value!] ?? {});
+
+/** Sets all texts, whatever that means for the corrections by hand. */
+export function setTyped(texts: Texts): void {
+  if (sampleTexts.value) return sampleTexts.choose(texts);
+  kept.value = { ...kept.peek(), [kind.peek()!]: texts };
+  remember("settings", kept.peek());
 }
+
+/** These leave each object its number. */
+const KEEPING_LABELS = ["view", "shapes", "attribute", "maxDistance", "maxDistanceUnit"];
+
+export function type(changes: Partial<Texts>): void {
+  const keepsLabels = Object.keys(changes).every((name) => KEEPING_LABELS.includes(name));
+  batch(() => {
+    // After a refusal the texts are set all the same, so that the control shows its old one again.
+    const all = Object.entries({
+      ...typed.value,
+      ...((keepsLabels || mayDiscardEdits()) && changes),
+    });
+    setTyped(Object.fromEntries(all.filter(([, text]) => text !== undefined)) as Texts);
+  });
+}
+
+/** The files of a set share the guesses that were made from one of them, so that one job runs on all. */
+const guessScope = computed(() =>
+  fileSet.value ? JSON.stringify(file.value?.facts.reading) : file.value,
+);
+const guessedFrom = computed(() => (void [guessScope.value, fileSet.value], file.peek()?.facts));
+
+/** A choice that was made for masks would give a photograph an object for nearly every pixel. */
+subject.subscribe(() => {
+  const isForMasks = ["values", "labels"].includes(typed.peek().foreground);
+  if (isForMasks && grid.peek()?.facts.isPhotograph) type({ foreground: undefined });
+});
 
 /** The menu of connectivities for images and for volumes. Its first entry leaves the flag out. */
 export const CONNECTIVITIES: Record<number, string[][]> = {
@@ -53,36 +86,59 @@ export const CONNECTIVITIES: Record<number, string[][]> = {
   ],
 };
 
+export const offeredViews = computed((): string[] => {
+  const isOffered: Record<string, unknown> = {
+    voronoi: typed.value.foreground !== "labels",
+    surfaces: grid.value?.facts.shape.length === 3,
+    attribute: cloud.value?.facts.attributes.length,
+    comparison: second.value,
+  };
+  return Object.keys(grid.value ? GRID_VIEWS : CLOUD_VIEWS).filter(
+    (view) => !(view in isOffered) || isOffered[view],
+  );
+});
+
 /** A choice that this reading of the file does not offer gives way to the default. */
-function gridTexts({ shape }: GridFacts, own: Texts): Texts {
+function gridTexts({ shape, spacing }: GridFacts, { isFlat }: GridFacts, own: Texts): Texts {
   const isOffered = CONNECTIVITIES[shape.length].some(([text]) => text === own.connectivity);
-  const view = own.foreground === "labels" && own.view === "voronoi" ? undefined : own.view;
   return {
+    foreground: isFlat ? "values" : "above",
     threshold: "otsu",
-    ...own,
+    ...Object.fromEntries(
+      Object.entries(own).filter(([name]) => spacing ?? !name.endsWith("Unit")),
+    ),
     connectivity: isOffered ? own.connectivity : "",
-    view: view ?? "labels",
+    view: offeredViews.value.includes(own.view) ? own.view : "labels",
   };
 }
 
 /** The commands have no defaults for these lengths, so the page suggests some. */
-function cloudTexts({ radius, attributes }: CloudFacts, own: Texts): Texts {
+function cloudTexts({ attributes }: CloudFacts, { radius }: CloudFacts, own: Texts): Texts {
   const attribute = attributes.includes(own.attribute) ? own.attribute : attributes[0];
-  const view = own.view === "attribute" && attribute === undefined ? undefined : own.view;
+  const view = offeredViews.value.includes(own.view) ? own.view : "cluster";
   const rounded = (length: number): string => String(Number(length.toPrecision(3)));
   const suggested = {
     radius: rounded(radius),
     aboveGround: "0.5",
     removePlane: rounded(radius / 2),
+    changeRadius: rounded(radius),
+    alignment: "near",
   };
-  return { ...suggested, ...own, attribute, view: view ?? "cluster" };
+  return { ...suggested, ...own, attribute, view };
 }
 
 export const texts = computed((): Texts => {
   const facts = file.value?.facts;
   if (!facts) return {};
-  return facts.kind === "grid" ? gridTexts(facts, typed.value) : cloudTexts(facts, typed.value);
+  const model = guessedFrom.value?.kind === facts.kind ? guessedFrom.value : facts;
+  return facts.kind === "grid"
+    ? gridTexts(facts, model as GridFacts, typed.value)
+    : cloudTexts(facts, model as CloudFacts, typed.value);
 });
+
+export const isSolid = computed(
+  () => grid.value?.facts.shape.length === 3 && !!GRID_VIEWS[texts.value.view].isSolid,
+);
 
 /** What the menus "Foreground" and "Take out" mean: a command, its controls, and flags that have none. */
 const mode = computed((): { command: Settings["command"]; groups: Group[]; implied?: Given } => {
@@ -120,14 +176,30 @@ export const offered = computed((): Flags => {
   );
 });
 
+/** A length's menu of units has the control's name and "Unit". */
+export function valueIn(given: Texts, name: string, flag: Flags[string]): unknown {
+  return typedValue(name, flag, given[name], given[`${name}Unit`]);
+}
+
+function comparison(): Settings["comparison"] {
+  const { path, isMesh, opened } = second.value!;
+  const controls = Object.entries<Flags[string]>(isMesh ? DEVIATION_CONTROLS : CHANGE_CONTROLS);
+  const flags = controls.map(([name, flag]) => [name, valueIn(texts.value, name, flag)] as const);
+  return {
+    path,
+    isMesh,
+    opened,
+    alignment: texts.value.alignment,
+    flags: Object.fromEntries(flags),
+  };
+}
+
 /** As JSON, so that equal settings are the same. The flags are in the order of the command's help. */
 const parsed = computed((): string | InputError | undefined => {
   if (!kind.value) return undefined;
   const [{ command, implied = {} }, { view, attribute }] = [mode.value, texts.value];
   const valueOf = (name: string): unknown =>
-    name in offered.value
-      ? typedValue(name, offered.value[name], texts.value[name])
-      : implied[name];
+    name in offered.value ? valueIn(texts.value, name, offered.value[name]) : implied[name];
   try {
     const names = Object.keys(grid.value ? GRID_FLAGS : CLOUD_FLAGS);
     const flags = Object.fromEntries(names.map((name) => [name, valueOf(name)]));
@@ -135,6 +207,8 @@ const parsed = computed((): string | InputError | undefined => {
       command,
       flags,
       view,
+      comparison: view === "comparison" ? comparison() : undefined,
+      edits: edits.value.length > 0 ? edits.value : undefined,
       attribute: view === "attribute" ? attribute : undefined,
     });
   } catch (error) {

@@ -46,7 +46,7 @@ export class GpuCloud implements CloudStore {
 
   private constructor(
     readonly engine: GpuEngine,
-    positions: Coordinates,
+    readonly positions: Coordinates,
     readonly tree: GpuOctree,
     readonly survey: Survey,
     private readonly colors: GPUTexture,

@@ -20,11 +20,12 @@ export class HostCloud implements CloudStore {
   static async open(engine: Engine, positions: Coordinates): Promise<HostCloud> {
     const tree = await engine.buildOctree(positions);
     const trees = new Trees(positions, tree, (kept) => engine.buildOctree(kept));
-    return new HostCloud(engine, tree, trees, await surveyCloud(positions, tree));
+    return new HostCloud(engine, positions, tree, trees, await surveyCloud(positions, tree));
   }
 
   private constructor(
     readonly engine: Engine,
+    readonly positions: Coordinates,
     readonly tree: Octree,
     private readonly trees: Trees<Octree>,
     readonly survey: Survey,

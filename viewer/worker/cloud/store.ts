@@ -16,6 +16,8 @@ export interface Coloring {
 
 export interface CloudStore {
   readonly engine: Engine;
+  /** With z in the unit of x and y. */
+  readonly positions: Coordinates;
   /** Of all points. */
   readonly tree: HostSearches;
   readonly survey: Survey;

@@ -17,17 +17,18 @@ function isAnatomical({ format, space = "" }: GridFile["meta"]): boolean {
 
 /** `grid` has the spacing in force. */
 export function describeGrid(
-  { file, reading }: ReadFile<GridFile>,
+  { file, reading, arrays }: ReadFile<GridFile>,
   grid: Geometry,
   engine: EngineInfo,
 ): GridFacts {
-  const { format, notes = [], channels, frames, series, affine } = file.meta;
+  const { format, notes = [], channels, channelNames, frames, series, affine } = file.meta;
   const { hasMarks, ...levels } = levelsOf(file);
   const { isPhotograph, zeroShare } = contentOf(file);
   const isFlat = !isPhotograph && zeroShare > 0;
   return {
     kind: "grid",
-    ...{ engine, format, reading, channels, frames, series, isPhotograph, isFlat },
+    ...{ engine, format, reading, channels, channelNames, frames, series, arrays },
+    ...{ isPhotograph, isFlat },
     notes: [...notes, ...(hasMarks ? [MARKS_NOTE] : [])],
     shape: grid.shape,
     spacing: grid.spacing,

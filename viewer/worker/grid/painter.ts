@@ -26,7 +26,7 @@ export interface Painter<G> {
 }
 
 /** A file's values as labels that can be drawn. */
-export function asLabels({ data, shape }: Grid): Grid {
+export function asLabels({ data, shape }: Grid): Grid<Uint32Array> {
   const words = new Uint32Array(data.length);
   for (let cell = 0; cell < data.length; cell++) {
     const value = Number(data[cell]) || 0;

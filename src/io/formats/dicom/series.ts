@@ -1,5 +1,5 @@
 // Sorts planes into series, and those of one series into volumes, by what they say and never by name.
-import { invalid } from "../../../core/errors.js";
+import { VicinalError, invalid } from "../../../core/errors.js";
 import { checkSeries } from "../../grid/axes.js";
 import { dot } from "../../grid/geometry.js";
 import type { ReadGridOptions } from "../../types.js";
@@ -59,9 +59,11 @@ export function chooseSeries(all: Plane[][], options: ReadGridOptions): Plane[] 
     return all[checkSeries(all.length, options)];
   const listed = all.slice(0, MOST_SERIES_SHOWN).map(describeSeries).join("; ");
   const rest = all.length > MOST_SERIES_SHOWN ? `; and so on to ${all.length - 1}` : "";
-  throw invalid(
+  throw new VicinalError(
+    "invalid-input",
     (name) =>
       `there are ${all.length} series: choose a series (${name("series")} ${listed}${rest})`,
+    { choices: all.map(describeSeries) },
   );
 }
 

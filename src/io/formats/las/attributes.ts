@@ -1,4 +1,5 @@
 // Where each attribute goes in a LAS point: in a standard field if it fits one, else in extra bytes.
+import { forRanges } from "../../../cpu/loops.js";
 import {
   allocate,
   bytesOf,
@@ -7,7 +8,6 @@ import {
   isFloat,
   type TypedArray,
 } from "../../../core/dtype.js";
-import { viewOf } from "../../binary/bytes.js";
 import { type Column, scalarColumns, widthOf, withNames } from "../../cloud/columns.js";
 import { crsRecordsOf, hasOnlyGeoKeys } from "../../crs/records.js";
 import { unsupported } from "../../faults.js";
@@ -29,12 +29,13 @@ function plainName(name: string): string {
 }
 
 function bitsInUse(values: Uint8Array): number {
-  const view = viewOf(values);
-  const inWords = values.length - (values.length % 4);
+  return forRanges(values.length, bitsInRange, values).reduce((all, own) => all | own[0], 0);
+}
+
+function bitsInRange(first: number, end: number, values: Uint8Array): number[] {
   let all = 0;
-  for (let at = 0; at < inWords; at += 4) all |= view.getInt32(at, true);
-  for (let at = inWords; at < values.length; at++) all |= values[at];
-  return (all | (all >> 8) | (all >> 16) | (all >> 24)) & 0xff;
+  for (let at = first; at < end; at++) all |= values[at];
+  return [all];
 }
 
 /** Returns `values` as a dimension would store them, if that is lossless. */

@@ -1,6 +1,8 @@
 // The scale and offset at which a cloud's coordinates become the integers of LAS.
 import { invalid, show } from "../../../core/errors.js";
-import { rowsWhere, takeRows } from "../../../core/rows.js";
+import { rowsSetIn, takeRows } from "../../../cpu/rows.js";
+import { extentOf } from "../../cloud/extent.js";
+import { finiteMask } from "../../survey/masks.js";
 import { usualRange } from "../../../core/usual-range.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import { unsupported } from "../../faults.js";
@@ -13,25 +15,14 @@ export interface Lattice {
 /** The minimum and the maximum along each axis, or undefined if a coordinate is not finite. */
 export function boundsOf({ positions, count, meta }: OutgoingCloud): number[][] | undefined {
   if (count === 0) return [0, 1, 2].map((axis) => Array<number>(2).fill(meta.offset?.[axis] ?? 0));
-  const [min, max] = [Infinity, -Infinity].map((far) => new Float64Array(3).fill(far));
-  for (let at = 0; at < positions.length; at += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      const value = positions[at + axis];
-      if (value >= min[axis] && value <= max[axis]) continue;
-      if (!Number.isFinite(value)) return undefined;
-      if (value < min[axis]) min[axis] = value;
-      if (value > max[axis]) max[axis] = value;
-    }
-  }
-  return [0, 1, 2].map((axis) => [min[axis], max[axis]]);
+  const { min, max, nonFinite } = extentOf(positions);
+  return nonFinite > 0 ? undefined : min.map((least, axis) => [least, max[axis]]);
 }
 
 /** Drops the points with a non-finite coordinate, which LAS cannot store. */
 export function finitePointsOf(cloud: OutgoingCloud): OutgoingCloud {
   const { positions, count } = cloud;
-  const rows = rowsWhere(count, (row) =>
-    Number.isFinite(0 * positions[3 * row] * positions[3 * row + 1] * positions[3 * row + 2]),
-  );
+  const rows = rowsSetIn(finiteMask(positions));
   const attributes = Object.entries(cloud.attributes).map(([name, values]) => [
     name,
     takeRows(values, count, rows),
@@ -69,13 +60,47 @@ function refuseCoarse({ positions }: OutgoingCloud, scale: number, bounds: numbe
   );
 }
 
+/** The finest decimal scale that holds coordinates this far from their offset. */
+function finestScale(reach: number): number {
+  return Number(`1e${Math.max(-9, Math.ceil(Math.log10(reach / (LARGEST_INTEGER - 1))))}`);
+}
+
+/**
+ * A lattice for the points of several files. Along each axis it is the finest of theirs, if that holds
+ * the points of all exactly, and else the finest decimal one that spans them.
+ */
+export function commonLattice(
+  all: readonly Lattice[],
+  { min, max }: Record<"min" | "max", readonly number[]>,
+): Lattice {
+  const axes = [0, 1, 2].map((axis) => {
+    const finest = all.reduce((best, own) =>
+      Math.abs(own.scale[axis]) < Math.abs(best.scale[axis]) ? own : best,
+    );
+    const [scale, given] = [finest.scale[axis], finest.offset[axis]];
+    const isWhole = (length: number): boolean =>
+      Math.abs(length / scale - Math.round(length / scale)) < 1e-3;
+    const reachFrom = (offset: number): number => Math.max(max[axis] - offset, offset - min[axis]);
+    const middle = min[axis] / 2 + max[axis] / 2;
+    const offset = [given, given + scale * Math.round((middle - given) / scale)].find(
+      (one) => reachFrom(one) / Math.abs(scale) < LARGEST_INTEGER - 1,
+    );
+    if (
+      offset !== undefined &&
+      all.every((own) => isWhole(own.scale[axis]) && isWhole(own.offset[axis] - given))
+    )
+      return [scale, offset];
+    return [finestScale(reachFrom(Math.round(middle))), Math.round(middle)];
+  });
+  return { scale: axes.map(([scale]) => scale), offset: axes.map(([, offset]) => offset) };
+}
+
 /** The given lattice, or else the finest decimal one that spans the cloud. */
 export function latticeFor(cloud: OutgoingCloud, bounds: number[][]): Lattice {
   const { meta } = cloud;
   const offset = meta.offset ?? bounds.map(([min, max]) => Math.round(min / 2 + max / 2));
   const reach = bounds.map((ends, i) => Math.max(...ends.map((end) => Math.abs(end - offset[i]))));
-  const power = Math.max(-9, Math.ceil(Math.log10(Math.max(...reach) / (LARGEST_INTEGER - 1))));
-  const scale = meta.scale ?? offset.map(() => Number(`1e${power}`));
+  const scale = meta.scale ?? offset.map(() => finestScale(Math.max(...reach)));
   const isTriple = (values: number[]): boolean =>
     values?.length === 3 && [...values].every(Number.isFinite);
   if (!isTriple(scale) || !isTriple(offset) || scale.includes(0)) {

@@ -16,7 +16,7 @@ const MAX_LAZ_BYTES = 1_900_000_000;
 const MOST_POINTS_A_BYTE = 500;
 
 /** The size of the chunk table's offset, which comes before the first chunk. */
-const PLACE_BYTES = 8;
+export const PLACE_BYTES = 8;
 
 interface Chunk {
   readonly first: number;
@@ -34,7 +34,7 @@ async function findChunkTable(source: ByteSource, header: Header): Promise<numbe
   return table === -1 ? offsetAt(source.size - PLACE_BYTES) : table;
 }
 
-async function readChunkTable(source: ByteSource, header: Header): Promise<Chunk[]> {
+export async function readChunkTable(source: ByteSource, header: Header): Promise<Chunk[]> {
   const chunkPoints = chunkPointsOf(header);
   const place = await findChunkTable(source, header);
   const count = viewOf(await readRange(source, place, 8)).getUint32(4, true);

@@ -1,9 +1,26 @@
 // Compresses point records in chunks, on all cores.
 import { viewOf } from "../../binary/bytes.js";
 import { MOST_GROWTH, SLOT_BYTES, SPARE_POINTS } from "./kernels/layout.js";
-import { codeChunks, codeChunkTable, runLaz } from "./laz-job.js";
+import { codeChunks, codeChunkTable, type LazJob, runLaz } from "./laz-job.js";
 import { CHUNK_POINTS, type RecordLayout } from "./laz-record.js";
 import type { PointColumns } from "./point-columns.js";
+
+/** For chunks of these sizes: the table's offset, which goes before them, and the two parts of the table. */
+export function aroundChunks(
+  job: LazJob,
+  sizes: readonly number[],
+  pointsOffset: number,
+): Uint8Array[] {
+  const table = Uint32Array.from(sizes.flatMap((size) => [CHUNK_POINTS, size]));
+  const stream = codeChunkTable(job, table, new Uint8Array(8 * sizes.length + 8), {
+    pointsVary: false,
+  });
+  const [place, opening] = [new Uint8Array(8), new Uint8Array(8)];
+  const end = sizes.reduce((at, size) => at + size, pointsOffset + place.length);
+  viewOf(place).setBigInt64(0, BigInt(end), true);
+  viewOf(opening).setUint32(4, sizes.length, true);
+  return [place, opening, stream];
+}
 
 /** All that follows the header and its records. */
 export function compressPoints(
@@ -28,14 +45,11 @@ export function compressPoints(
         job.read(slot.packed, chunks[chunk]);
       },
     });
-    const table = Uint32Array.from(chunks.flatMap(({ length }) => [CHUNK_POINTS, length]));
-    const stream = codeChunkTable(job, table, new Uint8Array(8 * chunks.length + 8), {
-      pointsVary: false,
-    });
-    const [place, opening] = [new Uint8Array(8), new Uint8Array(8)];
-    const end = chunks.reduce((at, { length }) => at + length, pointsOffset + place.length);
-    viewOf(place).setBigInt64(0, BigInt(end), true);
-    viewOf(opening).setUint32(4, chunks.length, true);
-    return [place, ...chunks, opening, stream];
+    const [place, ...table] = aroundChunks(
+      job,
+      chunks.map(({ length }) => length),
+      pointsOffset,
+    );
+    return [place, ...chunks, ...table];
   });
 }

@@ -9,8 +9,8 @@ import type { RecordLayout } from "./laz-record.js";
 import type { PointColumns } from "./point-columns.js";
 
 const TASK_BYTES = 2 ** 18;
-/** A block has enough tasks to keep many threads busy. */
-const BLOCK_BYTES = 2 ** 23;
+/** Each block is a job, which every thread must first join. So threads get few, large blocks. */
+const blockBytesFor = (threads: number | undefined): number => (threads === 1 ? 2 ** 23 : 2 ** 26);
 /** With fewer points than this, one thread finishes before the workers could start to help. */
 const LARGE_POINTS = 500_000;
 
@@ -55,7 +55,7 @@ export async function readPlainRecords(
   const { count, stride, pointsOffset } = header;
   let first = 0;
   const records = { offset: pointsOffset, count, stride };
-  for await (const block of recordBlocks(source, records, BLOCK_BYTES)) {
+  for await (const block of recordBlocks(source, records, blockBytesFor(threads))) {
     await moveBlock(header, columns, block, first, { isWriting: false, threads });
     first += block.length / stride;
   }
@@ -67,7 +67,7 @@ export async function* writePlainRecords(
   threads: number | undefined,
 ): AsyncGenerator<Uint8Array> {
   const { count, stride } = layout;
-  const perBlock = recordsPerBlock(stride, BLOCK_BYTES);
+  const perBlock = recordsPerBlock(stride, blockBytesFor(threads));
   for (let first = 0; first < count; first += perBlock) {
     const block = allocate("uint8", Math.min(perBlock, count - first) * stride);
     await moveBlock(layout, columns, block, first, { isWriting: true, threads });

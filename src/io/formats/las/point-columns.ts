@@ -61,7 +61,7 @@ export function layOutColumns(
     positionsOffset: start,
     isFloat64: positions.BYTES_PER_ELEMENT === 8,
   });
-  // Only a task's first few copies can be left to its worker, so the widest columns go first.
+  // Only so many of a task's copies can be left to its worker, so the widest columns go first.
   columns.sort((a, b) => b.bytes - a.bytes);
   return {
     end,

@@ -1,21 +1,17 @@
 import { allocate, isBigInt, type TypedArray } from "../../../core/dtype.js";
 import { invalid } from "../../../core/errors.js";
-import { allocateShared } from "../../../core/shared.js";
 import { AXIS_NAMES, checkPointCount, isWanted, withUniqueNames } from "../../cloud/columns.js";
 import { crsFactsOf } from "../../crs/records.js";
 import { corrupt } from "../../faults.js";
-import { layOut } from "../../cloud/records.js";
+import { allocatorFor, layOut } from "../../cloud/records.js";
 import { checkRange, type ByteSource } from "../../binary/source.js";
-import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
+import type { CloudFile, CloudMeta, ReadCloudOptions } from "../../cloud-types.js";
 import { type Dimension, endOf, parseDescriptors, standardDimensions } from "./dimensions.js";
 import { describesCompression, type Header, isExtraBytes, readHeader } from "./header.js";
 import { openLaz } from "./laz-read.js";
 import { readPlainRecords } from "./plain-records.js";
 import type { PointColumns } from "./point-columns.js";
 import { scaled, scalingOf } from "./scaling.js";
-
-/** The arrays of a smaller cloud are copied faster than they can be shared with the workers. */
-const LEAST_SHARED_POINTS = 2 ** 17;
 
 function dimensionsOf({ pointFormat, stride, records }: Header): Dimension[] {
   const standard = standardDimensions(pointFormat);
@@ -81,14 +77,14 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
     throw invalid((name) => `LAS has x, y and z of its own: leave out ${name("coordinates")}`);
   }
   const header = await readHeader(source);
-  const { scale, offset, pointFormat } = header;
+  const { scale, offset } = header;
   const count = checkPointCount(header.count);
   const named = dimensionsOf(header).map((one): [string, Dimension] => [one.name, one]);
   const wanted = withUniqueNames(named, AXIS_NAMES).filter(([name]) => isWanted(name, options));
   options.onHeader?.({ shape: [count, 3], dtype: "float64" });
   const readPoints = await openPoints(source, header, options.threads);
 
-  const create = options.shared && count >= LEAST_SHARED_POINTS ? allocateShared : allocate;
+  const create = allocatorFor(count, options);
   const positions = create("float64", 3 * count);
   const fields = wanted.map(([name, dimension]) => ({
     ...dimension,
@@ -100,9 +96,14 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
   const attributes = Object.fromEntries(
     fields.map((field) => [field.name, valuesOf(field.data, field)]),
   );
+  return { positions, attributes, meta: metaOf(header) };
+}
+
+export function metaOf(header: Header): CloudMeta {
+  const { scale, offset, pointFormat } = header;
   const { fileSourceId, globalEncoding, projectId, created, timeOffset } = header;
   const records = header.records.filter((record) => !describesCompression(record));
-  const meta = {
+  return {
     format: header.isCompressed ? "laz" : "las",
     version: header.version.join("."),
     pointFormat,
@@ -118,5 +119,4 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
       ...(timeOffset > 0 && { timeOffset }),
     },
   };
-  return { positions, attributes, meta };
 }

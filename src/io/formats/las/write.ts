@@ -1,3 +1,4 @@
+import { forRanges, totalOf } from "../../../cpu/loops.js";
 import { joinParts } from "../../binary/bytes.js";
 import { withWideColours } from "../../cloud/colours.js";
 import { CRS_IS_WKT, crsRecordsOf, withCrsRecords } from "../../crs/records.js";
@@ -11,11 +12,16 @@ import { lazRecordFor, refuseWaveforms } from "./laz-record.js";
 import { compressPoints } from "./laz-write.js";
 import { writePlainRecords } from "./plain-records.js";
 
+function countInRange(first: number, end: number, numbers: Uint8Array): Uint32Array {
+  const counts = new Uint32Array(16);
+  for (let point = first; point < end; point++) counts[numbers[point]]++;
+  return counts;
+}
+
 function countReturns(dimensions: FilledDimension[]): number[] {
   const numbers = dimensions.find(({ name }) => name === "return_number")!.data as Uint8Array;
-  const counts = new Uint32Array(16);
-  for (let i = 0; i < numbers.length; i++) counts[numbers[i]]++;
-  return [...counts.subarray(1)];
+  const counts = forRanges(numbers.length, countInRange, numbers);
+  return Array.from({ length: 15 }, (_, at) => totalOf(counts, at + 1));
 }
 
 /** The header that the cloud was read with, and its CRS. */

@@ -1,8 +1,5 @@
 import { codecs } from "#codecs";
-// pako does not document its checksum, so package.json pins its exact version. No other dependency
-// has a synchronous CRC-32 that also runs in a browser.
-// @ts-expect-error: this module has no types.
-import crc32 from "pako/lib/zlib/crc32.js";
+import { checksumOf } from "./checksum.js";
 import { allocate, type TypedArray } from "../../../core/dtype.js";
 import { invalid, show } from "../../../core/errors.js";
 import { type Axis, axesMeta, pickCells, settleAxes, tellHeader } from "../../grid/axes.js";
@@ -58,7 +55,7 @@ function chunksOf(file: Uint8Array): Chunk[] {
     const end = at + 12 + (at + 4 <= file.length ? viewOf(file).getUint32(at) : 0);
     if (end > file.length) throw cutShort(end, file.length);
     const type = textOf(file.subarray(at + 4, at + 8));
-    if (crc32(0, file, end - at - 8, at + 4) === viewOf(file).getInt32(end - 4)) {
+    if (checksumOf(file.subarray(at + 4, end - 4)) === viewOf(file).getInt32(end - 4)) {
       chunks.push({ type, body: file.subarray(at + 8, end - 4) });
     } else if (!ANCILLARY.test(type)) {
       throw corrupt(`the chunk ${show(type)} is damaged (CRC mismatch)`);

@@ -11,8 +11,8 @@ import {
 } from "../../cloud/columns.js";
 import { unsupported } from "../../faults.js";
 import { parseNumber } from "../../binary/lines.js";
-import { withPrinter } from "../../printing/printer.js";
-import { printRows, storeList, storeNumbers } from "../../printing/rows.js";
+import { printParts } from "../../printing/parts.js";
+import type { TextPart } from "../../printing/template.js";
 import { snapToDecimals } from "../las/scaling.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import type { FileFormat, TableColumns } from "../../types.js";
@@ -47,20 +47,26 @@ function cellOf(value: unknown, delimiter: string): string {
   );
 }
 
-function* writeRows(columns: readonly Cells[], delimiter: string): Generator<Uint8Array> {
+/** The numbers of a list stay as they are, and all else becomes its text, once for each run. */
+function listOf(values: readonly unknown[], delimiter: string): (string | number)[] {
+  let text = "";
+  return Array.from(values, (value, row) => {
+    if (typeof value === "number") return value;
+    return row > 0 && value === values[row - 1] ? text : (text = cellOf(value, delimiter));
+  });
+}
+
+function* partsOf(columns: readonly Cells[], delimiter: string): Generator<TextPart> {
   const count = columns[0].length;
   const rowsPerPart = Math.ceil(VALUES_PER_PART / columns.length);
   for (let first = 0; first < count; first += rowsPerPart) {
-    const end = Math.min(count, first + rowsPerPart);
-    yield withPrinter((printer) => {
-      const template = columns.flatMap((values, place) => [
-        ArrayBuffer.isView(values)
-          ? storeNumbers(printer, values.subarray(first, end))
-          : storeList(printer, values.slice(first, end), (value) => cellOf(value, delimiter)),
-        place === columns.length - 1 ? "\n" : delimiter,
-      ]);
-      return printRows(printer, template, end - first);
+    const rows = Math.min(count - first, rowsPerPart);
+    const template = columns.flatMap((values, place) => {
+      const own = values.slice(first, first + rows);
+      const isLast = place === columns.length - 1;
+      return [ArrayBuffer.isView(own) ? own : listOf(own, delimiter), isLast ? "\n" : delimiter];
     });
+    yield { template, rows, values: rows * columns.length };
   }
 }
 
@@ -84,17 +90,23 @@ function checkColumns(table: TableColumns, names: readonly string[]): Cells[] {
   });
 }
 
-export function* writeTable(
+/** The first part is the header. */
+export async function* writeTable(
   batches: Iterable<TableColumns>,
   delimiter = ",",
-): Generator<Uint8Array> {
-  let names: string[] | undefined;
-  for (const batch of batches) {
-    const isFirst = names === undefined;
-    const columns = checkColumns(Object(batch), (names ??= Object.keys(Object(batch))));
-    if (isFirst) yield headerLine(names, delimiter);
-    yield* writeRows(columns, delimiter);
+  threads?: number,
+): AsyncGenerator<Uint8Array> {
+  const rest = batches[Symbol.iterator]();
+  const first = rest.next();
+  if (first.done) return;
+  const names = Object.keys(Object(first.value));
+  const [{ length }] = checkColumns(Object(first.value), names);
+  yield headerLine(names, delimiter);
+  function* parts(): Generator<TextPart> {
+    for (let batch: IteratorResult<TableColumns> = first; !batch.done; batch = rest.next())
+      yield* partsOf(checkColumns(Object(batch.value), names), delimiter);
   }
+  yield* printParts(parts(), threads, length * names.length);
 }
 
 /** A cell keeps its spelling only while the attribute of that name still has its value. */
@@ -117,7 +129,10 @@ function withText(attributes: Column[], { text, meta }: OutgoingCloud): [string,
 
 const PTS_ORDERS = ["", "intensity", "red,green,blue", "intensity,red,green,blue"];
 
-export function* writeCloud(cloud: OutgoingCloud, format: FileFormat): Generator<Uint8Array> {
+export async function* writeCloud(
+  cloud: OutgoingCloud,
+  format: FileFormat,
+): AsyncGenerator<Uint8Array> {
   const delimiter = delimiterOf(format);
   const numbers = withUniqueNames(scalarAttributes(cloud));
   const attributes = format.name === "pts" ? numbers : withText(numbers, cloud);
@@ -147,8 +162,6 @@ export function* writeCloud(cloud: OutgoingCloud, format: FileFormat): Generator
     const header = withPlainNames(columns).map(([name]) => name);
     yield utf8(`# ${header.join(" ")}\n`);
   }
-  yield* writeRows(
-    columns.map(([, values]) => values),
-    delimiter,
-  );
+  const lists = columns.map(([, values]) => values);
+  yield* printParts(partsOf(lists, delimiter), cloud.threads, cloud.count * lists.length);
 }

@@ -16,6 +16,7 @@ export interface Description {
   /** The files of the image, where it has several. */
   members?: string[];
   series?: number;
+  channelNames?: string[];
   /** The z, y and x steps, with NaN for one that is not given. */
   steps?: number[];
   unit?: string;

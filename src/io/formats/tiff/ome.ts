@@ -1,5 +1,5 @@
 // OME-XML: the images of a file or of a set of files, and where each of their planes lies.
-import { invalid } from "../../../core/errors.js";
+import { VicinalError } from "../../../core/errors.js";
 import { type Axis, type AxisKind, checkSeries, countOf } from "../../grid/axes.js";
 import { checkCount, corrupt } from "../../faults.js";
 import { unitNamed, unitRatio } from "../../grid/geometry.js";
@@ -26,7 +26,7 @@ function attributeOf(tag: XmlTag | undefined, name: string): string | undefined 
 
 function tagsOf(xml: string): XmlTag[] {
   const wanted =
-    /<(?:\w+:)?(OME|BinaryOnly|Pixels|TiffData|UUID|ModuloAlong[ZCT])(?=[\s/>])([^<>]*)>([^<]*)/g;
+    /<(?:\w+:)?(OME|BinaryOnly|Pixels|Channel|TiffData|UUID|ModuloAlong[ZCT])(?=[\s/>])([^<>]*)>([^<]*)/g;
   return Array.from(xml.matchAll(wanted), ([, name, attributes, text]) => ({
     name,
     attributes,
@@ -56,13 +56,16 @@ interface PlaneRun {
 interface OmeImage {
   pixels: XmlTag;
   runs: PlaneRun[];
+  channelNames: string[];
 }
 
 function imagesOf(tags: XmlTag[]): OmeImage[] {
   const images: OmeImage[] = [];
   for (const tag of tags) {
     const runs = images.at(-1)?.runs;
-    if (tag.name === "Pixels") images.push({ pixels: tag, runs: [] });
+    if (tag.name === "Pixels") images.push({ pixels: tag, runs: [], channelNames: [] });
+    else if (tag.name === "Channel")
+      images.at(-1)?.channelNames.push(attributeOf(tag, "Name") ?? "");
     else if (tag.name === "TiffData") runs?.push({ tag });
     else if (tag.name === "UUID" && runs?.length) {
       Object.assign(runs.at(-1)!, { file: attributeOf(tag, "FileName"), uuid: tag.text.trim() });
@@ -123,9 +126,11 @@ function refuseEquals(image: OmeImage, images: OmeImage[]): void {
     !images.some((other) => other !== image && isInFile(other) && sizeOf(other) === sizeOf(image))
   )
     return;
-  throw invalid(
+  throw new VicinalError(
+    "invalid-input",
     (name) =>
       `the file holds ${images.length} images or positions: choose a series (${name("series")} 0 to ${images.length - 1})`,
+    { choices: images.map((_, series) => String(series)) },
   );
 }
 
@@ -161,6 +166,7 @@ export function describeOme(
   const modulo = tags.find(({ name }) => name.startsWith("Modulo"));
   return {
     axes,
+    channelNames: image.channelNames,
     planeAt:
       image.runs.length > 0 ? planeFinder(image, axes) : (plane) => ({ index: before + plane }),
     ...(members.size > 1 && { members: [...members] }),

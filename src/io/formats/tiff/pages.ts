@@ -136,7 +136,10 @@ function readingAhead(
     if (length > READ_AHEAD_BYTES) return (await readUpTo(source, offset, length)).buffer;
     const end = Math.min(offset + length, source.size);
     if (offset < held.start || end > held.start + held.bytes.length) {
-      held = { start: offset, bytes: await readUpTo(source, offset, READ_AHEAD_BYTES) };
+      // Most files have one directory, which follows the header.
+      const ahead =
+        held.bytes.length > 0 ? READ_AHEAD_BYTES : Math.max(length, 2 * DIRECTORY_BYTES);
+      held = { start: offset, bytes: await readUpTo(source, offset, ahead) };
     }
     return held.bytes.slice(offset - held.start, end - held.start).buffer;
   };

@@ -229,7 +229,7 @@ export async function readGrid(source: ByteSource, options: ReadGridOptions): Pr
     ...(spacing && { spacing }),
     meta: {
       format: "tiff",
-      ...axesMeta(axes),
+      ...axesMeta(axes, description.channelNames),
       ...(series && { series }),
       ...(members && { members }),
       ...values,

@@ -1,4 +1,4 @@
-// The tree of `gpu/box-tree.ts`. Node n has the children 2n and 2n + 1, and a low and a high corner.
+// The tree of `boxes/tree.ts`. Node n has the children 2n and 2n + 1, and a low and a high corner.
 #include "../../../gpu/shaders/shared/items.wgsl"
 
 struct Tree {

@@ -35,8 +35,12 @@ fn main(invocation: Invocation) {
   let point = givenPoint(index);
   var place = vec2u();
   for (var axis = 0u; axis < 2u; axis++) {
-    let number = cellNumber(axisOf(point, axis), map.cellSize);
+    let shift = axisOf(Exact(map.shifts, Double()), axis);
+    let number = cellNumber(doubleAdd(axisOf(point, axis), negated(shift)), map.cellSize);
     place = vec2u(place.y, wholeOf(doubleAdd(number, negated(axisOf(Exact(map.first, Double()), axis)))));
+  }
+  if place.x >= map.width || place.y >= map.height {
+    return;
   }
   let at = (place.y * map.width + place.x) * map.totalWords;
   if map.take < MEAN {

@@ -3,9 +3,6 @@
 
 var<storage, read_write> values: array<u32>;
 
-const SINGLE_NAN = 0x7fc00000u;
-const DOUBLE_NAN = Double(0u, 0x7ff80000u);
-
 fn wideTotal(at: u32) -> Wide {
   return Wide(atomicLoad(&totals[at]), atomicLoad(&totals[at + 1u]));
 }

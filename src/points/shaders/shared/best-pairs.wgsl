@@ -31,8 +31,13 @@ fn insert(key: u32, position: u32, index: u32) -> u32 {
   return carriedKey;
 }
 
+// Whether the list holds positions, some of which may be out of order. This one holds only indices.
+fn hasCloseKeys(k: u32) -> bool {
+  return false;
+}
+
 // Takes a key and an index off the list. A loop around this is far less code than one unrolled over the list.
-fn takeFirst(isWanted: bool) -> vec2u {
+fn takeFirst(isWanted: bool, givesPosition: bool) -> vec2u {
   var carried = vec2u(NONE);
 #repeat step PLACES
   const at = PLACES - 1u - step;

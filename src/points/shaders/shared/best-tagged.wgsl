@@ -3,6 +3,8 @@
 
 const TAG = PLACES - 1u;
 const UNFILLED = NONE - TAG;
+// ERROR_MARGIN in steps of a float32, which are twice as many just below a power of two.
+const MARGIN_STEPS = 32u;
 
 var<private> keys: array<u32, PLACES>;
 var<private> ownLane: u32;
@@ -35,7 +37,17 @@ fn insert(key: u32, position: u32, index: u32) -> u32 {
   return select(last & ~TAG, NONE, last >= UNFILLED);
 }
 
-fn takeFirst(isWanted: bool) -> vec2u {
+fn hasCloseKeys(k: u32) -> bool {
+  var isClose = false;
+  var before = 0u;
+#repeat at PLACES
+  isClose |= (at + k > PLACES) & (keys[at] - before <= 2u * (PLACES + MARGIN_STEPS));
+  before = keys[at];
+#endrepeat
+  return isClose;
+}
+
+fn takeFirst(isWanted: bool, givesPosition: bool) -> vec2u {
   var first = NONE;
 #repeat step PLACES
   const at = PLACES - 1u - step;
@@ -47,5 +59,5 @@ fn takeFirst(isWanted: bool) -> vec2u {
     return vec2u(NONE);
   }
   let position = tagged[(first & TAG) * LANES + ownLane];
-  return vec2u(bitcast<u32>(fineKey(position)), indexAt(position));
+  return vec2u(bitcast<u32>(fineKey(position)), select(indexAt(position), position, givesPosition));
 }

@@ -18,13 +18,24 @@ fn setEntry(place: u32, entry: Entry) {
   indices[firstPlace + place] = entry.y;
 }
 
+fn isSamePoint(position: u32, other: u32) -> bool {
+  if FULL {
+    let one = exactAt(position);
+    let two = exactAt(other);
+    return all(one.xy == two.xy) && all(one.z == two.z);
+  }
+  return all(points[position].xyz == points[other].xyz);
+}
+
 fn isBefore(a: Entry, b: Entry) -> bool {
   let higher = max(a.x, b.x);
   if higher == NONE || isSurelyBelow(bitcast<f32>(min(a.x, b.x)), bitcast<f32>(higher)) {
     return a.x < b.x;
   }
   var keys = vec4u(a.x, 0u, b.x, 0u);
-  if bitcast<f32>(higher) >= search.exactBelow {
+  if isSamePoint(a.y, b.y) {
+    keys = vec4u();
+  } else if bitcast<f32>(higher) >= search.exactBelow {
     for (var side = 0u; side < 2u; side++) {
       keys = vec4u(keys.zw, exactKey(select(a.y, b.y, side == 1u)));
     }

@@ -6,6 +6,9 @@ struct Exact {
   z: Double,
 }
 
+const SINGLE_NAN = 0x7fc00000u;
+const DOUBLE_NAN = Double(0u, 0x7ff80000u);
+
 // A rough coordinate is cut off here, so that no sum of squares overflows.
 const FARTHEST = 0x1p61f;
 
@@ -47,4 +50,9 @@ fn offsetBetween(a: Exact, b: Exact, exponent: i32) -> vec3f {
     offset = vec3f(offset.yz, differenceOf(axisOf(a, axis), axisOf(b, axis), exponent));
   }
   return offset;
+}
+
+// The bits of the nearest float32, with ties to even.
+fn nearestSingle(value: Double) -> u32 {
+  return singleBits(wideAdd(value, Wide(0x0fffffffu + ((value.x >> 29u) & 1u), 0u)), 0);
 }

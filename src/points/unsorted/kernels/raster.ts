@@ -5,7 +5,7 @@ import { CHUNK_CELLS } from "./layout";
 import { Take } from "./take";
 import { cellNumbers, isFinitePoint, pointsIn, xyAt, zAt } from "./points";
 import { firstColumn, firstRow, height, isSingleThreaded, isWideMap, pointBytes } from "./uniforms";
-import { setting, take, target, totalBytes, width } from "./uniforms";
+import { setting, shiftX, shiftY, take, target, totalBytes, width } from "./uniforms";
 
 /**
  * Raises a word to `value`. Most values are not higher, and an atomic load is much cheaper than an
@@ -43,9 +43,13 @@ function bitsOf<T>(key: T): T {
   return rising & sign ? rising ^ sign : ~rising;
 }
 
+/** It is 0 for a point outside the map. */
 // @inline
 function totalsAt(xy: v128): usize {
-  const place = f64x2.sub(cellNumbers(xy), f64x2(firstColumn, firstRow));
+  const numbers = cellNumbers(f64x2.sub(xy, f64x2(shiftX, shiftY)));
+  const place = f64x2.sub(numbers, f64x2(firstColumn, firstRow));
+  const isBefore = f64x2.lt(place, f64x2(f64(width), f64(height)));
+  if (!i64x2.all_true(v128.and(f64x2.ge(place, f64x2.splat(0)), isBefore))) return 0;
   return target + u32(i32(high(place)) * width + i32(low(place))) * totalBytes;
 }
 
@@ -70,6 +74,7 @@ export function binPoints(chunk: u32, slot: usize): void {
     const z = zAt(at);
     if (!isFinitePoint(xy, z)) continue;
     const totals = totalsAt(xy);
+    if (!totals) continue;
     if (take == Take.Count) addTo<u32>(totals, 1);
     else if (take == Take.Mean)
       raise<u32>(totals + 4, (u32(reinterpret<u64>(z) >> 52) & 0x7ff) | 3);
@@ -85,6 +90,7 @@ export function sumPoints(chunk: u32, slot: usize): void {
     const z = zAt(at);
     if (!isFinitePoint(xy, z)) continue;
     const totals = totalsAt(xy);
+    if (!totals) continue;
     const scale = reinterpret<f64>(u64(FIXED_POINT_FIELD - fieldAt(totals)) << 52);
     const term = i64(z * scale);
     addTo<u32>(totals, 1);

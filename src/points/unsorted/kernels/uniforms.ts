@@ -30,6 +30,9 @@ export let unit: f32 = 0;
 export let cellSize: f64 = 0;
 export let firstColumn: f64 = 0;
 export let firstRow: f64 = 0;
+/** How far a map's pixels lie off the multiples of their side. */
+export let shiftX: f64 = 0;
+export let shiftY: f64 = 0;
 /** A `Take`. */
 export let take: i32 = 0;
 /** Whether the map is of float64, and the bytes of a pixel's totals. */

@@ -6,8 +6,10 @@
 struct Map {
   // The first cell's number along each axis, as float64.
   first: vec4u,
+  shifts: vec4u,
   cellSize: vec2u,
   width: u32,
+  height: u32,
   take: u32,
   // Whether the map is of float64.
   isWide: u32,
@@ -24,9 +26,4 @@ const COUNT = 3u;
 // The exponent field that a cell's mean counts in.
 fn fieldAt(at: u32) -> u32 {
   return max(atomicLoad(&totals[at + 1u]), map.leastField);
-}
-
-// The bits of the nearest float32, with ties to even.
-fn nearestSingle(value: Double) -> u32 {
-  return singleBits(wideAdd(value, Wide(0x0fffffffu + ((value.x >> 29u) & 1u), 0u)), 0);
 }

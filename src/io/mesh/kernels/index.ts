@@ -1,0 +1,4 @@
+export * from "./uniforms";
+export { moveVertices } from "./vertices";
+export * from "./triangles";
+export { weldVertices } from "./weld";

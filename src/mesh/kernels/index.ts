@@ -1,0 +1,18 @@
+export { boundAbove, boundSubtree } from "../../boxes/kernels/nodes";
+export * from "../../boxes/kernels/uniforms";
+export * from "../../boxes/kernels/sort";
+export { bounds, cells, cellShift, cellType } from "../../cpu/kernels/pack";
+export { keepsInside, keepsNan } from "../../cpu/kernels/pack";
+export * from "./uniforms";
+export { numberRows } from "./cuts";
+export { countIsosurface, packRows, writeIsosurface } from "./isosurface";
+export { countLabels, findLabelCuts, numberLabels, storeKeys } from "./labels";
+export { writeLabelTriangles, writeLabelVertices } from "./labels";
+export { boundSpans, countNeighbours, listNeighbours, numberNeighbours } from "./neighbours";
+export { finishVertices, relaxVertices, sumVolumes } from "./smoothing";
+export { boundPoints, countInVoxels } from "./points";
+export { boundTriangles, keyPoints, keyTriangles, placeVertices, transposeBoxes } from "./build";
+export { turnPieces } from "./pieces";
+export { boundRim, traceRim } from "./rim";
+export { castRays, findClosest, findInside } from "./queries";
+export { fillRows, measureRows } from "./voxels";

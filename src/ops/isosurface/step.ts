@@ -1,0 +1,67 @@
+// The steps of pipelines: the surface at a level, and what can be done with any mesh.
+import { described, finite, positive, required } from "../../core/declarations.js";
+import { invalidOption } from "../../core/errors.js";
+import { MASK_OPTIONS } from "../../core/mask.js";
+import { defineStep } from "../../pipeline/step.js";
+import { counted } from "../../pipeline/text.js";
+import { CLOUDS, GRIDS, isMask } from "../../pipeline/values.js";
+import { ISOSURFACE_OPTIONS, refuseSmoothingOpen } from "./plan.js";
+
+export const isosurface = defineStep({
+  summary: "Makes the surface around the values above a level, in the world's coordinates",
+  options: {
+    ...MASK_OPTIONS,
+    ...ISOSURFACE_OPTIONS,
+    level: described(
+      finite(),
+      "The surface lies around the values above this. Without it, the threshold is the level, or else the surface lies around the foreground.",
+    ),
+  },
+  takes: GRIDS,
+  gives: "mesh",
+  cost: "label",
+  check: refuseSmoothingOpen,
+  async run(grid, { level, closed = true, smooth, ...rule }, run) {
+    const { engine, call } = run;
+    let [pixels, options] = [
+      grid.pixels,
+      { level: level ?? Number(rule.threshold), invert: rule.invert },
+    ];
+    if (level === undefined ? rule.threshold === undefined : isMask(grid.rule)) {
+      pixels = run.own(await engine.relabel(pixels, { ...rule, binary: true }));
+      options = { level: level ?? 0.5, invert: false };
+    }
+    const surface = await engine.isosurface(pixels, { ...options, closed, smooth, ...call });
+    return (await import("../../pipeline/meshes.js")).surfaceValue(surface, grid, closed, run);
+  },
+});
+
+export const simplify = defineStep({
+  summary: "Reduces a mesh to fewer triangles, label by label",
+  options: {
+    share: described(required(positive()), "The share of the triangles that stay, such as 0.1."),
+  },
+  takes: CLOUDS,
+  gives: "mesh",
+  readsFaces: true,
+  check({ share }) {
+    if ((share as number) > 1)
+      throw invalidOption("share", `must be at most 1, such as 0.1, but is ${share as number}`);
+  },
+  async run(value, { share }, run) {
+    const { meshOf, meshValue } = await import("../../pipeline/meshes.js");
+    const { countPinchedEdges, simplified } = await import("../../pipeline/simplified.js");
+    if (value.file.indices?.length === 0) return value;
+    const mesh = meshOf(value, "simplifying");
+    const reduced = await simplified(mesh, share);
+    const pinched = countPinchedEdges(reduced.indices);
+    if (pinched > 0) {
+      run.hint(
+        (name) =>
+          `thin parts have collapsed, so that more than two triangles share ${counted(pinched, "edge")}: if a slicer refuses that, give a larger ${name("share")}`,
+      );
+    }
+    const caption = `simplified from ${counted(mesh.indices.length / 3, "triangle")}`;
+    return meshValue(reduced, value.path, run.facts.volume !== undefined, caption, run);
+  },
+});
