@@ -1,9 +1,10 @@
 // Folders of images on the command line, from the start of the process to its end, beside batches.py.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodeGrid } from "vicinal/io";
 import { readGrid } from "vicinal/node";
 import { checkFacts } from "./checks.js";
+import { hasJobFile, jobFile, mirror } from "./mirrored.js";
 import { askPython, COMMAND, timeProcess } from "./whole.js";
 import { hash, scannedBalls } from "./workloads.js";
 
@@ -37,37 +38,29 @@ export function batchRows(backends) {
 
 /** Real nuclei where VICINAL_CORPUS has them beside it, and else generated ones. */
 async function sourceImage() {
-  const path = join(process.env.VICINAL_CORPUS ?? "", "../jobs/plate/site_D.tif");
-  return existsSync(path) ? readGrid(path) : scannedBalls([512, 512], 250, 9);
+  const name = "plate/site_D.tif";
+  const { data, shape } = hasJobFile(name)
+    ? await readGrid(jobFile(name))
+    : scannedBalls([512, 512], 250, 9);
+  return { data: Uint16Array.from(data), shape };
 }
 
 /** Each image is a shifted, mirrored tiling of the source, with noise. */
 export async function writeImages(folder, count, side) {
-  const { data, shape } = await sourceImage();
-  const mirrored = (size, shift) =>
-    Int32Array.from({ length: side }, (_, at) => {
-      const place = (at + shift) % (2 * size);
-      return Math.min(place, 2 * size - 1 - place);
-    });
+  const source = await sourceImage();
   const noise = Uint8Array.from({ length: side * side + count }, (_, at) => hash(at + 1) % 4);
-  const image = { data: new Uint16Array(side * side), shape: [side, side] };
   mkdirSync(folder, { recursive: true });
   for (let at = 0; at < count; at++) {
-    const [rows, columns] = shape.map((size, axis) =>
-      mirrored(size, hash(2 * at + axis + 1) % 4096),
-    );
-    for (let y = 0, pixel = 0; y < side; y++) {
-      const row = rows[y] * shape[1];
-      for (let x = 0; x < side; x++, pixel++)
-        image.data[pixel] = data[row + columns[x]] + noise[pixel + at];
-    }
+    const shifts = [1, 2].map((axis) => hash(2 * at + axis) % 4096);
+    const image = mirror(source, [side, side], shifts);
+    for (let pixel = 0; pixel < side * side; pixel++) image.data[pixel] += noise[pixel + at];
     const name = `${String(at).padStart(5, "0")}.tif`;
     writeFileSync(join(folder, name), await encodeGrid(image, { format: "tiff" }));
   }
 }
 
 /** Python's Otsu job must find the same objects. Its seeds for splitting differ, and so do its parts. */
-export async function runBatches(rows, { folder, scale, withPeers, record }) {
+export async function runBatches(rows, { folder, scale, runs, withPeers, record }) {
   for (const [set, { count, side }] of Object.entries(SETS)) {
     const [own, images] = [rows.filter((row) => row.set === set), join(folder, set)];
     if (own.length === 0) continue;
@@ -82,6 +75,7 @@ export async function runBatches(rows, { folder, scale, withPeers, record }) {
         const { stdout, ...times } = await timeProcess(
           [...args, "--json", "--backend", row.backend],
           images,
+          runs,
         );
         const results = stdout
           .trim()

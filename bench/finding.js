@@ -3,12 +3,12 @@ import { CELLS, GRAINS, hash } from "./workloads.js";
 
 const SEEDS = 100;
 
-function scaled([shape, count, radius], scale) {
+export function scaled([shape, count, radius], scale) {
   const sides = shape.map((side) => Math.max(Math.round(side * scale ** (1 / shape.length)), 2));
   return [sides, Math.ceil(count * scale), radius];
 }
 
-function row(job, detail, input, more) {
+export function row(job, detail, input, more) {
   const items = input[1].reduce((cells, side) => cells * side);
   return { name: `${job} ${detail}`, group: job, job, input, items, ...more };
 }

@@ -13,7 +13,9 @@ export async function buildInput(recipe, path) {
 
 if (!isMainThread) {
   const [name, ...parameters] = workerData.recipe;
-  const generate = workloads[name] ?? (await import("./corpus.js"))[name];
+  const generate =
+    workloads[name] ??
+    { ...(await import("./corpus.js")), ...(await import("./mirrored.js")) }[name];
   const input = await generate(...parameters);
   const array = input.data ?? input;
   if (workerData.path) writeFileSync(workerData.path, array);

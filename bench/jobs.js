@@ -3,7 +3,9 @@
 //   arrays(result, fetch)   what two engines must agree on; `fetch` brings a handle to the host
 //   facts(arrays)           a few numbers to hold against a peer's, or against known ones
 import { FINDING_JOBS } from "./finding.js";
+import { SKELETON_JOBS } from "./skeletons.js";
 import { MEASURING_JOBS } from "./measuring.js";
+import { RELATING_JOBS } from "./relating.js";
 
 function sum(values, first = 0, end = values.length) {
   let total = 0;
@@ -37,7 +39,9 @@ const labelled = {
 
 export const JOBS = {
   ...FINDING_JOBS,
+  ...SKELETON_JOBS,
   ...MEASURING_JOBS,
+  ...RELATING_JOBS,
   label: { run: (engine, grid, options) => engine.label(grid, options), ...labelled },
   regions: {
     run: (engine, grid, options) => engine.regions(grid, options),

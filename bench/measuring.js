@@ -4,10 +4,10 @@ import { CELLS, GRAINS } from "./workloads.js";
 
 const ATLAS = "volumes/bigbrain-atlas.nii.gz";
 
-const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** The grid moved by two cells along x and one along y. */
-function shifted(grid) {
+export function shifted(grid) {
   const data = new grid.data.constructor(grid.data.length);
   data.set(grid.data.subarray(0, -grid.shape.at(-1) - 2), grid.shape.at(-1) + 2);
   return { ...grid, data };
@@ -31,7 +31,7 @@ async function thicknessByRadius(engine, grid) {
   return { radii: knownRadii.get(grid) };
 }
 
-const columns =
+export const columns =
   (...names) =>
   (result) =>
     Object.fromEntries(names.map((name) => [name, result[name]]));
@@ -44,7 +44,11 @@ export const MEASURING_JOBS = {
   },
   shapes: {
     run: (engine, labels, options) => engine.measure(labels, { ...options, shapes: true }),
-    arrays: ({ shapes }) => ({ ...shapes, axes: new Float64Array(0) }),
+    arrays: ({ shapes }) => ({
+      ...shapes,
+      axes: new Float64Array(0),
+      directions: new Float64Array(0),
+    }),
     facts: ({ surface }) => ({ mean: sum(surface) / surface.length }),
   },
   contacts: {

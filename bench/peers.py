@@ -62,6 +62,11 @@ def scikit_image(data, request):
 
     if request["job"] == "shapes":
         return crofton_perimeters(data)
+    if request["job"] == "skeletonize":
+        from skimage.morphology import skeletonize
+
+        mask = data > 0
+        return lambda: skeletonize(mask), lambda _: {}
     if request["job"] == "split":
         relief, within = -ndimage.distance_transform_edt(data).astype("float32"), data > 0
         tops = within & (relief == ndimage.minimum_filter(relief, 5))
@@ -71,6 +76,17 @@ def scikit_image(data, request):
         for seed in range(request["seeds"]):
             seeds.flat[hashed(seed) % seeds.size] = seed + 1
     return lambda: watershed(relief, seeds, data.ndim, mask=within), lambda _: {}
+
+
+def skan_library(data, request):
+    """A first call on a corner of the skeleton has Numba compile, so that the timed ones are warm."""
+    from skan import Skeleton, summarize
+
+    def call(skeleton=data > 0):
+        return summarize(Skeleton(skeleton), separator="_")["branch_distance"]
+
+    call(data[(slice(200),) * data.ndim] > 0)
+    return call, lambda lengths: {"count": len(lengths), "mean": float(lengths.mean())}
 
 
 def opencv(image, request):
@@ -211,6 +227,7 @@ PEERS = {
     "OpenCV": ("cv2", opencv),
     "SciPy": ("scipy", scipy),
     "scikit-image": ("skimage", scikit_image),
+    "skan": ("skan", skan_library),
     "scikit-learn": ("sklearn", scikit_learn),
 }
 
@@ -229,7 +246,10 @@ def answer(request):
     except ImportError as error:
         return {"missing": str(error)}
     data = numpy.fromfile(request["path"], request["dtype"]).reshape(request["shape"])
-    call, facts_of = prepare(data, request)
+    import relating
+
+    job = relating.JOBS.get(request["job"])
+    call, facts_of = job(data) if job else prepare(data, request)
     first, result = timed(call)
     facts = facts_of(result)
     del result

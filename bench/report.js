@@ -1,12 +1,12 @@
-// Puts the tables and the chart of docs/figures.md in place: node bench/report.js [RESULTS.json...]
+// Puts the table and the chart of docs/figures.md in place: node bench/report.js [RESULTS.json...]
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { format, resolveConfig } from "prettier";
 import { chartOf } from "./chart.js";
-import { comparisons, figure, showRatio, showTarget } from "./format.js";
-import { geometricMean, judge } from "./targets.js";
+import { comparisons, figure, showRatio } from "./format.js";
+import { geometricMean } from "./targets.js";
 
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 const [KEPT, PAGE, CHART] = ["results", "../docs/figures.md", "../docs/figures.svg"].map(pathOf);
@@ -14,14 +14,13 @@ const [KEPT, PAGE, CHART] = ["results", "../docs/figures.md", "../docs/figures.s
 /** Each line of the table stands for the rows whose names match. */
 const LINES = {
   "3,072 images of 1080², Otsu to one table": /^batch plate, Otsu.*auto/,
-  "The nuclei recipe on those": /^batch plate, the nuclei.*auto/,
+  "The nuclei recipe on those, with the GPU": /^batch plate, the nuclei.*auto/,
   "The same on the CPU alone": /^batch plate, the nuclei.*cpu/,
-  "The same on the GPU alone": /^batch plate, the nuclei.*gpu/,
   "16,384 images of 256², Otsu to one table": /^batch thumbnails, Otsu.*auto/,
   "The nuclei recipe on these": /^batch thumbnails, the nuclei.*auto/,
-  "Deflate TIFF to a table": /^job Deflate.*auto/,
-  "Plain TIFF to compressed labels": /^job plain.*auto/,
-  "Smooth, split and shapes, on the CPU": /^job smooth.*cpu/,
+  "A CT scan of 129 million voxels, from Deflate TIFF to a table": /^job Deflate.*auto/,
+  "The scan, from plain TIFF to compressed labels": /^job plain.*auto/,
+  "The scan smoothed, split and measured with shapes, on the CPU": /^job smooth.*cpu/,
   "The same on the GPU": /^job smooth.*gpu/,
   "A 512² image to a table": /^job 512/,
   "`label` into a new array, all threads": /^cpu×\d\d label new array/,
@@ -31,10 +30,13 @@ const LINES = {
   "The same with `shared`, into a new array": /^gpu label host, shared, new/,
   "GPU: `label`, 8192²": /^gpu label 2D \d/,
   "GPU: `label`, 512³": /^gpu label 3D \d/,
+  "GPU: `label` of real nuclei and a real electrode": /^gpu label real/,
+  "GPU: distance in those": /^gpu distance real/,
   "GPU: distance, 8192²": /^gpu distance 2D \d/,
   "GPU: distance, 512³": /^gpu distance 3D \d/,
   "GPU: build and 16 neighbours, 10M uniform points": /^gpu nearest 10M uniform/,
   "The same on an uneven scan": /^gpu nearest 10M scan/,
+  "The same on a real survey": /^gpu nearest real survey$/,
   "GPU: build and `within`, 10M points": /^gpu within 10M/,
   "GPU: `cluster`, 10M points": /^gpu cluster 10M/,
   "GPU: `smooth`, sigma 2": /^gpu smooth.* 2$/,
@@ -44,6 +46,7 @@ const LINES = {
   "GPU: `split` of grains": /^gpu split grains/,
   "All threads: `split` of grains": /^cpu×\d\d split grains/,
   "GPU: shapes of cells": /^gpu measuring shapes cells/,
+  "GPU: `skeletonize` of grains": /^gpu skeletonize grains$/,
   "GPU: `thickness` of grains": /^gpu measuring thickness grains/,
   "One thread: `label`, 4096²": /^cpu×1 label 2D \d/,
   "One thread: `label`, 512³": /^cpu×1 label 3D \d/,
@@ -57,12 +60,11 @@ const LINES = {
 };
 
 const { args } = new Command("node bench/report.js")
-  .description("Rewrites the tables and the chart of docs/figures.md.")
+  .description("Rewrites the table and the chart of docs/figures.md.")
   .argument("[results...]", "files from npm run bench -- --json; by default those in bench/results")
   .parse();
 const paths = args.length > 0 ? args : readdirSync(KEPT).map((name) => join(KEPT, name));
-const runs = paths.map((path) => JSON.parse(readFileSync(path, "utf8")).rows);
-const rows = runs.flat();
+const rows = paths.flatMap((path) => JSON.parse(readFileSync(path, "utf8")).rows);
 const failed = rows.find(({ error }) => error);
 if (failed) throw new Error(`the row ${failed.name} failed: ${failed.error}`);
 
@@ -85,20 +87,10 @@ function lineOf([title, pattern]) {
   return [[title, figure(geometricMean(own.map((row) => row.milliseconds))), against.join("; ")]];
 }
 
-// Each file is from one machine, and no target compares two.
-const targets = runs.flatMap(judge);
-const missed = targets
-  .filter(({ met }) => !met)
-  .map((target) => [target.name, ...showTarget(target).slice(1)]);
-const parts = {
-  times: table(["Work", "ms", "Against, in ms"], Object.entries(LINES).flatMap(lineOf)),
-  misses:
-    `Of ${targets.length} targets in \`bench/targets.js\`, these are missed:\n\n` +
-    table(["Target", "Measured", "Goal"], missed),
-};
+const times = table(["Work", "ms", "Against, in ms"], Object.entries(LINES).flatMap(lineOf));
 const page = readFileSync(PAGE, "utf8").replace(
-  /(<!-- (\w+) -->)[^]*?(<!-- end -->)/g,
-  (_, start, name, end) => `${start}\n\n${parts[name]}\n\n${end}`,
+  /(<!-- times -->)[^]*?(<!-- end -->)/,
+  (_, start, end) => `${start}\n\n${times}\n\n${end}`,
 );
 writeFileSync(PAGE, await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE }));
 writeFileSync(CHART, chartOf(rows));

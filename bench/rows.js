@@ -13,6 +13,9 @@
 import { largestFiles } from "./corpus.js";
 import { findingRows } from "./finding.js";
 import { measuringRows } from "./measuring.js";
+import { skeletonRows } from "./skeletons.js";
+import { realRows } from "./real.js";
+import { relatingRows } from "./relating.js";
 import { CELLS, GRAINS } from "./workloads.js";
 import { CLUSTER, DISTANCE, LABELLING, NEAREST, WITHIN } from "./reference.js";
 
@@ -186,9 +189,12 @@ export function gpuRows(scale) {
     ...WITHIN.map(sized("within")),
     toHost("within")(WITHIN[0]),
     ...CLUSTER.map(sized("cluster")),
+    ...skeletonRows(scale, false),
     ...oddCloudRows(scale),
+    ...realRows(scale),
     ...findingRows(scale, { filter: { peer: "CuPy" } }),
     ...measuringRows(scale, true, true),
+    ...relatingRows(scale, true),
   ];
   return rows.map((row) => ({ ...row, engine: "gpu", name: `gpu ${row.name}` }));
 }
@@ -224,8 +230,10 @@ export function cpuRows(scale, threads) {
     ...DISTANCE.map(({ density, grain }) =>
       gridRow("distance", "", ["siteMask", image, density, grain], openCv),
     ),
+    ...skeletonRows(scale, isAlone),
     ...corpusGridRows(image, () => openCv),
     ...measuringRows(scale, isAlone),
+    ...(isAlone ? relatingRows(scale, false) : []),
   ];
   if (isAlone) {
     rows.push(...tenthRows(2, 4096, scale), ...tenthRows(3, 512, scale));

@@ -37,6 +37,7 @@ const flags = new Command("npm run bench --")
     (text) => text.split(",").map(positive),
     [...new Set([1, cores])],
   )
+  .option("--runs <count>", "a whole job's time is the median of this many (default: 3)", positive)
   .option("--no-peers", "leave out the Python libraries")
   .option("--json <file>", "write the results, for bench/report.js")
   .option("--profile", "show the time of each GPU pass")
@@ -150,7 +151,7 @@ async function runCpu(threads) {
 
 async function runJobs() {
   const backends = { cpu: ["cpu"], gpu: ["gpu"], all: ["auto", "cpu", "gpu"] }[flags.engine];
-  const settings = { folder, scale: flags.scale, withPeers: flags.peers, record };
+  const settings = { folder, scale: flags.scale, runs: flags.runs, withPeers: flags.peers, record };
   await runBatches(chosen(batchRows(backends)), settings);
   const rows = chosen(wholeRows(backends));
   if (rows.length === 0) return;

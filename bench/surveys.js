@@ -1,6 +1,6 @@
-// Times the jobs on surveys and sweeps beside PDAL, Open3D and kdbush: node bench/surveys.js --help
+// Times the jobs on surveys and sweeps beside PDAL, Open3D, SciPy and kdbush: node bench/surveys.js --help
 // The peers run on one thread. PYTHON needs Open3D, and the program `pdal` beside it:
-//   micromamba create -n clouds -c conda-forge pdal open3d
+//   micromamba create -n clouds -c conda-forge pdal open3d scipy
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -8,7 +8,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
-import { buildOctree, openCpu, select, where } from "vicinal";
+import { buildOctree, openCpu, select, transform, where } from "vicinal";
 import { clusterColumns } from "vicinal/io";
 import { readCloud, writeCloud } from "vicinal/node";
 import { sweep, town } from "./scenes.js";
@@ -44,7 +44,22 @@ async function time(call) {
   return { first, milliseconds: rest.sort((a, b) => a - b)[rest.length >> 1], result };
 }
 
+/** How many times as fast as a job's first peer the engines are to be. */
+const TARGETS = { idw: { "cpu×1": 4, "gpu, handles": 100 }, global: { "cpu×1": 2 } };
+const ownTimes = new Map();
+
+function judge(job, peerMilliseconds) {
+  for (const [who, target] of Object.entries(TARGETS[job] ?? {})) {
+    const ratio = peerMilliseconds / ownTimes.get(`${job} ${who}`);
+    if (ratio)
+      console.log(
+        `${ratio >= target ? "met" : "MISSED"}: ${job} on ${who} is ${shown(ratio)} × the peer; the target is ${target} ×`,
+      );
+  }
+}
+
 function report(job, who, milliseconds, notes) {
+  ownTimes.set(`${job} ${who}`, milliseconds);
   console.log(
     `${job.padEnd(16)}${who.padEnd(28)}${`${shown(milliseconds)} ms`.padStart(12)}  ${notes}`,
   );
@@ -67,6 +82,7 @@ async function runPeers(job, files) {
     { env },
   );
   for (const row of JSON.parse(rows)) report(job, ...row);
+  judge(job, JSON.parse(rows)[0][1]);
 }
 
 /**
@@ -97,7 +113,7 @@ async function runEngines(job, clouds, call, factsOf, onHost = false) {
           .slice(0, 8);
         console.log(`    ${longest.map(([pass, total]) => `${pass} ${shown(total)}`).join(", ")}`);
       }
-      for (const part of [...inputs, ...Object.values(result)]) part?.dispose?.();
+      for (const part of [...inputs, result, ...Object.values(result)]) part?.dispose?.();
     }
   }
 }
@@ -115,24 +131,36 @@ async function findObstacles(engine, [points]) {
   return clusterColumns(clusters, standing, { boxes: true });
 }
 
+/** The peer has the same. */
+const IDW_CELL_SIZE = 0.5;
+
 let survey;
 const surveyPoints = () => (survey ??= town(flags.points));
 
+const FAR_POSE = [
+  [0, 0.6, 0.8, 20],
+  [0, 0.8, -0.6, -9],
+  [-1, 0, 0, 5],
+  [0, 0, 0, 1],
+];
+
+async function alignSweeps(job, move, options) {
+  if (!process.env.VICINAL_CORPUS) return;
+  const read = async (name) => (await readCloud(join(process.env.VICINAL_CORPUS, name))).positions;
+  const sweeps = [
+    move(await read("clouds/lidar-sweep.ply")),
+    await read("../jobs/lidar-sweep-next.ply"),
+  ];
+  const facts = ({ matrix, converged }) =>
+    `shift ${matrix.slice(0, 3).map((row) => row[3].toFixed(3))}, converged ${converged}`;
+  await runEngines(job, sweeps, (engine, clouds) => engine.align(...clouds, options), facts);
+  await runPeers(job, { "source.npy": sweeps[0], "target.npy": sweeps[1] });
+}
+
 /** The small jobs come first, before the collector has large arrays to look after. */
 const JOBS = {
-  async align() {
-    if (!process.env.VICINAL_CORPUS) return;
-    const read = async (name) =>
-      (await readCloud(join(process.env.VICINAL_CORPUS, name))).positions;
-    const sweeps = [
-      await read("clouds/lidar-sweep.ply"),
-      await read("../jobs/lidar-sweep-next.ply"),
-    ];
-    const facts = ({ matrix, converged }) =>
-      `shift ${matrix.slice(0, 3).map((row) => row[3].toFixed(3))}, converged ${converged}`;
-    await runEngines("align", sweeps, (engine, clouds) => engine.align(...clouds), facts);
-    await runPeers("align", { "source.npy": sweeps[0], "target.npy": sweeps[1] });
-  },
+  align: () => alignSweeps("align", (cloud) => cloud),
+  global: () => alignSweeps("global", (cloud) => transform(cloud, FAR_POSE), { global: true }),
   async sweep() {
     const points = sweep(120_000);
     await runEngines(
@@ -177,6 +205,30 @@ const JOBS = {
     const facts = async ({ isGround }, fetch) => `${countOf(await fetch(isGround))} on the ground`;
     await runEngines("ground", [surveyPoints()], call, facts);
     await runPeers("ground", { "town.las": surveyPoints() });
+  },
+  /** Every pixel of a map, from its 10 nearest points. */
+  async idw() {
+    const call = (engine, [points], out) =>
+      engine.rasterize(points, { cellSize: IDW_CELL_SIZE, take: "idw", out });
+    const facts = async (map, fetch) => {
+      const { data, shape } = await fetch(map);
+      return `${shape.join(" × ")} pixels, the middle one ${data[(shape[0] >> 1) * shape[1] + (shape[1] >> 1)].toFixed(3)}`;
+    };
+    await runEngines("idw", [surveyPoints()], call, facts);
+    await runPeers("idw", { "town.npy": surveyPoints() });
+  },
+  async heights() {
+    const { isGround } = await engines[0][1].ground(surveyPoints());
+    const call = (engine, [points], out) => engine.ground(points, { isGround, out });
+    const facts = async ({ height }, fetch) => `${countOf(await fetch(height))} above the ground`;
+    await runEngines("heights", [surveyPoints()], call, facts);
+  },
+  async planes() {
+    const call = (engine, [points], out) =>
+      engine.fitPlanes(points, { distance: 0.2, count: 6, out });
+    await runEngines("planes", [town(flags.points / 10)], call, ({ planes }) =>
+      planes.map(({ size }) => size).join(),
+    );
   },
   async downsample() {
     const call = (engine, [points], out) => (

@@ -1,4 +1,4 @@
-"""Times PDAL and Open3D for surveys.js. Takes a job and its files, and prints [who, milliseconds, notes] rows."""
+"""Times PDAL, Open3D and SciPy for surveys.js. Takes a job and its files, and prints [who, milliseconds, notes] rows."""
 
 import json
 import statistics
@@ -8,10 +8,14 @@ import time
 from pathlib import Path
 
 import numpy as np
-import open3d
 
 PDAL = Path(sys.executable).with_name("pdal")
-registration = open3d.pipelines.registration
+
+if sys.argv[1] != "idw":
+    import open3d
+
+    open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
+    registration = open3d.pipelines.registration
 
 
 def timed(call, times):
@@ -68,6 +72,50 @@ def align(*paths):
     return [["Open3D, the pose alone", alone, notes], ["Open3D, with fitness", scored, "of all points, as ours"]]
 
 
+def align_globally(*paths):
+    """FPFH and RANSAC on voxels of 0.5 m, then the ICP above, and the fitness of all points."""
+    source, target = map(cloud_in, paths)
+    search = open3d.geometry.KDTreeSearchParamHybrid
+
+    def describe(cloud):
+        voxels = cloud.voxel_down_sample(0.5)
+        voxels.estimate_normals(search(1, 30))
+        return voxels, registration.compute_fpfh_feature(voxels, search(2.5, 100))
+
+    def find_pose():
+        (a, own), (b, other) = describe(source), describe(target)
+        checks = [registration.CorrespondenceCheckerBasedOnEdgeLength(0.9), registration.CorrespondenceCheckerBasedOnDistance(0.75)]
+        fit, limits = registration.TransformationEstimationPointToPoint(), registration.RANSACConvergenceCriteria(100000, 0.999)
+        start = registration.registration_ransac_based_on_feature_matching(a, b, own, other, True, 0.75, fit, 3, checks, limits)
+        a, b = source.voxel_down_sample(0.25), target.voxel_down_sample(0.25)
+        b.estimate_normals(open3d.geometry.KDTreeSearchParamKNN(20))
+        method = registration.TransformationEstimationPointToPlane()
+        return registration.registration_icp(a, b, 0.5, start.transformation, method).transformation
+
+    alone, pose = timed(find_pose, 9)
+    scored, _ = timed(lambda: registration.evaluate_registration(source, target, 0.42, find_pose()), 9)
+    notes = f"shift {pose[:3, 3].round(3)}"
+    return [["Open3D, the pose alone", alone, notes], ["Open3D, with fitness", scored, "of all points, as ours"]]
+
+
+def idw(path):
+    """Without the hull. An unbalanced tree is the fastest to build."""
+    from scipy.spatial import cKDTree
+
+    points = np.load(path).astype("float64")
+
+    def interpolate():
+        tree = cKDTree(points[:, :2], balanced_tree=False, compact_nodes=False)
+        xs, ys = (0.5 * (np.arange(low // 0.5, high // 0.5 + 1) + 0.5) for low, high in zip(tree.mins, tree.maxes))
+        distances, indices = tree.query(np.stack(np.meshgrid(xs, ys), -1), 10)
+        weights = 1 / np.maximum(distances * distances, 1e-200)
+        return (weights * points[:, 2][indices]).sum(-1) / weights.sum(-1)
+
+    milliseconds, found = timed(interpolate, 1)
+    rows, columns = found.shape
+    return [["SciPy cKDTree", milliseconds, f"{rows} × {columns} pixels, the middle one {found[rows // 2, columns // 2]:.3f}"]]
+
+
 def sweep(path):
     cloud = cloud_in(path)
     crop = open3d.geometry.AxisAlignedBoundingBox([-40, -40, -1e9], [40, 40, 1])
@@ -83,6 +131,5 @@ def sweep(path):
     return [["Open3D", milliseconds, f"{len(boxes)} obstacles"]]
 
 
-JOBS = {"ground": ground, "file": whole_file, "downsample": downsample, "align": align, "sweep": sweep}
-open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
+JOBS = {"ground": ground, "file": whole_file, "downsample": downsample, "align": align, "sweep": sweep, "global": align_globally, "idw": idw}
 print(json.dumps(JOBS[sys.argv[1]](*sys.argv[2:])))

@@ -1,5 +1,6 @@
 // The speeds that the project aims for. A target is left out if one of its rows failed, or none ran.
 import { measuringTargets } from "./measuring.js";
+import { relatingTargets } from "./relating.js";
 
 export const geometricMean = (values) =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
@@ -12,7 +13,8 @@ const overPeer = (row) => row.peer?.milliseconds / time(row);
 const scratchPerItem = (row) => Number((row.scratchBytes / row.items).toFixed(1));
 
 const isGrid = ({ input }) => Array.isArray(input[1]);
-const isFlood = ({ job }) => ["split", "watershed", "geodesic"].includes(job);
+const isFlood = ({ job }) =>
+  ["split", "watershed", "geodesic", "skeletonize", "centerline"].includes(job);
 
 /** The row of `others` whose input differs at most in its size or its values. */
 function twinOf({ input }, others) {
@@ -43,8 +45,8 @@ const worstAgainst = (rows, twins, cost = time) =>
 
 function jobTargets(rows) {
   const goals = {
-    table: () => 3,
-    labels: () => 3,
+    table: () => 6,
+    labels: () => 6,
     split: ({ ranOn }) => (ranOn === "gpu" ? 40 : 20),
     otsu: ({ set }) => (set === "plate" ? 2 : 1.5),
     nuclei: ({ set, ranOn }) => (set === "plate" && ranOn === "gpu" ? 12 : 3),
@@ -164,7 +166,7 @@ function evennessTargets(group, rows) {
           (row) =>
             !row.error &&
             !row.onHost &&
-            !/small|tenth|measuring|fill/.test(row.group) &&
+            !/small|tenth|measuring|relating|fill/.test(row.group) &&
             isWanted(row),
         )
         .map(scratchPerItem),
@@ -231,6 +233,28 @@ function findingTargets(label, rows) {
   ];
 }
 
+function skeletonTargets(label, rows) {
+  const rowOf = (name, engine = label) => rows.find((row) => row.name === `${engine} ${name}`);
+  const over = (name, peer, limit) =>
+    atLeast(
+      `${name} over ${peer}`,
+      rowOf(name, "cpu×1")?.peer?.milliseconds / time(rowOf(name)),
+      limit,
+    );
+  const isGpu = label === "gpu";
+  if (!isGpu && label !== "cpu×1") return [];
+  return ["cells", "grains"].flatMap((input) => {
+    const name = `skeletonize ${input}`;
+    const growth = timePerItem(rowOf(name)) / timePerItem(rowOf(`${name} tenth`));
+    return [
+      over(name, "scikit-image", isGpu ? 500 : 4),
+      atMost(`${name}, time a pixel at 10 times the size`, growth, 1.3),
+      ...(isGpu ? [] : [over(`branches ${input}`, "skan", 10)]),
+      ...(isGpu && input === "grains" ? [atMost(name, time(rowOf(name)), 20, "ms")] : []),
+    ];
+  });
+}
+
 export function judge(all) {
   const [jobs, rows] = [true, false].map((is) =>
     all.filter(({ engine }) => (engine === "job") === is),
@@ -241,9 +265,11 @@ export function judge(all) {
     const group = (name) => own.filter((row) => row.group === name);
     const speeds = label === "gpu" ? gpuTargets(group) : cpuTargets(group, own[0].threads);
     const measuring = own[0].threads > 1 ? [] : measuringTargets(group, label === "gpu");
+    measuring.push(...relatingTargets(group, label === "gpu"));
     for (const [name, value, limit, isFloor] of measuring) {
       speeds.push((isFloor ? atLeast : atMost)(name, value, limit));
     }
+    speeds.push(...skeletonTargets(label, rows));
     return [...speeds, ...findingTargets(label, rows), ...evennessTargets(group, own)].map(
       (target) => ({ ...target, name: `${label} ${target.name}` }),
     );

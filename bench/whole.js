@@ -65,7 +65,7 @@ export async function askPython(script, job, folder) {
 /**
  * Resolves to `{ finished }` once the rows are timed. Python's slow job goes on until then, on one core.
  */
-export async function runWholeJobs(rows, { folder, scale, withPeers, record }) {
+export async function runWholeJobs(rows, { folder, scale, runs, withPeers, record }) {
   const [shape, count, radius] = GRAINS;
   const sides = shape.map((side) => Math.ceil(side * Math.cbrt(scale)));
   const scan = await buildInput(["scannedBalls", sides, Math.ceil(count * scale), radius]);
@@ -80,7 +80,7 @@ export async function runWholeJobs(rows, { folder, scale, withPeers, record }) {
       const { stdout, ...times } = await timeProcess(
         [...args, "--backend", row.backend],
         folder,
-        row.job ? RUNS : 11,
+        row.job ? runs : 11,
       );
       const { count, backend } = JSON.parse(stdout);
       const idle = row.job ? undefined : (await timeProcess(["-e", "0"], folder, 11)).milliseconds;

@@ -168,6 +168,30 @@ export async function labelledBalls(shape, count, radius) {
 }
 
 /** The arguments of `balls` for an image of cells, and for a volume of grains. */
+export async function thinnedBalls(shape, count, radius) {
+  const { skeletonize } = await import("vicinal");
+  return skeletonize(balls(shape, count, radius));
+}
+
+/** A tube that winds along x. It narrows to half its radius at two thirds of its length. */
+export function vessel(shape) {
+  const [depth, height, width] = shape.length === 3 ? shape : [1, ...shape];
+  const courses = Array.from({ length: width }, (_, x) => {
+    const along = x / width;
+    const narrowing = 0.5 * Math.exp(-(((along - 0.66) / 0.05) ** 2));
+    const middleZ = (depth - 1) * (0.5 + 0.15 * Math.cos(5 * along));
+    return [
+      middleZ,
+      height * (0.5 + 0.25 * Math.sin(7 * along)),
+      (1 - narrowing) * Math.min(height / 10, 24),
+    ];
+  });
+  return gridOf(shape, (x, y, z) => {
+    const course = courses[x];
+    return (z - course[0]) ** 2 + (y - course[1]) ** 2 <= course[2] ** 2;
+  });
+}
+
 export const CELLS = [[7001, 9007], 60_000, 12];
 export const GRAINS = [[401, 523, 613], 20_000, 9];
 
@@ -178,6 +202,14 @@ export function scannedBalls(shape, count, radius) {
   for (let cell = 0; cell < data.length; cell++)
     values[cell] = 1000 * data[cell] + (hash(cell + 1) % 300);
   return { data: values, shape };
+}
+
+/** That scan, with 0 outside the balls. */
+export function maskedScan(shape, count, radius) {
+  return {
+    data: scannedBalls(shape, count, radius).data.map((value) => (value < 1000 ? 0 : value)),
+    shape,
+  };
 }
 
 /** Interleaved xyz, with `place(u0, u1, u2, index)` for each point. */

@@ -1,0 +1,117 @@
+// Times every command on a small real file, and on that file mirrored up to a large one.
+// node bench/commands.js --help
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { Command } from "commander";
+import { readGrid, writeCloud, writeGrid } from "vicinal/node";
+import { jobFile, mirror, mirroredSurvey } from "./mirrored.js";
+import { COMMAND, timeProcess } from "./whole.js";
+
+const RECIPE =
+  "--smooth 1 --subtract-background 25 --threshold otsu --fill-holes --split --min-size 20";
+const LINES = [
+  "label cells.tif --threshold otsu --table out.csv",
+  "label cells.tif --threshold otsu -o out.tif --preview out.png",
+  `label cells.tif ${RECIPE} --shapes --table out.csv --outlines out.geojson`,
+  "label rock.tif --split --table out.csv -o out.nii.gz",
+  "measure pores.tif --shapes --table out.csv --contacts contacts.csv",
+  "distance rock.tif -o out.tif",
+  "clean rock.tif --opening 2 --fill-holes --min-size 20 -o out.tif",
+  "thickness rock.tif --histogram out.csv",
+  "skeleton rock.tif --table out.csv",
+  "mesh pores.tif -o out.glb",
+  "compare rock.tif opened.tif",
+  "convert rock.tif -o out.nii.gz",
+  "info rock.tif",
+  "ground survey.laz -o out.laz",
+  "cluster survey.laz --above-ground 6 --radius 5 --min-size 5 --table out.csv",
+  "normals survey.laz -o out.laz",
+  "denoise survey.laz -o out.laz",
+  "downsample survey.laz --voxel-size 5 -o out.laz",
+  "neighbors survey.laz -k 4 -o out.npy",
+  "rasterize survey.laz --cell-size 3 -o out.tif",
+  "voxelize survey.laz --voxel-size 20 -o out.nrrd",
+  "compare survey.laz thinned.laz",
+  "align thinned.laz survey.laz --matrix out.txt --force",
+  "change survey.laz survey.las --cores thinned.laz --radius 8 -o out.laz",
+  "convert survey.laz -o out.las",
+  "convert survey.las -o out.ply",
+  "convert survey.ply -o out.csv",
+  "info survey.laz",
+];
+
+const flags = new Command("node bench/commands.js")
+  .description("Needs the folder jobs beside VICINAL_CORPUS.")
+  .option("--only <pattern>", "commands whose line matches", (text) => new RegExp(text), /./)
+  .option("--sizes <list>", "small, large, or both", (text) => text.split(","), ["small", "large"])
+  .option("--scale <share>", "multiplies the large inputs' pixels and points", Number, 1)
+  .option("--runs <count>", "each time is the median of this many", Number, 3)
+  .option("--backend <name>", "the engine", "auto")
+  .option("--beside <script>", "another build's dist/cli/main.js, to time as well", (path) =>
+    resolve(path),
+  )
+  .option("--folder <path>", "keeps the inputs there, for the next run", (path) => resolve(path))
+  .parse()
+  .opts();
+
+async function writeInputs(folder, isLarge) {
+  mkdirSync(folder, { recursive: true });
+  const cube = Array(3).fill(Math.round(400 * Math.cbrt(flags.scale)));
+  const image = [7001, 9007].map((side) => Math.round(side * Math.sqrt(flags.scale)));
+  for (const [name, source, shape] of [
+    ["cells.tif", "plate/site_D.tif", image],
+    ["rock.tif", "sandstone.tif", cube],
+  ]) {
+    const grid = await readGrid(jobFile(source));
+    await writeGrid(join(folder, name), mirror(grid, isLarge ? shape : grid.shape));
+  }
+  const side = isLarge ? Math.round(10 * Math.sqrt(flags.scale)) : 1;
+  const survey = await mirroredSurvey("../corpus/clouds/autzen-1.2.laz", side);
+  for (const ending of ["las", "ply", "laz"])
+    await writeCloud(join(folder, `survey.${ending}`), survey);
+  for (const line of [
+    "label rock.tif --split -o pores.tif",
+    "clean rock.tif --opening 2 -o opened.tif",
+    "downsample survey.laz --voxel-size 12 -o thinned.laz",
+  ])
+    execFileSync(process.execPath, [COMMAND, ...line.split(" "), "-q"], { cwd: folder });
+}
+
+async function timeLine(line, folder) {
+  const words = [
+    ...line.split(" "),
+    ...(line.startsWith("info") ? [] : ["--backend", flags.backend]),
+  ];
+  const time = (script, runs = flags.runs) =>
+    timeProcess([...script, ...words], folder, runs).then(
+      ({ milliseconds }) => milliseconds.toFixed(0),
+      () => "failed",
+    );
+  const cells = [await time([COMMAND]), ...(flags.beside ? [await time([flags.beside])] : [])];
+  if (!folder.endsWith("large")) return cells;
+  await time(["--import", new URL("serial-share.js", import.meta.url).href, COMMAND], 1);
+  return [...cells, `${Math.round(100 * readFileSync(process.env.SERIAL_SHARE, "utf8"))}%`];
+}
+
+const root = flags.folder ?? mkdtempSync(join(tmpdir(), "vicinal-bench-"));
+if (!flags.folder) process.on("exit", () => rmSync(root, { recursive: true }));
+process.env.SERIAL_SHARE = join(root, "share.txt");
+for (const size of flags.sizes)
+  if (!existsSync(join(root, size, "thinned.laz")))
+    await writeInputs(join(root, size), size === "large");
+
+const print = (cells) => console.log(`| ${cells.join(" | ")} |`);
+const titles = flags.sizes.flatMap((size) => [
+  `${size}, ms`,
+  ...(flags.beside ? ["beside"] : []),
+  ...(size === "large" ? ["one thread alone"] : []),
+]);
+print(["Command", ...titles]);
+print(["---", ...titles.map(() => "---")]);
+for (const line of LINES.filter((one) => flags.only.test(one))) {
+  const cells = [`\`${line.replace(RECIPE, "RECIPE")}\``];
+  for (const size of flags.sizes) cells.push(...(await timeLine(line, join(root, size))));
+  print(cells);
+}
