@@ -41,11 +41,10 @@ async function floodLevels<Input extends GridLayout, Field>(
   levels: Field,
 ): Promise<void> {
   const floors = passes.field();
-  const hasMarkers = keys.lowered !== undefined;
   for (let word = 0; word < keys.words; word++) {
     await passes.writeKeys(relief, keys, word, floors, levels);
-    await passes.start(levels, { floors, keeps: hasMarkers });
-    await passes.relax(levels, { floors, hasMarkers });
+    await passes.start(levels, { floors, keeps: keys.lowered !== undefined });
+    await passes.relax(levels, { floors });
     await passes.narrow(levels);
   }
   passes.free(floors);

@@ -72,8 +72,6 @@ export interface Lengths {
 /** A lower bound for each cell's value. */
 export interface Floors<Field> {
   readonly floors: Field;
-  /** Every cell starts with a value, and not just a few seeds. */
-  readonly hasMarkers: boolean;
 }
 
 export interface StartOptions<Field> {

@@ -51,6 +51,7 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
       wrapsX,
       directions,
       offsets,
+      farthest: (depth > 1 ? height * width : 0) + width + 1,
       links: this.field(),
     });
   }
@@ -113,7 +114,7 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
         : { values, floors: 0, limit: by.limit },
     );
     this.setWeights(hasFloors ? undefined : by.weights);
-    return relaxStripes(this.job, this.grid, { ...this.hints, sweeps: hasFloors && by.hasMarkers });
+    return relaxStripes(this.job, this.grid, this.hints);
   }
 
   narrow(values: number, { dropsUnreached = false, weights }: NarrowOptions = {}): Promise<void> {
@@ -188,7 +189,9 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
 
   private setWeights(weights: Uint32Array | undefined): void {
     if (weights) this.job.write(this.offsets + 4 * STEPS.length, weights);
-    this.job.set({ isWeighted: weights?.some(Boolean) ?? false });
+    const [first = 0] = weights ?? [];
+    const isEven = weights?.every((weight) => weight === first) ?? true;
+    this.job.set({ isWeighted: !isEven || first > 0, isEven, evenWeight: first });
   }
 
   private forSlabs(kernel: Kernel, uniforms: Uniforms<Uniform>): Promise<void> {

@@ -94,7 +94,7 @@ class Stripes {
 export async function relaxStripes(
   job: FloodJob,
   grid: GridLayout,
-  { sweeps, staysNear }: { sweeps: boolean; staysNear: boolean },
+  { staysNear }: { staysNear: boolean },
 ): Promise<void> {
   // No neighbour is further than two layers, unless it lies at the other end of the grid.
   const layer = grid.cells / (grid.size.find((side) => side > 1) ?? 1);
@@ -108,7 +108,7 @@ export async function relaxStripes(
     1,
   );
   let stripes = new Stripes(job, grid, wanted);
-  if (sweeps) for (const scansBack of [false, true]) await stripes.scan("sweep", { scansBack });
+  for (const scansBack of [false, true]) await stripes.scan("sweep", { scansBack });
   await stripes.scan("collect");
   for (let round = 0; (await stripes.drain()) && stripes.count > 1; round++) {
     if (round < 2 * stripes.count + 8) {

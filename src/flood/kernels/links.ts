@@ -9,6 +9,7 @@ import {
   fourAt,
   fourBeside,
   lacks,
+  lookedIn,
   offerFrom,
   setFour,
   unionOf,
@@ -147,6 +148,6 @@ export function narrowLinks(slab: u32): void {
     const bits = unionOf(link);
     if (!(bits & DIRECTIONS)) continue;
     if (bits & WRAPS || isWeighted) narrowAny(cell, link, bits);
-    else narrowPlain(cell, link, bits);
+    else narrowPlain(cell, link, lookedIn(cell, bits));
   }
 }

@@ -1,12 +1,16 @@
 // Finds a cell's neighbours, and the values that it could take from them.
 import { u32At } from "../../cpu/kernels/access";
 import { SLAB_CELLS } from "../../cpu/kernels/layout";
-import { slabCells } from "../../cpu/kernels/pack";
+import { cells, slabCells } from "../../cpu/kernels/pack";
 import { DIRECTIONS, WRAPS } from "./layout";
 import {
   depth,
   directions,
+  evenWeight,
+  farthest,
   height,
+  isEven,
+  isWeighted,
   offsets,
   values,
   width,
@@ -117,6 +121,21 @@ export function unlessMissing(at: usize, missing: v128, below: i32): v128 {
   return v128.or(v128.load(at), i32x4.shr_s(i32x4.shl(missing, below), 31));
 }
 
+/** What is unreached stays so. */
+// @inline
+export function plusWeights(four: v128, weights: v128): v128 {
+  return i32x4.add(i32x4.min_u(four, v128.not(weights)), weights);
+}
+
+/**
+ * The directions to look in, for cells whose links have `bits`. Where all neighbours lie in the array
+ * it is faster to look in all, since a test of the links cannot be predicted.
+ */
+// @inline
+export function lookedIn(cell: u32, bits: u32): u32 {
+  return cell > farthest && cell + farthest + 4 < cells ? directions : bits;
+}
+
 /**
  * Returns the values that four cells could take from one direction, or unreached where they have no
  * such link.
@@ -127,9 +146,7 @@ export function offerFrom(cell: u32, link: v128, direction: u32, wraps: bool, we
     fourBeside(values, cell, link, direction, wraps),
     lacks(link, 1 << direction),
   );
-  if (!weighs) return offer;
-  const weight = i32x4.splat(weightOf(direction));
-  return i32x4.add(i32x4.min_u(offer, v128.not(weight)), weight);
+  return weighs ? plusWeights(offer, i32x4.splat(weightOf(direction))) : offer;
 }
 
 // @inline
@@ -159,8 +176,9 @@ function leastBeside(cell: u32, link: v128, bits: u32): v128 {
 
 /** Returns the lowest value that each of four cells could take from its links. */
 // @inline
-export function leastOffer(cell: u32, link: v128, weighs: bool): v128 {
+export function leastOffer(cell: u32, link: v128): v128 {
   const bits = unionOf(link);
-  if (bits & WRAPS) return leastOfferAs(cell, link, bits, true, weighs);
-  return weighs ? leastOfferAs(cell, link, bits, false, true) : leastBeside(cell, link, bits);
+  if (bits & WRAPS) return leastOfferAs(cell, link, bits, true, isWeighted);
+  if (!isEven) return leastOfferAs(cell, link, bits, false, true);
+  return plusWeights(leastBeside(cell, link, lookedIn(cell, bits)), i32x4.splat(evenWeight));
 }

@@ -4,12 +4,19 @@
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { cells } from "../../cpu/kernels/pack";
 import { DIRECTIONS, HAS_CHANGED, QUEUED, UNREACHED, WRAPS } from "./layout";
-import { allowedAt, fourAt, leastOffer, setFour, weightOf, wrappedNeighbour } from "./neighbours";
+import {
+  allowedAt,
+  fourAt,
+  leastOffer,
+  plusWeights,
+  setFour,
+  weightOf,
+  wrappedNeighbour,
+} from "./neighbours";
 import { pop, push, rewind } from "./queue";
 import {
   directions,
   floors,
-  isWeighted,
   limit,
   links,
   offsets,
@@ -48,14 +55,11 @@ function lowerFour(cell: u32, own: v128): v128 {
   const floor = floors ? fourAt(floors, cell) : i32x4.splat(0);
   const isOpen = i32x4.gt_u(own, floor);
   if (!v128.any_true(isOpen)) return own;
-  const offer = i32x4.max_u(
-    leastOffer(cell, v128.and(fourAt(links, cell), isOpen), isWeighted),
-    floor,
-  );
+  const offer = i32x4.max_u(leastOffer(cell, v128.and(fourAt(links, cell), isOpen)), floor);
   return i32x4.min_u(own, v128.or(offer, i32x4.gt_u(offer, i32x4.splat(limit))));
 }
 
-/** If all cells have markers, a sweep in each direction finishes most of them without the queue. */
+/** A sweep in each direction finishes most cells. It costs a few percent of the queue, whose cells lie all over memory. */
 export function sweep(stripe: u32): void {
   const step = scansBack ? -4 : 4;
   let cell = scanOrigin(stripe);
@@ -84,9 +88,9 @@ export function collect(stripe: u32, _slot: usize, lanes: usize): void {
 // @inline
 function offerTo(queue: usize, key: u32, other: u32, direction: u32): void {
   if (!((u32At(links, other) >> (26 - direction)) & 1)) return;
-  let offer = key;
-  if (floors) offer = max(key, u32At(floors, other));
-  else if (isWeighted) offer = min(key, UNREACHED - weightOf(direction)) + weightOf(direction);
+  const offer = floors
+    ? max(key, u32At(floors, other))
+    : min(key, UNREACHED - weightOf(direction)) + weightOf(direction);
   if (offer < u32At(values, other) && offer <= limit && push(queue, offer, other))
     setU32(values, other, offer);
 }
@@ -115,11 +119,16 @@ export function drain(stripe: u32): void {
       continue;
     }
     // Three neighbours at a time. A link of theirs to this cell proves that they are neighbours.
+    const keys = i32x4.splat(key);
     let higher: u32 = 0;
     for (let row = firstRow; row < 27 - firstRow; row += 3) {
       const start = cell + u32At(offsets, row);
       if (start + 2 - first >= span + 2) continue;
-      higher |= (i32x4.bitmask(i32x4.gt_u(fourAt(values, start), i32x4.splat(key))) & 7) << row;
+      const offers = floors
+        ? i32x4.max_u(keys, fourAt(floors, start))
+        : plusWeights(keys, fourAt(offsets, 27 + row));
+      const falls = i32x4.gt_u(fourAt(values, start), offers);
+      higher |= (i32x4.bitmask(falls) & 7) << row;
     }
     for (let left = higher & directions; left != 0; left &= left - 1) {
       const other = cell + u32At(offsets, ctz(left));

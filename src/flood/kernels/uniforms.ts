@@ -13,6 +13,8 @@ export let directions: u32 = 0;
  * follow.
  */
 export let offsets: usize = 0;
+/** No offset of a direction that cells may have is larger than this. */
+export let farthest: u32 = 0;
 
 export let links: usize = 0;
 export let values: usize = 0;
@@ -27,6 +29,9 @@ export let lifts: u32 = 0;
 export let keeps: bool = false;
 export let dropsUnreached: bool = false;
 export let isWeighted: bool = false;
+/** Every direction has the weight `evenWeight`. */
+export let isEven: bool = false;
+export let evenWeight: u32 = 0;
 export let limit: u32 = 0;
 
 export let descending: bool = false;
