@@ -191,6 +191,21 @@ forEachEngine((open, { name, backend }) => {
     assert.equal((await engine.matchObjects(even, even, { instances: true })).matched, count);
   });
 
+  test("relating: large objects get the percentile of all their distances", async () => {
+    const engine = await open();
+    const wavy = (phase) =>
+      gridOf([300, 900], (x, y) => {
+        const label = x < 100 ? 1 : 2;
+        const edge = 20 + 15 * Math.sin(phase * x * 0.013) + (hash(x + phase) % 4);
+        return y > edge && hash(x + 900 * y + phase) % 23 > 0 && label;
+      });
+    const [truth, found] = [wavy(1), wavy(3)];
+    const { objects } = await engine.matchObjects(truth, found, { instances: true });
+    const { hausdorff95 } = await engine.compareMasks(truth, found);
+    assert.ok(hausdorff95.every((distance) => distance > 1));
+    assertSame(objects.hausdorff95, [...hausdorff95, ...hausdorff95]);
+  });
+
   test("relating: throats and feret diameters hold across the boxes of a larger volume", async () => {
     const engine = await open();
     const grid = numberedBalls([40, 70, 90], 60, 9);

@@ -12,20 +12,19 @@ import {
   gapsOfContacts,
   squareOfGap,
 } from "../gaps.js";
-import { TASK_QUERIES } from "../kernels/layout.js";
+import { NEAR_BLOCK_BITS, TASK_QUERIES } from "../kernels/layout.js";
 import { buildPixelTree, storePoints } from "./pixel-tree.js";
 import { listOnBoxes, type MeasureJob } from "./boxes.js";
 import type { KeyedGrid } from "./keys.js";
 import { tallyOnCpu } from "./tally.js";
 
-/** A round takes only the pixels near the labels that it searches for, in blocks of 2 to this power a side. */
-const BLOCK_BITS = 2;
 /** How far the first round looks, in a pixel's shortest sides, and how much farther each next one. */
 const [FIRST_REACH, GROWTH] = [8, 4];
 /** More than the relative error of a square in float32. */
 const SLACK = 1.0001;
 
-const blocksOf = (size: Triple): Triple => triple((axis) => ((size[axis] - 1) >> BLOCK_BITS) + 1);
+const blocksOf = (size: Triple): Triple =>
+  triple((axis) => ((size[axis] - 1) >> NEAR_BLOCK_BITS) + 1);
 
 /** Flags the blocks within `margins` of the box of any label with a bound. Gives undefined if that would cost more than it saves. */
 function blocksNear(
@@ -41,9 +40,9 @@ function blocksNear(
     const [low, high] = [boxMin, boxMax].map((ends) =>
       toTriple([...ends.subarray(axes * row, axes * (row + 1))], 0),
     );
-    const first = triple((axis) => Math.max(low[axis] - margins[axis], 0) >> BLOCK_BITS);
+    const first = triple((axis) => Math.max(low[axis] - margins[axis], 0) >> NEAR_BLOCK_BITS);
     const last = triple(
-      (axis) => Math.min(high[axis] + margins[axis], size[axis] - 1) >> BLOCK_BITS,
+      (axis) => Math.min(high[axis] + margins[axis], size[axis] - 1) >> NEAR_BLOCK_BITS,
     );
     flagged += cellsIn(triple((axis) => last[axis] - first[axis] + 1));
     if (flagged > isNear.length) return undefined;
@@ -55,29 +54,27 @@ function blocksNear(
   return isNear;
 }
 
-/** Of listed keys and pixels, those in flagged blocks, as pairs of a pixel and its label's row. */
-function pointsIn(
-  listed: Uint32Array,
+/** The surface pixels in flagged blocks, or all, as pairs of a pixel and its label's row. */
+async function pointsIn(
+  job: MeasureJob,
+  labels: KeyedGrid,
   keys: Uint32Array,
-  size: Triple,
   isNear: Uint8Array | undefined,
-): Uint32Array {
-  const [[, height, width], [, rows, columns], rowOf] = [size, blocksOf(size), rowFinder(keys)];
-  const points = allocate("uint32", listed.length);
-  let count = 0;
-  for (let at = 0, lineStart = -width, blockStart = 0; at < listed.length; at += 2) {
-    const cell = listed[at + 1];
-    if (cell < lineStart || cell >= lineStart + width) {
-      const line = Math.floor(cell / width);
-      lineStart = line * width;
-      blockStart =
-        (((line / height) >> BLOCK_BITS) * rows + ((line % height) >> BLOCK_BITS)) * columns;
-    }
-    if (isNear && !isNear[blockStart + ((cell - lineStart) >> BLOCK_BITS)]) continue;
-    points[count++] = cell;
-    points[count++] = rowOf(listed[at]);
+): Promise<Uint32Array> {
+  const nearBlocks = isNear ? job.allocate(isNear.length) : 0;
+  if (isNear) job.write(nearBlocks, isNear);
+  job.set({ nearBlocks });
+  const [points, rowOf] = [
+    await listOnBoxes(job, labels, "listNearSurfaces", 0.2),
+    rowFinder(keys),
+  ];
+  job.free(nearBlocks);
+  for (let at = 0; at < points.length; at += 2) {
+    const row = rowOf(points[at]);
+    points[at] = points[at + 1];
+    points[at + 1] = row;
   }
-  return points.subarray(0, count);
+  return points;
 }
 
 /** Lowers `gaps` by what the search finds among these points. */
@@ -125,7 +122,6 @@ export async function gapsOnCpu(
     keys,
     grid,
   );
-  let listed: Uint32Array | undefined;
   for (let reach = FIRST_REACH ** 2 * Math.min(weightZ, weightY, weightX); ; reach *= GROWTH ** 2) {
     const bounds = boundsOf(gaps, reach * SLACK);
     if (!bounds.some(Boolean)) return gaps;
@@ -134,9 +130,8 @@ export async function gapsOnCpu(
       reach < highestSquare(metric, grid.size)
         ? blocksNear(table, bounds, grid.size, margins)
         : undefined;
-    listed ??= await listOnBoxes(job, labels, "listSurfaces", 0.2);
     job.set({ weightZ, weightY, weightX });
-    const points = pointsIn(listed, keys, grid.size, isNear);
+    const points = await pointsIn(job, labels, keys, isNear);
     await search(job, grid.size, points, isNear ? bounds : boundsOf(gaps, Infinity), gaps);
     if (!isNear) return gaps;
     // Beyond the reach, a nearer label may have been left out.

@@ -43,6 +43,7 @@ async function search(
     tasks: Math.ceil(from.count / TASK_QUERIES),
     share,
     slotBytes: 4 * (TASK_QUERIES + 3),
+    scratchBytes: 4 * (TASK_QUERIES + 1),
     drain: (task, slot) =>
       job.read(slot, squares.subarray(task * TASK_QUERIES, (task + 1) * TASK_QUERIES)),
   });
@@ -50,6 +51,7 @@ async function search(
   return { ...from, squares };
 }
 
+/** With `partners`, the squares serve only for the 95th percentile of each label. */
 export async function surfaceSquaresOnCpu(
   job: MeasureJob,
   first: KeyedGrid,
@@ -58,7 +60,7 @@ export async function surfaceSquaresOnCpu(
 ): Promise<SurfaceSquares[]> {
   const [one, other] = [await surfaceOf(job, first), await surfaceOf(job, second)];
   const [weightZ, weightY, weightX] = searchMetricOf(first.grid).weights;
-  job.set({ weightZ, weightY, weightX });
+  job.set({ weightZ, weightY, weightX, onlyTails: partners !== undefined });
   return [
     await search(job, one, other, partners?.[0], 0.5),
     await search(job, other, one, partners?.[1], 1),

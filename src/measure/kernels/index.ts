@@ -4,7 +4,7 @@ export { countOverlaps } from "./overlaps";
 export { listBalls, paintBalls } from "./balls";
 export { boundExcesses, searchBalls } from "./widest-ball";
 export { findGaps } from "./gaps";
-export { listCorners, listSurfaces } from "./list-surfaces";
+export { listCorners, listNearSurfaces, listSurfaces } from "./list-surfaces";
 export { findNearest } from "./nearest";
 export { boundPixels, codePixels, keyPixels, placePixels } from "./pixel-tree";
 export { boundAbove, boundSubtree } from "../../boxes/kernels/nodes";

@@ -19,3 +19,5 @@ export const TASK_PIXELS: u32 = 2048;
  * across z, y and x the faces that look forward from the lower label, less those that look back.
  */
 export const THROAT_WORDS: u32 = 5;
+/** The search for gaps lists only the pixels near some labels, in blocks of 2 to this power a side. */
+export const NEAR_BLOCK_BITS: i32 = 2;

@@ -1,7 +1,8 @@
 // Lists the surface cells that `measure/surfaces.ts` describes.
 import { u32At } from "../../cpu/kernels/access";
 import { Box, isBlank, listPair, openBox, rowAt, rowPitch, slicePitch } from "./box";
-import { firstBlank, height, width } from "./uniforms";
+import { NEAR_BLOCK_BITS } from "./layout";
+import { firstBlank, height, nearBlocks, width } from "./uniforms";
 
 // @inline
 function differsAround(at: usize, apart: usize, keys: v128): v128 {
@@ -34,23 +35,37 @@ function surfacesAt(box: Box, at: usize, keys: v128, flags: v128): v128 {
 }
 
 export function listSurfaces(_: u32, slot: usize, scratch: usize): void {
-  listCells(slot, scratch, false);
+  listCells(slot, scratch, false, 0);
+}
+
+export function listNearSurfaces(_: u32, slot: usize, scratch: usize): void {
+  listCells(slot, scratch, false, nearBlocks);
+}
+
+// @inline
+function blocksIn(cells: i32): i32 {
+  return ((cells - 1) >> NEAR_BLOCK_BITS) + 1;
 }
 
 /** The voxels of a volume among which `measure/feret.ts` searches. */
 export function listCorners(_: u32, slot: usize, scratch: usize): void {
-  listCells(slot, scratch, true);
+  listCells(slot, scratch, true, 0);
 }
 
 /** Lists the key and the cell of each. */
 // @inline
-function listCells(slot: usize, scratch: usize, onlyCorners: bool): void {
+function listCells(slot: usize, scratch: usize, onlyCorners: bool, near: usize): void {
   if (isBlank(slot)) return;
   const box = openBox(slot, scratch);
   for (let line = 0; line < box.slices * box.rows; line++) {
     const row = rowAt(box, scratch, line / box.rows, line % box.rows);
-    const first = ((box.z + line / box.rows) * height + box.y + (line % box.rows)) * width + box.x;
+    const z = box.z + line / box.rows;
+    const y = box.y + (line % box.rows);
+    const first = (z * height + y) * width + box.x;
+    const blockRow = (z >> NEAR_BLOCK_BITS) * blocksIn(height) + (y >> NEAR_BLOCK_BITS);
+    const flags = near + blockRow * blocksIn(width) + (box.x >> NEAR_BLOCK_BITS);
     for (let x = 0, columns = box.columns; x < columns; x += 4) {
+      if (near && !load<u8>(flags + (x >> NEAR_BLOCK_BITS))) continue;
       const at = row + 4 * x;
       const keys = v128.load(at);
       const isLabelled = i32x4.ne(keys, i32x4.splat(firstBlank));

@@ -3,7 +3,7 @@
 import { u32At } from "../../cpu/kernels/access";
 import { LEAF_CELLS, TASK_QUERIES } from "./layout";
 import { leaves, nodes, points, queries, queryCount, segmentCount } from "./uniforms";
-import { segments, weightX, weightY, weightZ } from "./uniforms";
+import { onlyTails, segments, weightX, weightY, weightZ } from "./uniforms";
 
 // @inline
 function termsOf(apart: v128, weight: f64): v128 {
@@ -51,6 +51,12 @@ function placeOf(code: u32, first: u32, end: u32): u32 {
   return place;
 }
 
+/** A lane that is at or below `enough` becomes 0, which ends its search. */
+// @inline
+function stillOpen(best: v128, enough: f32): v128 {
+  return v128.and(best, f32x4.gt(best, f32x4.splat(enough)));
+}
+
 /** Works outward from the first query's leaf. That of the last gives a bound for queries that lie apart. */
 function nearestSquares(
   z: v128,
@@ -60,10 +66,12 @@ function nearestSquares(
   lastLeaf: u32,
   first: u32,
   end: u32,
+  enough: f32,
 ): v128 {
   let best = searchLeaf(z, y, x, leaf, first, end, f32x4.splat(Infinity));
   if (lastLeaf > leaf + 1) best = searchLeaf(z, y, x, lastLeaf, first, end, best);
-  for (let isBack: u32 = 0; isBack < 2 && v128.any_true(best); isBack++) {
+  let open = stillOpen(best, enough);
+  for (let isBack: u32 = 0; isBack < 2 && v128.any_true(open); isBack++) {
     let edge = leaf + 1 - isBack;
     let level = ctz(leaves + edge);
     while (isBack ? edge * LEAF_CELLS > first : edge * LEAF_CELLS < end) {
@@ -73,12 +81,14 @@ function nearestSquares(
         stepsToNode(node + 4, y),
         stepsToNode(node + 8, x),
       );
-      if (v128.any_true(f32x4.lt(squares, best))) {
+      if (v128.any_true(f32x4.lt(squares, open))) {
         if (level > 0) {
           level--;
           continue;
         }
         best = searchLeaf(z, y, x, edge - isBack, first, end, best);
+        open = stillOpen(best, enough);
+        if (!v128.any_true(open)) break;
       }
       edge += isBack ? -(1 << level) : 1 << level;
       level = ctz(leaves + edge);
@@ -98,18 +108,41 @@ function wordOfFour(query: u32, last: u32, word: u32): v128 {
   );
 }
 
-/** Leaves a float32 square for each query of the task in its slot, and may write three more. */
-export function findNearest(task: u32, slot: usize): void {
+/** Puts a square in place of the least of a heap, if it is greater. */
+function keepIfGreater(heap: usize, count: u32, square: f32): void {
+  if (square <= load<f32>(heap)) return;
+  let place: u32 = 0;
+  for (let child: u32 = 1; child < count; place = child, child = 2 * child + 1) {
+    child += u32(child + 1 < count && load<f32>(heap + 4 * child, 4) < load<f32>(heap + 4 * child));
+    if (square <= load<f32>(heap + 4 * child)) break;
+    store<f32>(heap + 4 * place, load<f32>(heap + 4 * child));
+  }
+  store<f32>(heap + 4 * place, square);
+}
+
+/**
+ * Leaves a float32 square for each query of the task in its slot, and may write three more. For
+ * `onlyTails`, a heap in the scratch holds a label's greatest squares so far, as many as decide its
+ * 95th percentile. A search ends as soon as its square cannot be among those.
+ */
+export function findNearest(task: u32, slot: usize, heap: usize): void {
   const first = task * TASK_QUERIES;
   const taskEnd = min(first + TASK_QUERIES, queryCount);
   let row: u32 = 0;
   let place: u32 = 0;
+  let tail: u32 = 0;
   for (let query = first; query < taskEnd;) {
     while (row + 1 < segmentCount && u32At(segments, 4 * row + 4) <= query) row++;
     const labelEnd = row + 1 < segmentCount ? u32At(segments, 4 * row + 4) : queryCount;
     const last = min(query + 4, min(labelEnd, taskEnd)) - 1;
     const start = u32At(segments, 4 * row + 1);
     const end = u32At(segments, 4 * row + 2);
+    const labelStart = u32At(segments, 4 * row);
+    if (query == max(labelStart, first)) {
+      tail = (labelEnd - labelStart) / 20 + 2;
+      if (!onlyTails || tail > TASK_QUERIES) tail = 0;
+      memory.fill(heap, 0, 4 * tail + 4);
+    }
     let squares = f32x4.splat(Infinity);
     if (start < end) {
       if (place < start || place >= end) place = start;
@@ -118,9 +151,11 @@ export function findNearest(task: u32, slot: usize): void {
       const z = wordOfFour(query, last, 0);
       const y = wordOfFour(query, last, 1);
       const x = wordOfFour(query, last, 2);
-      squares = nearestSquares(z, y, x, leaf, place / LEAF_CELLS, start, end);
+      squares = nearestSquares(z, y, x, leaf, place / LEAF_CELLS, start, end, load<f32>(heap));
     }
     v128.store(slot + 4 * (query - first), squares);
+    for (; tail > 0 && query <= last; query++)
+      keepIfGreater(heap, tail, load<f32>(slot + 4 * (query - first)));
     query = last + 1;
   }
 }

@@ -12,10 +12,9 @@ function endOfPairs(task: u32): u32 {
   return min((task + 1) * TASK_PAIRS, pointCount);
 }
 
-/** A listed pixel's z, y, x and Morton code. */
+/** A pixel's z, y, x and Morton code. */
 // @inline
-function pointOf(place: u32): v128 {
-  const cell = u32At(listed, 2 * place + u32(!listsBalls));
+function pointOf(cell: u32): v128 {
   const line = cell / listedWidth;
   const z = line / listedHeight;
   const y = line - z * listedHeight;
@@ -27,23 +26,24 @@ function pointOf(place: u32): v128 {
 /** Pairs each pixel's code with its place in the list. */
 export function codePixels(task: u32): void {
   for (let place = task * TASK_PAIRS; place < endOfPairs(task); place++) {
-    setU32(pixelPairs, 2 * place, i32x4.extract_lane(pointOf(place), 3));
+    const cell = u32At(listed, 2 * place + u32(!listsBalls));
+    setU32(pixelPairs, 2 * place, i32x4.extract_lane(pointOf(cell), 3));
     setU32(pixelPairs, 2 * place + 1, place);
   }
 }
 
-/** Puts each pixel's key in place of its code. */
+/** Puts each surface pixel's key and index in place of its pair. */
 export function keyPixels(task: u32): void {
   for (let at = task * TASK_PAIRS; at < endOfPairs(task); at++) {
-    setU32(pixelPairs, 2 * at, u32At(listed, 2 * u32At(pixelPairs, 2 * at + 1)));
+    store<u64>(pixelPairs + 8 * at, load<u64>(listed + 8 * u32At(pixelPairs, 2 * at + 1)));
   }
 }
 
 export function placePixels(task: u32): void {
   for (let at = task * TASK_PAIRS; at < endOfPairs(task); at++) {
-    const place = u32At(pixelPairs, 2 * at + 1);
-    v128.store(points + 16 * at, pointOf(place));
-    if (listsBalls) setU32(points, 4 * at + 3, u32At(listed, 2 * place + 1));
+    const item = u32At(pixelPairs, 2 * at + 1);
+    v128.store(points + 16 * at, pointOf(listsBalls ? u32At(listed, 2 * item) : item));
+    if (listsBalls) setU32(points, 4 * at + 3, u32At(listed, 2 * item + 1));
   }
 }
 

@@ -58,5 +58,9 @@ export let pixelPairs: usize = 0;
 /** For each label: its first query, its first point and the end of its points, and a spare. */
 export let segments: usize = 0;
 export let segmentCount: u32 = 0;
+/** Only the greatest twentieth of each label's squares must be exact. The others may be too great. */
+export let onlyTails: bool = false;
+/** A byte for each block of `NEAR_BLOCK_BITS`, which is set if its surface pixels are wanted. */
+export let nearBlocks: usize = 0;
 /** For each label: a float32 that the square of its gap is known not to exceed. */
 export let bounds: usize = 0;

@@ -26,7 +26,7 @@ export async function matchObjects(
   const plan = planMatchObjects(one, other, options);
   const { signal, spacing } = plan;
   const calls: MatchCalls<Grid> = {
-    label: (...args) => label(cpu, ...args),
+    label: (grid, given) => label(cpu, grid, { ...given, dtype: "smallest" }),
     regions: (...args) => regions(cpu, ...args),
     measure: (...args) => measure(cpu, ...args),
     overlaps: (...args) => overlaps(cpu, ...args),
