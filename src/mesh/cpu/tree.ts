@@ -12,7 +12,7 @@ import type { Instance, Space } from "../../cpu/space.js";
 import type { Point } from "../../points/octree.js";
 import { checkPoint, checkRay } from "../../points/plan.js";
 import { type Kernel, kernels, type Uniform } from "../kernels.generated.js";
-import { QUERY_KEY_BITS, SINGLE_BYTES, STACK_BYTES, TASK_QUERIES } from "../kernels/layout.js";
+import { QUERY_KEY_BITS, SINGLE_BYTES, SEARCH_BYTES, TASK_QUERIES } from "../kernels/layout.js";
 import {
   checkRays,
   checkSpatial,
@@ -81,7 +81,7 @@ async function searchBatch(
     kernel,
     tasks: Math.ceil(count / TASK_QUERIES),
     share,
-    scratchBytes: STACK_BYTES,
+    scratchBytes: SEARCH_BYTES,
   });
   for (const [address, part] of parts) await job.deliver(address, part);
   job.free(...blocks, pairs, ...parts.map(([address]) => address));
@@ -104,7 +104,7 @@ export class CpuMeshTree implements MeshTree {
     ({ size: this.size, closed: this.closed, box: this.box } = this.#tree = tree);
     this.#cpu = new Cpu(cpu.threads, cpu.shared, cpu.lastCall);
     this.#space = job.space;
-    this.#single = job.allocate(SINGLE_BYTES + STACK_BYTES);
+    this.#single = job.allocate(SINGLE_BYTES + SEARCH_BYTES);
     this.#blocks = [...Object.values(tree.blocks), this.#single];
     job.keep(...this.#blocks);
     dropped.register(this, [job.space, this.#blocks], this);

@@ -14,5 +14,6 @@ export { boundPoints, countInVoxels } from "./points";
 export { boundTriangles, keyPoints, keyTriangles, placeVertices, transposeBoxes } from "./build";
 export { turnPieces } from "./pieces";
 export { boundRim, traceRim } from "./rim";
-export { castRays, findClosest, findInside } from "./queries";
+export { findClosest, findInside } from "./queries";
+export { castRays } from "./rays";
 export { fillRows, measureRows } from "./voxels";

@@ -128,8 +128,17 @@ function writeVertices(row: u32, axis: u32): void {
   }
 }
 
+// @inline
+function writeTriangle(to: usize, edges: usize, codes: usize): void {
+  store<u32>(to, u32At(edges, u32(load<u8>(codes)) >> 1));
+  store<u32>(to, u32At(edges, u32(load<u8>(codes, 1)) >> 1), 4);
+  store<u32>(to, u32At(edges, u32(load<u8>(codes, 2)) >> 1), 8);
+}
+
+/** A row with cubes is never the last, so the next row's first triangle is known. */
 function writeTriangles(row: u32, edges: usize): void {
   let to = indices + 12 * u32At(rowStarts, 4 * row + 3);
+  const rowEnd = indices + 12 * u32At(rowStarts, 4 * row + 7);
   const table = cases;
   startNumbering(row, edges);
   for (let word: u32 = 0; word < rowWords; word++) {
@@ -140,15 +149,17 @@ function writeTriangles(row: u32, edges: usize): void {
       const far = cornersIn(farRows, ctz(cubes));
       numberEdges(edges, near, far);
       let codes = table + CASE_BYTES * caseOf(near, far);
-      for (
-        const end = to + 12 * u32(load<u8>(codes, CASE_BYTES - 1));
-        to < end;
-        to += 12, codes += 3
-      ) {
-        store<u32>(to, u32At(edges, u32(load<u8>(codes)) >> 1));
-        store<u32>(to, u32At(edges, u32(load<u8>(codes, 1)) >> 1), 4);
-        store<u32>(to, u32At(edges, u32(load<u8>(codes, 2)) >> 1), 8);
+      const end = to + 12 * u32(load<u8>(codes, CASE_BYTES - 1));
+      // The count cannot be predicted, but is seldom above three. The next cube overwrites any surplus.
+      if (to + 36 <= rowEnd) {
+        writeTriangle(to, edges, codes);
+        writeTriangle(to + 12, edges, codes + 3);
+        writeTriangle(to + 24, edges, codes + 6);
+        to += 36;
+        codes += 9;
       }
+      for (; to < end; to += 12, codes += 3) writeTriangle(to, edges, codes);
+      to = end;
     }
   }
 }

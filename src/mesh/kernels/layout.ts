@@ -31,6 +31,11 @@ export const LEAF_EDGES: u32 = 4;
 export const LATTICE_STEPS: u32 = 16777216;
 /** A thread's stack for one walk of the tree. */
 export const STACK_BYTES: u32 = 1024;
+/** The rays that a thread walks in turn, and the memory of each. */
+export const RAYS_AT_ONCE: u32 = 32;
+export const RAY_BYTES: u32 = 576;
+/** A thread's scratch for any kind of query. */
+export const SEARCH_BYTES: u32 = RAYS_AT_ONCE * (8 + RAY_BYTES);
 /** A single query keeps its six numbers and its results in this many bytes. */
 export const SINGLE_BYTES: u32 = 128;
 /** Queries are sorted by this many bits of their place along the curve, which is two digits of the CPU's sort. */

@@ -1,149 +1,105 @@
-// The first triangle along a ray.
+// The first triangle along each ray. One step of a walk is a long chain of instructions that wait for
+// each other, so several rays take their steps in turn, and the processor overlaps them.
 import { leaves } from "../../boxes/kernels/uniforms";
-import { high, low, u32At } from "../../cpu/kernels/access";
-import { vertexOf } from "./closest";
-import { inCube, STEP } from "./lattice";
-import { corners, maxDistance, originX, originY, originZ, scale } from "./uniforms";
-import { boxesBelow, NONE, pushInOrder, pushRoots } from "./walk";
+import { setU32, u32At } from "../../cpu/kernels/access";
+import { endOfQueries, prefetch, prefetchHits, storeHit } from "./hits";
+import { RAY_BYTES, RAYS_AT_ONCE, TASK_QUERIES } from "./layout";
+import { areFinite, coordinateOf, numberAt } from "./points";
+import { openNode, Ray, startWalk, testTriangle } from "./ray";
+import {
+  directions,
+  directionsAreDoubles,
+  directionStride,
+  foundDistances,
+  pairs,
+} from "./uniforms";
+import { NONE } from "./walk";
 
-/** Each thread has this for itself: how far away the last hit was. */
-export let hitDistance: f64 = 0;
+// Each thread has these for itself: the places of its task's next query, and of their end.
+let next: u32 = 0;
+let end: u32 = 0;
 
-/** Where a vertex lies as seen along the ray. `height` is its offset along the axis that the ray runs fastest on. */
-// @inline
-function sheared(
-  vertex: usize,
-  first: usize,
-  second: usize,
-  start: v128,
-  slopes: v128,
-  height: f64,
-): v128 {
-  const across = v128.load64_lane(vertex + second, v128.load64_zero(vertex + first), 1);
-  return f64x2.sub(f64x2.sub(across, start), f64x2.mul(slopes, f64x2.splat(height)));
-}
-
-/** Two triangles get opposite numbers for the edge that they share, so no ray passes between them. */
-// @inline
-function crossOf(a: v128, b: v128): f64 {
-  const products = f64x2.mul(a, f64x2.shuffle(b, b, 1, 0));
-  return low(products) - high(products);
-}
-
-// @inline
-function inverseOf(part: f64): v128 {
-  return f32x4.splat(f32(1 / (abs(part) < 1e-18 ? copysign(1e-18, part) : part)));
-}
-
-// @inline
-function distancesTo(planes: usize, coordinate: v128, inverse: v128): v128 {
-  return f32x4.mul(f32x4.sub(v128.load(planes), coordinate), inverse);
-}
-
-/** Boxes are widened by this on each side, which covers the lattice and the rounding of float32. */
-const SLACK: f32 = 16 * STEP;
-
-/**
- * The position of the first triangle that is hit within `maxDistance`, or `NONE`. `ray` has the origin and
- * the unit direction as float64. Triangles are tested as by Woop, Benthin and Wald (2013).
- */
-export function firstHit(ray: usize, scratch: usize): u32 {
-  const x = load<f64>(ray);
-  const y = load<f64>(ray, 8);
-  const z = load<f64>(ray, 16);
-  const dx = load<f64>(ray, 24);
-  const dy = load<f64>(ray, 32);
-  const dz = load<f64>(ray, 40);
-  const main: usize = abs(dx) >= max(abs(dy), abs(dz)) ? 0 : abs(dy) >= abs(dz) ? 8 : 16;
-  const first = (main + 8) % 24;
-  const second = (main + 16) % 24;
-  const pace = 1 / load<f64>(ray + main, 24);
-  const start = f64x2(load<f64>(ray + first), load<f64>(ray + second));
-  const slopes = f64x2(load<f64>(ray + first, 24) * pace, load<f64>(ray + second, 24) * pace);
-  // Boxes are tested from a point near the cube, where float32 is precise.
-  const middle = 0.5 / scale;
-  const toMiddle =
-    (originX + middle - x) * dx + (originY + middle - y) * dy + (originZ + middle - z) * dz;
-  const skipped = max(toMiddle - 2 * middle, 0);
-  const from = inCube(x + skipped * dx, y + skipped * dy, z + skipped * dz);
-  const slack = f32x4(
-    copysign(SLACK, f32(dx)),
-    copysign(SLACK, f32(dy)),
-    copysign(SLACK, f32(dz)),
-    0,
-  );
-  const ahead = f32x4.add(from, slack);
-  const behind = f32x4.sub(from, slack);
-  const inverseX = inverseOf(dx);
-  const inverseY = inverseOf(dy);
-  const inverseZ = inverseOf(dz);
-  const nearX: usize = 48 * usize(reinterpret<i64>(dx) < 0);
-  const nearY: usize = 48 * usize(reinterpret<i64>(dy) < 0);
-  const nearZ: usize = 48 * usize(reinterpret<i64>(dz) < 0);
-  let least = maxDistance;
-  let best = NONE;
-  let bound = min(f32((least - skipped) * scale) + SLACK, 4);
-  for (let top = pushRoots(scratch); top > scratch;) {
-    top -= 8;
-    const node = load<u32>(top);
-    if (load<f32>(top, 4) > bound) continue;
-    if (node < 4 * leaves) {
-      const boxes = boxesBelow(node);
-      const enterX = distancesTo(boxes + nearX, f32x4.shuffle(ahead, ahead, 0, 0, 0, 0), inverseX);
-      const enterY = distancesTo(
-        boxes + 16 + nearY,
-        f32x4.shuffle(ahead, ahead, 1, 1, 1, 1),
-        inverseY,
-      );
-      const enterZ = distancesTo(
-        boxes + 32 + nearZ,
-        f32x4.shuffle(ahead, ahead, 2, 2, 2, 2),
-        inverseZ,
-      );
-      const leaveX = distancesTo(
-        boxes + 48 - nearX,
-        f32x4.shuffle(behind, behind, 0, 0, 0, 0),
-        inverseX,
-      );
-      const leaveY = distancesTo(
-        boxes + 64 - nearY,
-        f32x4.shuffle(behind, behind, 1, 1, 1, 1),
-        inverseY,
-      );
-      const leaveZ = distancesTo(
-        boxes + 80 - nearZ,
-        f32x4.shuffle(behind, behind, 2, 2, 2, 2),
-        inverseZ,
-      );
-      const enter = i32x4.max_s(i32x4.max_s(enterX, enterY), i32x4.max_s(enterZ, i32x4.splat(0)));
-      const leave = f32x4.pmin(f32x4.pmin(leaveX, leaveY), f32x4.pmin(leaveZ, f32x4.splat(bound)));
-      top = pushInOrder(top, node, enter, f32x4.le(enter, leave));
-      continue;
+/** Starts the task's next ray, and returns false if there is none. What is no ray gets NaN at once. */
+function takeRay(ray: Ray): bool {
+  while (next < end) {
+    const query = u32At(pairs, 2 * next++ + 1);
+    const dx = numberAt(directions, directionsAreDoubles, query * directionStride);
+    const dy = numberAt(directions, directionsAreDoubles, query * directionStride + 1);
+    const dz = numberAt(directions, directionsAreDoubles, query * directionStride + 2);
+    const length = sqrt(dx * dx + dy * dy + dz * dz);
+    ray.query = query;
+    ray.x = coordinateOf(query, 0);
+    ray.y = coordinateOf(query, 1);
+    ray.z = coordinateOf(query, 2);
+    ray.dx = dx / length;
+    ray.dy = dy / length;
+    ray.dz = dz / length;
+    if (areFinite(ray.x, ray.y, ray.z) && areFinite(ray.dx, ray.dy, ray.dz) && length < Infinity) {
+      startWalk(ray);
+      return true;
     }
-    const position = node - 4 * leaves;
-    const heightA = load<f64>(vertexOf(position, 0) + main) - load<f64>(ray + main);
-    const heightB = load<f64>(vertexOf(position, 1) + main) - load<f64>(ray + main);
-    const heightC = load<f64>(vertexOf(position, 2) + main) - load<f64>(ray + main);
-    const a = sheared(vertexOf(position, 0), first, second, start, slopes, heightA);
-    const b = sheared(vertexOf(position, 1), first, second, start, slopes, heightB);
-    const c = sheared(vertexOf(position, 2), first, second, start, slopes, heightC);
-    const ofA = crossOf(b, c);
-    const ofB = crossOf(c, a);
-    const ofC = crossOf(a, b);
-    if ((i32(ofA < 0) | i32(ofB < 0) | i32(ofC < 0)) & (i32(ofA > 0) | i32(ofB > 0) | i32(ofC > 0)))
-      continue;
-    const distance = ((ofA * heightA + ofB * heightB + ofC * heightC) / (ofA + ofB + ofC)) * pace;
-    if (!(distance >= 0 && distance <= least)) continue;
-    if (
-      distance < least ||
-      best == NONE ||
-      u32At(corners, 4 * position + 3) < u32At(corners, 4 * best + 3)
-    ) {
-      best = position;
-      least = distance;
-      bound = f32((least - skipped) * scale) + SLACK;
-    }
+    storeHit(query, NONE, NaN, NaN, NaN);
+    store<f32>(foundDistances + 4 * query, NaN);
   }
-  hitDistance = abs(least);
-  return best;
+  return false;
+}
+
+function finishRay(ray: Ray): void {
+  const along = ray.best == NONE ? NaN : abs(ray.least);
+  storeHit(
+    ray.query,
+    ray.best,
+    ray.x + along * ray.dx,
+    ray.y + along * ray.dy,
+    ray.z + along * ray.dz,
+  );
+  store<f32>(foundDistances + 4 * ray.query, ray.best == NONE ? Infinity : f32(along));
+}
+
+/** Goes on until a node is on top of the stack, of this ray or of the next. Returns false if none is left. */
+// @inline
+function reachNode(ray: Ray): bool {
+  let top = ray.top;
+  for (let node = load<u32>(top); node != NONE; node = load<u32>((top -= 8))) {
+    if (load<f32>(top, 4) > ray.bound) continue;
+    if (node < 4 * leaves) {
+      ray.top = top;
+      return true;
+    }
+    testTriangle(ray, node - 4 * leaves);
+  }
+  finishRay(ray);
+  return takeRay(ray);
+}
+
+/** The scratch has a list of the rays that stand at a node, one of the others, and then the rays. */
+export function castRays(task: u32, _slot: usize, scratch: usize): void {
+  const others = scratch + 4 * RAYS_AT_ONCE;
+  const firstTriangle: u32 = 4 * leaves;
+  prefetchHits(task, scratch);
+  prefetch(task, directions, directionStride * (directionsAreDoubles ? 8 : 4), scratch);
+  next = task * TASK_QUERIES;
+  end = endOfQueries(task);
+  let count: u32 = 0;
+  for (let ray = others + 4 * RAYS_AT_ONCE; count < RAYS_AT_ONCE; ray += RAY_BYTES) {
+    if (!takeRay(changetype<Ray>(ray))) break;
+    setU32(scratch, count++, ray);
+  }
+  while (count > 0) {
+    let kept: u32 = 0;
+    for (let at: u32 = 0; at < count; at++) openNode(changetype<Ray>(u32At(scratch, at)));
+    for (let at: u32 = 0; at < count; at++) {
+      const ray = u32At(scratch, at);
+      setU32(scratch, kept, ray);
+      setU32(others, at - kept, ray);
+      kept += u32(load<u32>(changetype<Ray>(ray).top) < firstTriangle);
+    }
+    const left = count - kept;
+    for (let at: u32 = 0; at < left; at++) {
+      const ray = u32At(others, at);
+      setU32(scratch, kept, ray);
+      kept += u32(reachNode(changetype<Ray>(ray)));
+    }
+    count = kept;
+  }
 }

@@ -41,6 +41,13 @@ export function pushAll(top: usize, node: u32, wanted: v128): usize {
   return top + (bits & 8);
 }
 
+/** The greater of each two lanes comes first. */
+// @inline
+function sortedPairs(keys: v128): v128 {
+  const swapped = i32x4.shuffle(keys, keys, 1, 0, 3, 2);
+  return i32x4.shuffle(i32x4.max_s(keys, swapped), i32x4.min_s(keys, swapped), 0, 5, 2, 7);
+}
+
 /** Pushes them with their bounds, which are not negative, and the nearest last. */
 // @inline
 export function pushInOrder(top: usize, node: u32, bounds: v128, wanted: v128): usize {
@@ -48,21 +55,16 @@ export function pushInOrder(top: usize, node: u32, bounds: v128, wanted: v128): 
   const lanes = i32x4.splat(3);
   const tagged = v128.or(v128.andnot(bounds, lanes), i32x4(0, 1, 2, 3));
   const keys = v128.or(tagged, v128.not(wanted));
-  const across = i32x4.shuffle(keys, keys, 2, 3, 0, 1);
-  const greater = i32x4.max_s(keys, across);
-  const lesser = i32x4.min_s(keys, across);
-  const firsts = i32x4.shuffle(greater, lesser, 0, 4, 4, 0);
-  const seconds = i32x4.shuffle(greater, lesser, 1, 5, 5, 1);
-  // The first lane of `upper` is the greatest, and the second of `lower` the least.
-  const upper = i32x4.max_s(firsts, seconds);
-  const lower = i32x4.min_s(firsts, seconds);
-  const turned = i32x4.shuffle(upper, upper, 1, 0, 0, 1);
-  const farther = i32x4.shuffle(upper, i32x4.max_s(lower, turned), 0, 0, 4, 4);
-  const nearer = i32x4.shuffle(i32x4.min_s(lower, turned), lower, 0, 0, 5, 5);
-  const kept = i32x4(3, -4, 3, -4);
-  const first = i32x4.shuffle(i32x4.splat(4 * node), i32x4.splat(0), 0, 4, 0, 4);
-  v128.store(top, v128.or(v128.and(farther, kept), first));
-  v128.store(top, v128.or(v128.and(nearer, kept), first), 16);
+  // A bitonic network, whose shuffles are one instruction each.
+  const pairs = sortedPairs(keys);
+  const reversed = i32x4.shuffle(pairs, pairs, 3, 2, 1, 0);
+  const sorted = sortedPairs(
+    i32x4.shuffle(i32x4.max_s(pairs, reversed), i32x4.min_s(pairs, reversed), 0, 1, 6, 7),
+  );
+  const children = v128.or(v128.and(sorted, lanes), i32x4.splat(4 * node));
+  const rounded = v128.andnot(sorted, lanes);
+  v128.store(top, i32x4.shuffle(children, rounded, 0, 4, 1, 5));
+  v128.store(top, i32x4.shuffle(children, rounded, 2, 6, 3, 7), 16);
   return top + 8 * popcnt(i32x4.bitmask(wanted));
 }
 
