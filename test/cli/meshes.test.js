@@ -247,3 +247,11 @@ describe("real files", NEEDS_CORPUS, () => {
     );
   });
 });
+
+test("info calls a mesh a mesh, and hints at nothing", async (context) => {
+  const { path, run, json } = workspace(context);
+  await writeMesh(path("ring.stl"), ring());
+  const { faces, hints = [] } = json("info ring.stl");
+  assert.deepEqual([faces, hints], [ring().indices.length / 3, []]);
+  assert.match(run("info ring.stl").stdout, /^ring.stl: mesh of [\d,]+ faces on [\d,]+ points/);
+});

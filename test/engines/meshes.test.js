@@ -342,6 +342,27 @@ forEachEngine((open, { backend }) => {
     );
   });
 
+  test("an open mesh's voxels are those that it contains, around small holes and a wide one", async () => {
+    const engine = await open();
+    const { positions, indices } = await engine.isosurface(balls([14, 16, 40], 6, 6), {
+      level: 0.5,
+    });
+    const isKept = (triangle) =>
+      hash(triangle) % 150 > 0 && positions[3 * indices[3 * triangle]] < 30;
+    const mesh = { positions, indices: indices.filter((_, at) => isKept(Math.floor(at / 3))) };
+    const voxelSize = 0.7;
+    const { data, shape, meta } = await engine.voxelize(mesh, { voxelSize });
+    const [, height, width] = shape;
+    const centres = Array.from(data, (_, at) =>
+      [at % width, Math.floor(at / width) % height, Math.floor(at / width / height)].map(
+        (place, axis) => meta.origin[2 - axis] + voxelSize * place,
+      ),
+    );
+    const points = Float64Array.from(centres.flat());
+    assertSame(data, await withTree(engine, mesh, (tree) => tree.contains(points)));
+    assert.equal(new Set(data).size, 2);
+  });
+
   test("a line through edges and corners counts each crossing once, and no ray passes between triangles", async () => {
     const engine = await open();
     const mask = balls([12, 13, 14], 9, 3);

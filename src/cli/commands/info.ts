@@ -102,7 +102,10 @@ function describeCloud({ positions, attributes, text, meta }: CloudFile): Outcom
   const { format, version, pointFormat, scale, offset, crs, crsName, unit, organised } = meta;
   const [{ min, max, nonFinite }, points] = [extentOf(positions), positions.length / 3];
   const types = Object.entries(attributes).map(([name, values]) => [name, dtypeOf(values)]);
-  return outcomeOf("cloud", `cloud of ${counted(points, "point")}`, {
+  const summary = meta.faces
+    ? `mesh of ${counted(meta.faces, "face")} on ${counted(points, "point")}`
+    : `cloud of ${counted(points, "point")}`;
+  return outcomeOf("cloud", summary, {
     ...{
       format,
       version,
@@ -156,9 +159,10 @@ async function readAnyKind(
 ): Promise<GridFacts | CloudFile> {
   const path = environment.pathOf(undefined);
   const kinds = formatOf(options.format ? `.${options.format}` : path)?.reads ?? ["grid", "cloud"];
-  const asCloud = async (): Promise<CloudFile> =>
-    cropped(toCloud((await readEither(environment, options, "cloud")) as CloudFile, path, options))
-      .file;
+  const asCloud = async (): Promise<CloudFile> => {
+    const file = await readEither(environment, options, "cloud", { faces: true });
+    return cropped(toCloud(file as CloudFile, path, options)).file;
+  };
   if (!kinds.includes("grid") || conditionOf(options)) return asCloud();
   let grid: GridFacts;
   try {

@@ -60,6 +60,7 @@ export function cloudFromSource(source: ByteSource, options: ReadCloudOptions): 
       const { faces } = file.meta;
       if (faces)
         file.meta.notes = [
+          ...(file.meta.notes ?? []),
           `this is a mesh: its vertices were read, and its ${faces} faces left out`,
         ];
     }

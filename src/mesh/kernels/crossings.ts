@@ -111,13 +111,19 @@ export function nextCrossing(line: v128, start: f64, scratch: usize): bool {
   return false;
 }
 
+/** 1 if a ray along +x leaves the mesh at the last crossing, or else -1. */
+// @inline
+export function signOfCrossing(): i32 {
+  return isClosed || facesAhead == turnOf(crossed) > 0 ? 1 : -1;
+}
+
 /** The triangles that a ray along +x leaves, less those that it enters. In a closed mesh only the parity has a meaning. */
 export function countCrossings(x: f64, y: f64, z: f64, scratch: usize): i32 {
   const step = stepOf(x, originX);
   const line = startLine(y, z, scratch);
   let count = 0;
   while (nextCrossing(line, step, scratch)) {
-    if (crossesBeyond(step)) count += isClosed || facesAhead == turnOf(crossed) > 0 ? 1 : -1;
+    if (crossesBeyond(step)) count += signOfCrossing();
   }
   return count;
 }

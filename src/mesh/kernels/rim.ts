@@ -1,6 +1,7 @@
 // The rim of an open mesh, as one closed path. It goes around each loop of the rim in turn, and then back
 // along the steps from loop to loop, which so cancel. A binary tree lies over the path. Each node has a ball
-// around its part, and the vector area between that part and its chord. The path's points follow the nodes.
+// around its part, the vector area between that part and its chord, and the length of rim in it. The path's
+// points follow the nodes, each with the length of the rim's edge that ends there, or 0 after a step.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { hashOf, lengthOf, normalOf } from "./lattice";
 import { LEAF_EDGES } from "./layout";
@@ -61,7 +62,8 @@ export function traceRim(edges: usize, count: u32, scratch: usize, room: u32): v
     setU32(loopStarts, loops++, length);
     v128.store(pathAt(length++), tailOf(edge));
     for (; edge != NONE; edge = takeEdge(tailOf(edge ^ 1), edges, links, scratch, room - 1)) {
-      v128.store(pathAt(length++), tailOf(edge ^ 1));
+      const side = lengthOf(f32x4.sub(tailOf(edge ^ 1), tailOf(edge)));
+      v128.store(pathAt(length++), f32x4.replace_lane(tailOf(edge ^ 1), 3, side));
     }
   }
   for (; length <= LEAF_EDGES * rimLeaves; length++) {
@@ -77,15 +79,18 @@ export function boundRim(): void {
     let low = start;
     let high = start;
     let area = f32x4.splat(0);
+    let length: f64 = 0;
     for (let at = first; at < first + 16 * edgesIn(node); at += 16) {
       low = f32x4.pmin(low, v128.load(at, 16));
       high = f32x4.pmax(high, v128.load(at, 16));
       area = f32x4.add(area, normalOf(start, v128.load(at), v128.load(at, 16)));
+      length += load<f32>(at, 28);
     }
     const centre = f32x4.mul(f32x4.add(low, high), f32x4.splat(0.5));
     // The ball is a little larger, for rounding.
     const radius = 0.501 * lengthOf(f32x4.sub(high, low)) + 1e-6;
     v128.store(rim + 32 * node, f32x4.replace_lane(centre, 3, f32(radius)));
     v128.store(rim + 32 * node, f32x4.mul(area, f32x4.splat(0.5)), 16);
+    store<f32>(rim + 32 * node, f32(length), 28);
   }
 }

@@ -1,22 +1,25 @@
 // Samples a mesh at the centres of voxels. A task leaves some rows in its slot.
+import { setU32, u32At } from "../../cpu/kernels/access";
 import { closestTriangle, squareToTriangle } from "./closest";
-import { crossesBeyond, nextCrossing, startLine } from "./crossings";
+import { crossesBeyond, nextCrossing, signOfCrossing, startLine } from "./crossings";
 import { endOfRows } from "./cuts";
-import { stepOf } from "./lattice";
+import { dotOf, stepOf } from "./lattice";
 import { STACK_BYTES } from "./layout";
-import { isBehind, isInside } from "./sides";
+import { isBehind } from "./sides";
 import { firstVoxelX, firstVoxelY, firstVoxelZ, height, isClosed, originX } from "./uniforms";
-import { rowsPerTask, voxelSize, width } from "./uniforms";
+import { rowsPerTask, scale, voxelSize, width } from "./uniforms";
 import { NONE } from "./walk";
+import { isSteady, leeway, onLattice, rimShareAt } from "./winding";
 
 // @inline
 function centreOf(first: f64, voxel: u32): f64 {
   return (first + f64(voxel) + 0.5) * voxelSize;
 }
 
-/** For a closed mesh, one walk finds all crossings of a row. `flags` gets a byte for each voxel. */
-function fillRow(flags: usize, y: f64, z: f64, scratch: usize): void {
-  memory.fill(flags, 0, width);
+/** One walk finds all crossings of a row. Each voxel gets its `countCrossings`, after the stack in the scratch. */
+function countRow(y: f64, z: f64, scratch: usize): usize {
+  const counts = scratch + STACK_BYTES;
+  memory.fill(counts, 0, 4 * width);
   const line = startLine(y, z, scratch);
   while (nextCrossing(line, -1, scratch)) {
     let before: u32 = 0;
@@ -25,11 +28,25 @@ function fillRow(flags: usize, y: f64, z: f64, scratch: usize): void {
       if (voxel < width && crossesBeyond(stepOf(centreOf(firstVoxelX, voxel), originX)))
         before += step;
     }
-    if (before > 0) store<u8>(flags + before - 1, load<u8>(flags + before - 1) ^ 1);
+    if (before > 0) setU32(counts, before - 1, u32At(counts, before - 1) + signOfCrossing());
   }
-  for (let at = flags + width - 1, isOdd: u8 = 0; at >= flags; at--) {
-    isOdd ^= load<u8>(at);
-    store<u8>(at, isOdd);
+  for (let voxel = width, sum: u32 = 0; voxel > 0; voxel--) {
+    sum += u32At(counts, voxel - 1);
+    setU32(counts, voxel - 1, sum);
+  }
+  return counts;
+}
+
+/** The rim's share of the winding number is found only once for each stretch in which it cannot matter more. */
+function fillOpenRow(flags: usize, counts: usize, y: f64, z: f64): void {
+  for (let voxel: u32 = 0, stretch = width; voxel < width;) {
+    const point = onLattice(centreOf(firstVoxelX, voxel), y, z);
+    const share = dotOf(point, point) < 1e30 ? rimShareAt(point, u32At(counts, voxel)) : NaN;
+    stretch = isNaN(share) ? 1 : min(4 * stretch, width - voxel);
+    while (stretch > 1 && !isSteady(point, f32(f64(stretch) * voxelSize * scale), leeway))
+      stretch = (stretch + 3) >> 2;
+    for (const end = voxel + stretch; voxel < end; voxel++)
+      store<u8>(flags + voxel, u8(f64(i32(u32At(counts, voxel))) + share > 0.5));
   }
 }
 
@@ -37,26 +54,25 @@ export function fillRows(task: u32, slot: usize, scratch: usize): void {
   for (let row = task * rowsPerTask; row < endOfRows(task); row++, slot += width) {
     const y = centreOf(firstVoxelY, row % height);
     const z = centreOf(firstVoxelZ, row / height);
-    if (isClosed) fillRow(slot, y, z, scratch);
-    for (let voxel: u32 = 0; voxel < width && !isClosed; voxel++) {
-      store<u8>(slot + voxel, u8(isInside(centreOf(firstVoxelX, voxel), y, z, scratch)));
-    }
+    const counts = countRow(y, z, scratch);
+    if (!isClosed) fillOpenRow(slot, counts, y, z);
+    else
+      for (let voxel: u32 = 0; voxel < width; voxel++)
+        store<u8>(slot + voxel, u32At(counts, voxel) & 1);
   }
 }
 
-/** The scratch has a byte for each voxel of a row, after the stack. */
 export function measureRows(task: u32, slot: usize, scratch: usize): void {
-  const flags = scratch + STACK_BYTES;
   for (let row = task * rowsPerTask; row < endOfRows(task); row++) {
     const y = centreOf(firstVoxelY, row % height);
     const z = centreOf(firstVoxelZ, row / height);
-    if (isClosed) fillRow(flags, y, z, scratch);
+    const counts = isClosed ? countRow(y, z, scratch) : 0;
     for (let voxel: u32 = 0, position = NONE; voxel < width; voxel++, slot += 4) {
       const x = centreOf(firstVoxelX, voxel);
       position = closestTriangle(x, y, z, position, scratch);
       const distance = f32(sqrt(squareToTriangle(position, x, y, z, Infinity)));
       const isNegative = isClosed
-        ? load<u8>(flags + voxel) != 0
+        ? (u32At(counts, voxel) & 1) != 0
         : isBehind(position, x, y, z, scratch);
       store<f32>(slot, isNegative && distance > 0 ? -distance : distance);
     }

@@ -1,7 +1,7 @@
 // The winding number of an open mesh. A cone from its rim to infinity along -x would close it. So the number is
 // the signed count of the triangles that a ray along +x crosses, less the cone's solid angle over 4π.
 import { countCrossings, sideOfLine } from "./crossings";
-import { angleOf, dotOf, STEP, stepOf } from "./lattice";
+import { angleOf, dotOf, lengthOf, STEP, stepOf } from "./lattice";
 import { LEAF_EDGES } from "./layout";
 import { edgesIn, firstEdgeIn, pathAt } from "./rim";
 import { originX, originY, originZ, rim, rimLeaves } from "./uniforms";
@@ -61,16 +61,75 @@ function angleOfRim(point: v128, ratio: f32): f64 {
   return sum;
 }
 
-/** The error falls with the square of the ratio, which rises until the side of one half is certain. */
-export function windsAround(x: f64, y: f64, z: f64, scratch: usize): bool {
+/** Each thread has this for itself: how far the last `rimShareAt` is surely from any whole number and a half. */
+export let leeway: f64 = 0;
+
+// @inline
+export function onLattice(x: f64, y: f64, z: f64): v128 {
   const steps = f32x4(f32(stepOf(x, originX)), f32(stepOf(y, originY)), f32(stepOf(z, originZ)), 0);
-  const point = f32x4.mul(steps, f32x4.splat(STEP));
-  if (!(dotOf(point, point) < 1e30)) return false;
-  const crossings = f64(countCrossings(x, y, z, scratch));
-  let winding: f64 = 0.5;
+  return f32x4.mul(steps, f32x4.splat(STEP));
+}
+
+/**
+ * What the rim adds to the count of crossings. The error falls with the square of the ratio, which
+ * rises until the side of one half is certain.
+ */
+export function rimShareAt(point: v128, crossings: i32): f64 {
+  let share: f64 = 0;
   for (let ratio: f32 = 2; ratio <= 128; ratio *= 4) {
-    winding = crossings + angleOfRim(point, ratio) / (4 * Math.PI);
-    if (abs(winding - 0.5) > f64(0.8 / (ratio * ratio))) break;
+    const error = f64(0.8 / (ratio * ratio));
+    share = angleOfRim(point, ratio) / (4 * Math.PI);
+    leeway = abs(share - floor(share) - 0.5) - error;
+    if (abs(f64(crossings) + share - 0.5) > error) break;
   }
-  return winding > 0.5;
+  return share;
+}
+
+export function windsAround(x: f64, y: f64, z: f64, scratch: usize): bool {
+  const point = onLattice(x, y, z);
+  if (!(dotOf(point, point) < 1e30)) return false;
+  const crossings = countCrossings(x, y, z, scratch);
+  return f64(crossings) + rimShareAt(point, crossings) > 0.5;
+}
+
+/** The distance from a place to the line that runs from `start` along x for `span`. */
+// @inline
+function gapTo(place: v128, start: v128, span: f32): f32 {
+  const offset = f32x4.sub(place, start);
+  const x = f32x4.extract_lane(offset, 0);
+  return lengthOf(f32x4.replace_lane(offset, 0, x - min(max(x, 0), span)));
+}
+
+/** An upper bound on the integral of 1 / distance² along such a line, from a place that has this gap to it. */
+// @inline
+function pullOver(span: f32, gap: f32): f32 {
+  return gap > 0 ? min(span / gap, f32(Math.PI)) / gap : Infinity;
+}
+
+/**
+ * Whether the rim's share changes by less than `change` along such a line. By the law of Biot and
+ * Savart, its slope is at most the rim's integral of 1 / distance², over 4π.
+ */
+export function isSteady(start: v128, span: f32, change: f64): bool {
+  let left = f32(4 * Math.PI * change);
+  let node: u32 = 1;
+  do {
+    const radius = load<f32>(rim + 32 * node, 12);
+    const length = load<f32>(rim + 32 * node, 28);
+    const gap = gapTo(v128.load(rim + 32 * node), start, span) - radius;
+    if (length > 0 && gap > radius) {
+      left -= length * pullOver(span, gap);
+    } else if (length > 0 && node < rimLeaves) {
+      node = 2 * node;
+      continue;
+    } else if (length > 0) {
+      for (let edge: u32 = 1; edge <= LEAF_EDGES; edge++) {
+        const end = v128.load(pathAt(firstEdgeIn(node) + edge));
+        const side = f32x4.extract_lane(end, 3);
+        if (side > 0) left -= side * pullOver(span, gapTo(end, start, span) - side);
+      }
+    }
+    node = (node + 1) >> ctz(node + 1);
+  } while (node > 1 && left > 0);
+  return left > 0;
 }

@@ -32,7 +32,7 @@ async function sampleMesh(
       tasks: Math.ceil((depth * height) / rowsPerTask),
       share: 1,
       slotBytes: each * data.BYTES_PER_ELEMENT,
-      scratchBytes: STACK_BYTES + width,
+      scratchBytes: STACK_BYTES + 4 * width,
       results: (task, slot) => [[slot, data.subarray(task * each, (task + 1) * each)]],
     });
   } finally {
