@@ -31,13 +31,14 @@ function quaternionOf(
 /** The pose of least squares for some matches. */
 function poseFor(matches: Float32Array, chosen: readonly number[], dimensions: 2 | 3): number[][] {
   const [means, products] = [new Float64Array(6), new Float64Array(9)];
-  for (const match of chosen)
-    for (let at = 0; at < 6; at++) means[at] += matches[6 * match + at] / chosen.length;
+  for (const match of chosen) for (let at = 0; at < 6; at++) means[at] += matches[6 * match + at];
+  for (let at = 0; at < 6; at++) means[at] /= chosen.length;
   for (const match of chosen) {
-    for (let i = 0; i < 3; i++) {
-      for (let j = 0; j < 3; j++)
-        products[3 * i + j] +=
-          (matches[6 * match + i] - means[i]) * (matches[6 * match + 3 + j] - means[3 + j]);
+    for (let axis = 0, at = 6 * match; axis < 3; axis++) {
+      const offset = matches[at + axis] - means[axis];
+      products[3 * axis] += offset * (matches[at + 3] - means[3]);
+      products[3 * axis + 1] += offset * (matches[at + 4] - means[4]);
+      products[3 * axis + 2] += offset * (matches[at + 5] - means[5]);
     }
   }
   const [w, x, y, z] = quaternionOf(products, dimensions);

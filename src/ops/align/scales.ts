@@ -32,11 +32,11 @@ export function sampleSizeFor(size: number): number {
  * Where the first point of each voxel starts in `points`. Voxels are told apart by a hash, which takes
  * about one pair in two billion for the same.
  */
-function firstInVoxels(points: Float64Array, voxelSize: number): number[] {
+function firstInVoxels(points: Float64Array, voxelSize: number, most = Infinity): number[] {
   const table = new Int32Array(2 ** Math.ceil(Math.log2(points.length)));
   const firsts = [];
   const [scale, mask] = [1 / voxelSize, table.length - 1];
-  for (let at = 0; at < points.length; at += 3) {
+  for (let at = 0; at < points.length && firsts.length < most; at += 3) {
     const x = Math.imul(Math.floor(points[at] * scale), 0x9e3779b1);
     const y = Math.imul(Math.floor(points[at + 1] * scale), 0x85ebca77);
     const z = Math.imul(Math.floor(points[at + 2] * scale), 0xc2b2ae3d);
@@ -60,7 +60,7 @@ const MOST_GUESSES = 12;
 
 /** The side at which a voxel has about two of the sample's places, or at which there are `most` voxels if that is larger. */
 export function spacingOf(points: Float64Array, radius: number, most = Infinity): number {
-  const wanted = Math.min(firstInVoxels(points, radius / 2 ** 20).length / 2, most);
+  const wanted = firstInVoxels(points, radius / 2 ** 20, 2 * most).length / 2;
   let side = (4 * radius) / Math.sqrt(wanted);
   for (let guess = 0; guess < MOST_GUESSES; guess++) {
     const excess = firstInVoxels(points, side).length / wanted;
