@@ -88,6 +88,11 @@ function overlapScores(
   };
 }
 
+/** How the objects of two grids match, from their overlaps alone. */
+export function objectsOf(overlaps: Overlaps): MaskComparison["objects"] {
+  return overlapScores(distinct(concatenated([overlaps.a, overlaps.b])), overlaps, 1).objects;
+}
+
 export function scoresOf(
   overlaps: Overlaps,
   surfaces: SurfaceSquares[],

@@ -31,10 +31,15 @@ export const compareMasks = defineStep({
     const areMasks = [scores.truthVolume, scores.foundVolume].every(
       (volumes) => volumes.filter(Boolean).length <= 1,
     );
-    const asMasks = async (pixels: Pixels): Promise<Pixels> =>
-      run.own(await run.engine.relabel(pixels, { binary: true }));
+    const componentsOf = async (pixels: Pixels): Promise<Pixels> =>
+      run.own((await run.engine.label(pixels, { signal: run.call.signal })).labels);
     const { matched, missed, extra, f1 } = areMasks
-      ? await run.engine.matchObjects(await asMasks(truth.pixels), await asMasks(found.pixels))
+      ? (await import("./scores.js")).objectsOf(
+          await run.engine.overlaps(
+            await componentsOf(truth.pixels),
+            await componentsOf(found.pixels),
+          ),
+        )
       : scores.objects;
     run.report({
       facts: {
