@@ -1,16 +1,29 @@
 // Binary glTF. All meshes of the scene are read as one, in the places that their nodes give them.
-import { allocate } from "../../core/dtype.js";
+import { allocate, asBytes } from "../../core/dtype.js";
 import { toImageData } from "../../core/image-data.js";
 import { checkTriangleCount } from "../../core/mesh.js";
-import { viewOf } from "../binary/bytes.js";
+import { utf8, viewOf } from "../binary/bytes.js";
 import { type ByteSource, checkRange, readRange } from "../binary/source.js";
 import { aboutOrigin } from "../cloud/local-origin.js";
 import type { CloudFile, OutgoingCloud } from "../cloud-types.js";
-import { Document, type GLTF, Logger, type Node, Primitive, WebIO } from "../codecs/gltf.js";
+import {
+  Document,
+  Format,
+  type GLTF,
+  Logger,
+  type Node,
+  Primitive,
+  VertexLayout,
+  WebIO,
+} from "../codecs/gltf.js";
 import { corrupt, unsupported } from "../faults.js";
 import { movedMesh, type PlainMesh } from "../mesh/geometry.js";
 import { farMiddleOf, firstStrayIndex } from "../mesh/outgoing.js";
 import { strayIndex } from "../mesh/polygons.js";
+
+const MAGIC = 0x46546c67;
+/** The description, and then the data. */
+const CHUNK_TYPES = [0x4e4f534a, 0x004e4942];
 
 const quietIo = (): WebIO => new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT));
 
@@ -41,7 +54,7 @@ function checkRanges({ accessors = [], bufferViews = [] }: GLTF.IGLTF, bytes: nu
 
 async function readDocument(source: ByteSource): Promise<Document> {
   const header = viewOf(await readRange(source, 0, 12));
-  if (header.getUint32(0, true) !== 0x46546c67) throw corrupt("it does not begin as GLB");
+  if (header.getUint32(0, true) !== MAGIC) throw corrupt("it does not begin as GLB");
   checkRange(source, 0, header.getUint32(8, true));
   const io = quietIo();
   const { json, resources } = await io.binaryToJSON(
@@ -153,6 +166,35 @@ function colourOf(label: number | bigint | undefined): [number, number, number, 
   return [red, green, blue, 1];
 }
 
+/** Indices from a part's first vertex, in 16 bits where glTF allows it. */
+function cornersWithin(
+  indices: Uint32Array,
+  [first, end]: readonly number[],
+): Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer> {
+  const corners = new (end - first < 2 ** 16 ? Uint16Array : Uint32Array)(indices.length);
+  for (let at = 0; at < corners.length; at++) corners[at] = indices[at] - first;
+  return corners;
+}
+
+/** The library's own `writeBinary` copies all the data twice more to put these headers before it. */
+async function* chunksOf(document: Document): AsyncGenerator<Uint8Array> {
+  const io = quietIo().setVertexLayout(VertexLayout.SEPARATE);
+  const { json, resources } = await io.writeJSON(document, { format: Format.GLB });
+  const chunks = [utf8(JSON.stringify(json)), ...Object.values(resources)].flatMap((data, at) => {
+    const padding = new Uint8Array(-data.length & 3).fill(at === 0 ? 0x20 : 0);
+    const header = Uint32Array.of(data.length + padding.length, CHUNK_TYPES[at]);
+    return [asBytes(header), data, padding];
+  });
+  yield asBytes(
+    Uint32Array.of(
+      MAGIC,
+      2,
+      chunks.reduce((size, { length }) => size + length, 12),
+    ),
+  );
+  yield* chunks;
+}
+
 /** Each label is a node of its own, with a colour. Vertices far from the origin are stored relative to their node. */
 export async function* writeCloud({
   count,
@@ -161,7 +203,10 @@ export async function* writeCloud({
   parts,
 }: OutgoingCloud): AsyncGenerator<Uint8Array> {
   const middle = farMiddleOf(given);
-  const positions = middle ? aboutOrigin(given, middle).positions : given;
+  const local = middle ? aboutOrigin(given, middle).positions : given;
+  const positions = (
+    local instanceof Float32Array ? local : new Float32Array(local)
+  ) as Float32Array<ArrayBuffer>;
   const document = new Document();
   const scene = document.createScene();
   const buffer = indices.length > 0 ? document.createBuffer() : null;
@@ -170,9 +215,8 @@ export async function* writeCloud({
   for (const { label, vertices, triangles } of parts ?? [whole]) {
     if (triangles[0] === triangles[1]) continue;
     const name = label === undefined ? "surface" : `label_${label}`;
-    const corners = indices.slice(3 * triangles[0], 3 * triangles[1]);
-    for (let at = 0; at < corners.length; at++) corners[at] -= vertices[0];
-    const own = new Float32Array(positions.subarray(3 * vertices[0], 3 * vertices[1]));
+    const corners = cornersWithin(indices.subarray(3 * triangles[0], 3 * triangles[1]), vertices);
+    const own = positions.subarray(3 * vertices[0], 3 * vertices[1]);
     const primitive = document
       .createPrimitive()
       .setAttribute("POSITION", document.createAccessor("", buffer).setType("VEC3").setArray(own))
@@ -189,5 +233,5 @@ export async function* writeCloud({
       .setMesh(document.createMesh(name).addPrimitive(primitive));
     scene.addChild(middle ? node.setTranslation(middle as [number, number, number]) : node);
   }
-  yield await quietIo().writeBinary(document);
+  yield* chunksOf(document);
 }

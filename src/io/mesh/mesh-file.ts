@@ -1,4 +1,5 @@
 // Reads and writes meshes. A mesh goes through the formats as a cloud with faces.
+import { dtypeOf } from "../../core/dtype.js";
 import { invalid } from "../../core/errors.js";
 import { checkMesh, type Mesh } from "../../core/mesh.js";
 import { checkKeys } from "../../core/options.js";
@@ -38,7 +39,13 @@ export function inWorld(surface: PlainMesh, grid: LinesGrid, threads?: number): 
   const voxel = Math.min(...steps.map((_, axis) => Math.hypot(...rows.map((row) => row[axis]))));
   const dtype = reach * 2 ** -23 > LEAST_PRECISION * voxel ? "float64" : "float32";
   const matrix = rows.map((row) => row.map((entry, axis) => entry / (steps[axis] ?? 1)));
-  return movedMesh(surface, matrix, dtype, threads);
+  const stays =
+    dtypeOf(surface.positions) === dtype &&
+    matrix.every((row, axis) => row.every((entry, at) => entry === Number(at === axis)));
+  const { positions, indices } = surface;
+  return stays
+    ? Promise.resolve({ positions, indices })
+    : movedMesh(surface, matrix, dtype, threads);
 }
 
 export async function meshToParts(

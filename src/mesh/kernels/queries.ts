@@ -40,14 +40,14 @@ export function findClosest(task: u32, _slot: usize, scratch: usize): void {
     } else {
       distance = sqrt(squareToTriangle(position, x, y, z, Infinity));
       storeHit(query, position, x + offsetX, y + offsetY, z + offsetZ);
-      if (isSigned) {
+      if (isSigned && distance > 0) {
         const radius = distance - margin;
         const apart = sqrt(
           (x - lastX) * (x - lastX) + (y - lastY) * (y - lastY) + (z - lastZ) * (z - lastZ),
         );
         const isBeside = isClosed && radius > 0 && lastRadius > 0 && apart < radius + lastRadius;
         if (!isBeside) isNegative = isBehind(position, x, y, z, scratch);
-        if (isNegative && distance > 0) distance = -distance;
+        if (isNegative) distance = -distance;
         lastX = x;
         lastY = y;
         lastZ = z;
