@@ -1,9 +1,9 @@
 // Pictures of results, for a look before they are opened in a viewer.
 import { dtypeOf, type TypedArray } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
-import { COLORINGS, toImageData } from "../core/image-data.js";
+import { COLORINGS } from "../core/image-data.js";
 import type { RgbaImage } from "../core/image.js";
-import { allocateShared, isShared } from "../core/shared.js";
+import { allocateShared } from "../core/shared.js";
 import { allocateForLoop, forRanges } from "../cpu/loops.js";
 
 /** As `toImageData`, on all threads. */
@@ -13,7 +13,6 @@ function colored(
   colors: keyof typeof COLORINGS,
 ): RgbaImage {
   const pixels = allocateForLoop("uint32", values.length);
-  if (!isShared(pixels)) return toImageData({ data: values, shape: [height, width] }, { colors });
   const { loop, palette, ends } = COLORINGS[colors](values);
   const table = allocateShared("uint32", palette.length);
   table.set(palette);
