@@ -11,9 +11,13 @@ import { geometryOf, type GridValue, hasOwnRule, isMask, type Rule } from "./val
 
 const SAMPLE_PIXELS = 50_000;
 
+const isFraction = (value: Value): boolean => Math.abs(Number(value) % 1) > 0;
+
 /** In masks and label images, neighbours that are not background are nearly always equal. */
 export function contentOf({ data, meta }: GridFile): {
   isPhotograph: boolean;
+  /** Not even the smallest objects' labels look like this. */
+  isSurelyGrey: boolean;
   holdsLabels: boolean;
   zeroShare: number;
 } {
@@ -27,9 +31,12 @@ export function contentOf({ data, meta }: GridFile): {
     pairs++;
     if (data[at] !== data[at - 1]) unequal++;
   }
-  const isPhotograph = !meta.indexed && values.size > 16 && unequal > pairs / 4;
+  const hasMany = !meta.indexed && values.size > 16;
+  const hasFractions = [...values].some(isFraction);
+  const isPhotograph = hasMany && (hasFractions || unequal > pairs / 4);
   return {
     isPhotograph,
+    isSurelyGrey: hasMany && (hasFractions || unequal > pairs / 2),
     holdsLabels: !isPhotograph && values.size > 1,
     zeroShare: zeros / samples,
   };
@@ -49,6 +56,21 @@ function refusePhotograph({ asRead }: GridValue, keepsValuesApart: boolean): voi
       `and ${name("invert")} for dark objects; or ${name(keepsValuesApart ? "background" : "threshold")} 0 ` +
       `if every value but 0 is ${keepsValuesApart ? "an object of its own" : "foreground"}`,
   );
+}
+
+/** For a grid whose values are taken as the numbers of objects. */
+export function refuseGrey({ asRead, rule, path }: GridValue): void {
+  if (!asRead?.data || rule.background !== undefined || !contentOf(asRead).isSurelyGrey) return;
+  throw invalid(
+    `${path} looks like a photograph or a scan, but labels are needed here: label its objects first`,
+  );
+}
+
+/** Says so if several objects share one number, as they do in a mask. */
+export async function hintAtMask({ pixels, path }: GridValue, run: StepRun): Promise<void> {
+  const { min, max } = await run.engine.extremes(pixels, { background: 0 });
+  if (min === max && (await run.engine.regions(pixels)).count > 1)
+    run.hint(`all of ${path} has the number ${min}, and so is one object: label it first`);
 }
 
 function ruleFor({ definition, options }: CheckedStep, grid: GridValue): Rule {
@@ -163,9 +185,7 @@ export function reportGrid(grid: GridValue, run: StepRun): void {
 export async function refuseFractions(grid: GridValue, run: StepRun): Promise<void> {
   const { data } = grid.asRead ?? {};
   if (!data || !isFloat(dtypeOf(data))) return;
-  const fraction = ((await run.toHost(grid)).data as Float64Array).find(
-    (value) => value % 1 > 0 || value % 1 < 0,
-  );
+  const fraction = ((await run.toHost(grid)).data as Float64Array).find(isFraction);
   if (fraction === undefined) return;
   throw invalid(
     (name) =>

@@ -1,9 +1,10 @@
 // One input of a batch, or one frame of it: what it reads, and what it writes.
+import { isVicinalError } from "../core/errors.js";
 import type { CloudFile } from "../io/cloud-types.js";
-import type { GridFile, TableColumns } from "../io/types.js";
+import type { GridFile, ReadGridOptions, TableColumns } from "../io/types.js";
 import type { Files } from "./files.js";
 import type { JobFiles, Output, Series } from "./job-files.js";
-import { pathFor } from "./paths.js";
+import { FRAME_PLACEHOLDER, pathFor } from "./paths.js";
 import { writesSeries } from "./series.js";
 import { type Rows, rowsOf } from "./shared-table.js";
 import type { CheckedStep } from "./step.js";
@@ -26,6 +27,9 @@ export interface Protection {
 
 /** The states of each step that folds frames. They last as long as its pipeline, and start anew with each input. */
 const statesByStep = new WeakMap<object, Series["states"]>();
+
+/** For each pipeline, the files of a whole series as its last good frame has left them. */
+const seriesWrites = new WeakMap<object, [string, Output][]>();
 
 export class Job {
   /** How many frames the input has, once that is known, if each gets a job. */
@@ -56,6 +60,21 @@ export class Job {
     return file;
   }
 
+  /** Beside a time series, another series gives its frame of the same number, and any other file all of itself. */
+  private async inStep(read: (more?: ReadGridOptions) => Promise<GridFile>): Promise<GridFile> {
+    const [{ frame }, axes] = [this.plan, this.steps[0].options.axes as string | undefined];
+    const errors: unknown[] = [];
+    for (const options of [...(axes ? [{ frame, axes }] : []), { frame }, {}]) {
+      try {
+        return await read(options);
+      } catch (error) {
+        if (!isVicinalError(error) || !["frame", "axes"].includes(error.option!)) throw error;
+        errors.push(error);
+      }
+    }
+    throw errors[0];
+  }
+
   private readers(files: Files): Omit<JobFiles, "write"> {
     const { pathOf } = this;
     const { input, frame } = this.plan;
@@ -73,7 +92,13 @@ export class Job {
       readGrid: async (pattern, options) => {
         const isEach = options.frame === "all";
         const chosen = { ...options, frame: isEach ? frame : (options.frame as number) };
-        const file = await this.opened(await files.readGrid(named(pattern), chosen));
+        const mayFollow =
+          frame !== undefined &&
+          chosen.frame === undefined &&
+          !pattern?.includes(FRAME_PLACEHOLDER);
+        const read = (more?: ReadGridOptions): Promise<GridFile> =>
+          files.readGrid(named(pattern), { ...chosen, ...more });
+        const file = await this.opened(await (mayFollow ? this.inStep(read) : read()));
         if (isEach && this.frames === undefined) {
           this.frames = file.meta.frames ?? 1;
           if (frame === 0) await this.protection.planFrames(input, this.frames);
@@ -102,8 +127,26 @@ export class Job {
     };
   }
 
-  /** Runs `work`, and then makes the writes that it has asked for: all of them or none. */
+  /**
+   * Runs `work`, and then makes the writes that it has asked for: all of them or none. A bad frame
+   * ends its series, whose files are then written as far as it got.
+   */
   async perform<Result>(files: Files, work: (files: JobFiles) => Promise<Result>): Promise<Result> {
+    const earlier = (this.plan.frame && seriesWrites.get(this.steps)) || [];
+    seriesWrites.delete(this.steps);
+    try {
+      return await this.performWhole(files, work);
+    } catch (error) {
+      for (const [path, output] of isVicinalError(error) ? earlier : [])
+        if (output.kind !== "table") await files.write(path, output);
+      throw error;
+    }
+  }
+
+  private async performWhole<Result>(
+    files: Files,
+    work: (files: JobFiles) => Promise<Result>,
+  ): Promise<Result> {
     const { shared } = this.plan;
     const steps = this.steps.filter(({ name }) => name === "write");
     const paths = steps.map(({ options }) => this.pathOf(options.path as string));
@@ -126,6 +169,10 @@ export class Job {
       }
       return done;
     });
+    seriesWrites.set(
+      this.steps,
+      writes.filter(([path]) => !isDue(path)),
+    );
     [this.outputs, this.rows] = [paths.filter(isDue), rows];
     return result;
   }

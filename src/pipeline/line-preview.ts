@@ -2,6 +2,7 @@
 import { type Grid, toTriple } from "../core/grid.js";
 import type { RgbaImage } from "../core/image.js";
 import { type Lines, offsetsOf, stepsIn } from "../core/lines.js";
+import type { Affine } from "../io/types.js";
 
 /** A small grid is enlarged to about this size, and none grows beyond the largest by its spacing. */
 const [LEAST_SIDE, LARGEST_SIDE] = [768, 8192];
@@ -24,8 +25,11 @@ function project({ data, shape }: Grid, along: number): Uint32Array {
   return counts;
 }
 
-/** Lines are blue, junctions red and ends green. The picture has the proportions of the spacing. */
-export function drawLines(grid: Grid, lines: Lines): RgbaImage {
+/**
+ * Lines are blue, junctions red and ends green. The picture has the proportions of the spacing, and by
+ * a RAS affine a patient's head is up.
+ */
+export function drawLines(grid: Grid, lines: Lines, affine?: Affine): RgbaImage {
   const axes = grid.shape.length;
   const [size, steps] = [toTriple(grid.shape, 1), toTriple(stepsIn(grid), 0)];
   const extents = size.map((side, axis) => side * steps[axis]);
@@ -85,5 +89,11 @@ export function drawLines(grid: Grid, lines: Lines): RgbaImage {
       paths === 2 ? stroke : 3 * stroke,
       [COLOURS.end, COLOURS.line][paths - 1] ?? COLOURS.junction,
     );
+  const [right, ahead, up] = affine?.map((row) => row[2 - shown[0]]) ?? [];
+  if (up > Math.hypot(right, ahead)) {
+    const pixels = new Uint32Array(data.buffer).reverse();
+    for (let start = 0; start < pixels.length; start += width)
+      pixels.subarray(start, start + width).reverse();
+  }
   return { data, width, height };
 }

@@ -77,7 +77,10 @@ export async function surfaceValue(
   const like = geometryToWrite(grid);
   const placed = await inWorld(await onHost(surface, run), like, threadsOf(run));
   if (placed.indices.length === 0)
-    run.hint((name) => `nothing is foreground: check ${name("threshold")} and ${name("invert")}`);
+    run.hint(
+      (name) =>
+        `nothing is foreground: check ${name("threshold")}, ${name("invert")} and which labels are kept`,
+    );
   const unit = grid.pixels.spacing ? like.meta.unit : "pixels";
   const file = {
     ...surface,

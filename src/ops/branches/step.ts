@@ -77,7 +77,7 @@ export const previewLines = defineStep({
     const { drawLines } = await import("../../pipeline/line-preview.js");
     return {
       kind: "picture" as const,
-      image: drawLines(await run.toHost(await run.applyRule(over)), lines),
+      image: drawLines(await run.toHost(await run.applyRule(over)), lines, over.meta.affine),
     };
   },
 });

@@ -1,6 +1,6 @@
 // The step of pipelines.
 import { required } from "../../core/declarations.js";
-import { refuseFractions } from "../../pipeline/grid-options.js";
+import { scoredPixels } from "../../pipeline/scored-grids.js";
 import { defineStep, result } from "../../pipeline/step.js";
 import { counted, rounded } from "../../pipeline/text.js";
 import { FOREGROUNDS, geometryOf, type Pixels, table, unitColumn } from "../../pipeline/values.js";
@@ -17,10 +17,10 @@ export const compareMasks = defineStep({
   gives: "table",
   cost: "distance",
   async run(truth, { with: found, tolerance }, run) {
-    for (const grid of [truth, found]) await refuseFractions(grid, run);
+    const [one, other] = await scoredPixels([truth, found], run);
     const { count, meanSurface, surfaceDice, ...scores } = await run.engine.compareMasks(
-      truth.pixels,
-      found.pixels,
+      one,
+      other,
       { tolerance, ...run.call },
     );
     const { label, dice, iou, hausdorff, hausdorff95, precision, recall } = scores;
@@ -35,12 +35,13 @@ export const compareMasks = defineStep({
       run.own((await run.engine.label(pixels, { signal: run.call.signal })).labels);
     const { matched, missed, extra, f1 } = areMasks
       ? (await import("./scores.js")).objectsOf(
-          await run.engine.overlaps(
-            await componentsOf(truth.pixels),
-            await componentsOf(found.pixels),
-          ),
+          await run.engine.overlaps(await componentsOf(one), await componentsOf(other)),
         )
       : scores.objects;
+    if (!areMasks && matched > 2 * iou.filter((share) => share > 0.5).length)
+      run.hint(
+        "Dice pairs labels of the same number, but these objects match under different numbers: go by F1",
+      );
     run.report({
       facts: {
         other: found.path,

@@ -1,6 +1,7 @@
 // The step of pipelines.
 import { choice, described } from "../../core/declarations.js";
 import { invalid } from "../../core/errors.js";
+import { checkGrid, contiguousData, type Grid } from "../../core/grid.js";
 import { helpOf } from "../../pipeline/describe.js";
 import { captionOf } from "../../pipeline/grid-options.js";
 import { previewSlice } from "../../pipeline/previews.js";
@@ -9,6 +10,13 @@ import { rounded } from "../../pipeline/text.js";
 import { derived, FOREGROUNDS, unitOf } from "../../pipeline/values.js";
 import { GEODESIC_OPTIONS } from "./plan.js";
 import { faceMask, FACES, tortuosity } from "./tortuosity.js";
+
+/** The middle section of a volume that shows its paths from top to bottom. */
+function sectionAlongZ({ data, shape: [depth, height, width] }: Grid): Grid {
+  const shape = [depth, width];
+  const view = { data, shape, stride: [height * width, 1], offset: (height >> 1) * width };
+  return { data: contiguousData(checkGrid(view)), shape };
+}
 
 export const geodesicDistance = defineStep({
   summary: "Measures the shortest path through the foreground to each pixel",
@@ -36,7 +44,10 @@ export const geodesicDistance = defineStep({
     const found = await run.engine.extremes(pixels, { range: [0, Number.MAX_VALUE] });
     const max = found.min > found.max ? undefined : Number(found.max);
     const paths = derived(grid, pixels, {
-      draw: (onHost) => previewSlice(onHost, max ?? 0, { hidesInfinity: true }),
+      draw: (onHost) =>
+        previewSlice(face?.startsWith("z") ? sectionAlongZ(onHost) : onHost, max ?? 0, {
+          hidesInfinity: true,
+        }),
     });
     const across = face && tortuosity(await run.toHost(paths), face);
     if (max === undefined) {

@@ -4,7 +4,7 @@ import type { Value } from "../../core/mask.js";
 import { checkSizeRange } from "../../core/options.js";
 import { SIZE_OPTIONS } from "../../label/plan.js";
 import { hintAtUnseeded } from "../../pipeline/components.js";
-import { captionOf } from "../../pipeline/grid-options.js";
+import { captionOf, hintAtMask, refuseGrey } from "../../pipeline/grid-options.js";
 import { defineStep, result } from "../../pipeline/step.js";
 import { counted } from "../../pipeline/text.js";
 import { derived, FOREGROUNDS } from "../../pipeline/values.js";
@@ -33,6 +33,7 @@ export const grow = defineStep({
   async run(grid, { seeds = grid, along, minSize = 0, maxSize = Infinity, ...given }, run) {
     const { within = seeds === grid ? undefined : grid, ...options } = given;
     const { engine, call, own } = run;
+    refuseGrey(seeds);
     const grids = { within: within?.pixels, along: along?.pixels };
     let pixels = own(await engine.grow(seeds.pixels, { ...options, ...grids, ...call }));
     if (within?.components) await hintAtUnseeded(within.pixels, pixels, run);
@@ -41,8 +42,7 @@ export const grow = defineStep({
       (_, row) => minSize <= size[row] && size[row] <= maxSize,
     );
     if (keep.length < label.length) pixels = await engine.relabel(pixels, { keep });
-    if (label.length === 1 && (await engine.regions(seeds.pixels)).count > 1)
-      run.hint(`all seeds have the number ${label[0]}, and so are one object: label them first`);
+    if (label.length === 1) await hintAtMask(seeds, run);
     run.report({
       facts: { count: keep.length },
       summary: `${counted(keep.length, "object")} from seeds in ${captionOf(grid, run)}`,

@@ -1,11 +1,30 @@
 // The steps of pipelines: the surface at a level, and what can be done with any mesh.
 import { described, finite, positive, required } from "../../core/declarations.js";
 import { invalidOption } from "../../core/errors.js";
-import { MASK_OPTIONS } from "../../core/mask.js";
-import { defineStep } from "../../pipeline/step.js";
+import { MASK_OPTIONS, type Value } from "../../core/mask.js";
+import { defineStep, type StepRun } from "../../pipeline/step.js";
 import { counted } from "../../pipeline/text.js";
-import { CLOUDS, GRIDS, isMask } from "../../pipeline/values.js";
+import { CLOUDS, GRIDS, type GridValue, isMask } from "../../pipeline/values.js";
 import { ISOSURFACE_OPTIONS, refuseSmoothingOpen } from "./plan.js";
+
+/**
+ * The level that a threshold stands for. Where all that is not above it equals it, as in a mask, no
+ * surface can lie between the values, and so there is none.
+ */
+async function levelOf(
+  { pixels }: GridValue,
+  threshold: Value | undefined,
+  { engine, facts }: StepRun,
+): Promise<number | undefined> {
+  if (threshold === undefined) return undefined;
+  const below = await engine.extremes(pixels, { threshold, invert: true });
+  if (below.min == threshold) return undefined;
+  if (facts.method === undefined || facts.threshold !== threshold) return Number(threshold);
+  // A method gives the lowest value of a gap in the histogram, which would inflate the surface.
+  const above = await engine.extremes(pixels, { threshold });
+  const middle = Number(below.max) / 2 + Number(above.min) / 2;
+  return Number.isFinite(middle) ? middle : Number(threshold);
+}
 
 export const isosurface = defineStep({
   summary: "Makes the surface around the values above a level, in the world's coordinates",
@@ -23,14 +42,12 @@ export const isosurface = defineStep({
   check: refuseSmoothingOpen,
   async run(grid, { level, closed = true, smooth, ...rule }, run) {
     const { engine, call } = run;
-    let [pixels, options] = [
-      grid.pixels,
-      { level: level ?? Number(rule.threshold), invert: rule.invert },
-    ];
-    if (level === undefined ? rule.threshold === undefined : isMask(grid.rule)) {
-      pixels = run.own(await engine.relabel(pixels, { ...rule, binary: true }));
-      options = { level: level ?? 0.5, invert: false };
-    }
+    const between = level ?? (await levelOf(grid, rule.threshold, run));
+    const takesMask = between === undefined || (level !== undefined && isMask(grid.rule));
+    const pixels = takesMask
+      ? run.own(await engine.relabel(grid.pixels, { ...rule, binary: true }))
+      : grid.pixels;
+    const options = { level: between ?? 0.5, invert: !takesMask && rule.invert };
     const surface = await engine.isosurface(pixels, { ...options, closed, smooth, ...call });
     return (await import("../../pipeline/meshes.js")).surfaceValue(surface, grid, closed, run);
   },

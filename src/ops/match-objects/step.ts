@@ -1,7 +1,7 @@
 // The step of pipelines.
 import { required } from "../../core/declarations.js";
 import { strided } from "../../io/cloud/columns.js";
-import { refuseFractions } from "../../pipeline/grid-options.js";
+import { scoredPixels } from "../../pipeline/scored-grids.js";
 import { defineStep, result } from "../../pipeline/step.js";
 import { rounded } from "../../pipeline/text.js";
 import { FOREGROUNDS, table, unitColumn } from "../../pipeline/values.js";
@@ -17,8 +17,8 @@ export const matchObjects = defineStep({
   gives: "table",
   cost: "distance",
   async run(truth, { with: found, ...options }, run) {
-    for (const grid of [truth, found]) await refuseFractions(grid, run);
-    const { objects, ...scores } = await run.engine.matchObjects(truth.pixels, found.pixels, {
+    const [one, other] = await scoredPixels([truth, found], run);
+    const { objects, ...scores } = await run.engine.matchObjects(one, other, {
       ...options,
       ...run.call,
     });

@@ -5,7 +5,7 @@ import type { RegionTable } from "../../core/table.js";
 import { regionColumns } from "../../io/result-columns.js";
 import type { TableColumns } from "../../io/types.js";
 import { reportComponents } from "../../pipeline/components.js";
-import { captionOf } from "../../pipeline/grid-options.js";
+import { captionOf, hintAtMask, refuseGrey } from "../../pipeline/grid-options.js";
 import {
   countChildren,
   gapColumns,
@@ -110,6 +110,12 @@ export async function measureLabels(
   run: StepRun,
 ): Promise<ValueOfKind<"table">> {
   const { parents, children = [], also = [], contacts, gaps, tracks = grid } = options;
+  if (options.background === undefined) refuseGrey(grid);
+  for (const [, other] of [...children, ...also]) refuseGrey(other);
+  if (parents) {
+    refuseGrey(parents);
+    await hintAtMask(parents, run);
+  }
   const columns = await columnsOf(grid, options, run);
   const labels = columns.label as TypedArray;
   const touching = contacts && (contacts.columns as unknown as Contacts);

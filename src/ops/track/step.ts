@@ -49,9 +49,11 @@ export const track = defineStep({
   async run(grid, { maxDistance = 0 }, run) {
     const [{ engine, call }, { frame, states }] = [run, run.series!];
     const earlier = states.get(frame - 1) as State | undefined;
-    states.delete(frame - 2);
     if (frame > 0 && !earlier)
-      throw invalid(`frame ${frame - 1} has failed, so the tracks end before frame ${frame}`);
+      throw invalid(
+        `frame ${Math.max(-1, ...states.keys()) + 1} has failed, so the tracks end before it`,
+      );
+    states.delete(frame - 2);
     const [shape, before] = [grid.pixels, earlier?.labels ?? grid.pixels].map((one) =>
       showShape(one.shape),
     );

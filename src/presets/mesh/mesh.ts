@@ -47,17 +47,20 @@ export const mesh: Preset = {
       ...WRITING,
       background: flagOf(BACKGROUND_OPTIONS.background, { conflicts: ["threshold", "range"] }),
       connectivity: flagOf(CONNECTIVITY_OPTIONS.connectivity, {
+        help: "Which voxels touch, for the flags that drop objects: 6, which is the default here, 18 or 26.",
         needs: ["clearBorder", "keepLargest", "minSize"],
       }),
     },
     ...stepFlags(ALL_GROUPS),
     Reading: READING_FLAGS,
   },
-  build(chain, { threshold, background, invert, open, simplify }) {
+  build(chain, { threshold, background, invert, open, simplify, connectivity = 6 }) {
     addSteps(readInput(chain), ["part", "filter"]);
     if (background === undefined) addSteps(chain, ["foreground"]);
     else chain.add("threshold", { background, invert }, { step: "background" });
-    addSteps(chain, ["cleanUp", "drop"]);
+    addSteps(chain, ["cleanUp"]);
+    // Voxels that share no face get surfaces of their own.
+    addSteps(chain, ["drop"], { connectivity });
     if (threshold === undefined) chain.addFrom("meshLabels", SMOOTHING);
     else
       chain.addFrom("isosurface", SMOOTHING, open ? { closed: false } : {}, {
