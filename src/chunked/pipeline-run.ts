@@ -269,7 +269,8 @@ async function clusterTiles(
         : Object.keys(step.options).find((option) => !known.includes(option));
     if (misfit)
       throw misuse(
-        (name) => `${name(misfit)} does not go with ${folder}, a folder of tiles: leave it out`,
+        (name) =>
+          `${name(misfit)} does not go with ${folder}, a folder of tiles: leave it out, or first merge the tiles with vicinal convert`,
         step,
       );
   }

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { invalid } from "../core/errors.js";
+import { invalid, isVicinalError } from "../core/errors.js";
 import { liesIn, truePath } from "../node/confinement.js";
 import { makeTemporaryFolder, removeAtOnce } from "../node/drafts.js";
 import { flushFolder, renamePatiently } from "../node/durable.js";
@@ -54,16 +54,22 @@ function folderFor({ output, scratch }: Settings, inputs: readonly string[]): st
   return truePath(named);
 }
 
+/** A run that bad input has ended leaves this file, and then gives way to a corrected one. */
+const FAILED_FILE = "failed";
+
 function resumed(
   folder: string,
   state: State,
   asked: Pick<State, "call" | "request" | "fingerprint">,
-): State {
+): State | undefined {
+  const hasFailed = fs.existsSync(join(folder, FAILED_FILE));
+  fs.rmSync(join(folder, FAILED_FILE), { force: true });
   const changes = differences(
     { call: state.call, ...state.request },
     { call: asked.call, ...asked.request },
   );
   if (changes.length === 0 && state.fingerprint === asked.fingerprint) return state;
+  if (hasFailed) return undefined;
   throw invalid(
     changes.length > 0
       ? `the unfinished run in ${folder} differs in ${changes.join(", ")}: ` +
@@ -93,7 +99,8 @@ async function stateIn(
   const stored = hasState()
     ? parseState(fs.readFileSync(join(folder, STATE_FILE), "utf8"), folder)
     : undefined;
-  if (stored?.version === VERSION) return resumed(folder, stored, asked);
+  const same = stored?.version === VERSION && resumed(folder, stored, asked);
+  if (same) return same;
   const state: State = {
     version: VERSION,
     run: randomBytes(8).toString("hex"),
@@ -106,7 +113,8 @@ async function stateIn(
   }
   await writeWhole(join(folder, STATE_FILE), [Buffer.from(`${toJson(state, 2)}\n`)]);
   if (stored) {
-    notify(`starting again: an earlier release began the unfinished run in ${folder}`);
+    if (stored.version < VERSION)
+      notify(`starting again: an earlier release began the unfinished run in ${folder}`);
     removeTree(join(folder, stored.run));
   }
   return state;
@@ -215,6 +223,13 @@ export async function submit<Result>(
     if (beside !== undefined) removeStaleStores(beside, inputs);
     settings.onProgress?.(1);
     return result as Result;
+  } catch (error) {
+    const isBadInput =
+      isVicinalError(error) && ["invalid-input", "corrupt-file"].includes(error.code);
+    // A folder that cannot be written must not hide the first error.
+    if (scratch && isBadInput)
+      await fs.promises.writeFile(join(folder!, FAILED_FILE), "").catch(() => {});
+    throw error;
   } finally {
     await runner?.close();
     release?.();

@@ -16,6 +16,8 @@ export interface Outlines<Label extends TypedArray = TypedArray> {
   pointOffsets: Uint32Array;
   /** The x and y of each point, in cells, whose centres are whole numbers, or in a cloud's coordinates. */
   xy: Float64Array;
+  /** Of footprints: the CRS of the cloud's file, which the writers use. */
+  meta?: { format: "raster"; crs?: string; unit?: string };
 }
 
 /** The area of each label's polygons, without their holes. */

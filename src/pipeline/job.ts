@@ -68,7 +68,7 @@ export class Job {
       try {
         return await read(options);
       } catch (error) {
-        if (!isVicinalError(error) || !["frame", "axes"].includes(error.option!)) throw error;
+        if (!isVicinalError(error) || error.code !== "invalid-input") throw error;
         errors.push(error);
       }
     }

@@ -3,6 +3,7 @@ import { allocate, dtypeOf, type TypedArray } from "../core/dtype.js";
 import { invalid } from "../core/errors.js";
 import { toImageData } from "../core/image-data.js";
 import { forRanges, totalOf } from "../cpu/loops.js";
+import { isOneUnit, UNIT_CODES } from "../io/crs/units.js";
 import { type FrameAxis, frameOf } from "../io/grid/map-frame.js";
 import { GEO_KEYS, geoKeyOf } from "../io/grid/placement.js";
 import type { StepRun } from "./step.js";
@@ -57,16 +58,27 @@ function countKnown(first: number, end: number, data: TypedArray, noData: number
   return [count];
 }
 
+/** The unit of a map's heights, if its CRS names one. */
+function heightUnitOf({ meta }: GridValue): string | undefined {
+  const code = geoKeyOf(meta, GEO_KEYS.verticalUnit);
+  return (
+    Object.keys(UNIT_CODES).find((unit) => UNIT_CODES[unit] === code) ??
+    (meta as { verticalUnit?: string }).verticalUnit
+  );
+}
+
 function checkSameSystem(maps: readonly GridValue[]): void {
+  if (maps.some((map) => map.ignoresPlacement)) return;
+  const [unit, otherUnit] = maps.map(heightUnitOf);
+  if (unit && otherUnit && !isOneUnit(unit, otherUnit)) {
+    throw invalid(
+      `the heights of ${maps[1].path} are in ${otherUnit}, but those of ${maps[0].path} in ${unit}: reproject one`,
+    );
+  }
   const [code, other] = maps.map(
     ({ meta }) => geoKeyOf(meta, GEO_KEYS.projectedCrs) ?? USER_DEFINED,
   );
-  if (
-    code === other ||
-    [code, other].includes(USER_DEFINED) ||
-    maps.some((map) => map.ignoresPlacement)
-  )
-    return;
+  if (code === other || [code, other].includes(USER_DEFINED)) return;
   throw invalid(
     `${maps[1].path} is in EPSG:${other}, but ${maps[0].path} is in EPSG:${code}: reproject one`,
   );
@@ -120,6 +132,8 @@ export async function differenceOf(
       `cut ${rounded(cut)} and fill ${rounded(fill)} over ${counted(pixels, "pixel")}, with a mean of ` +
       `${rounded(mean)} and an RMS of ${rounded(rms)}; an area of ${rounded(uncovered)} is in one map only`,
   });
+  const [side, height] = [first.meta.unit ?? "m", heightUnitOf(first)];
+  if (height && !isOneUnit(side, height)) run.hint(`the volumes are in ${side}² × ${height}`);
   const { shape, spacing } = first.pixels;
   const isNorthLast = own[1].step > 0 && first.meta.format === "raster";
   const view = isNorthLast ? { stride: [-shape[1], 1], offset: data.length - shape[1] } : {};

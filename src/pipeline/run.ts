@@ -286,6 +286,7 @@ export class StepRunner {
         expected: {
           kind: step.kind,
           isFirst: step === steps[0],
+          isReference: step !== steps[0] && step.users.every(({ source }) => source !== step),
           isWritten: usesOf(step).writes.length > 0,
         },
         facts,

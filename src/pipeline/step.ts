@@ -42,6 +42,8 @@ export interface StepRun {
   readonly expected: {
     readonly kind: Kind;
     readonly isFirst: boolean;
+    /** Other steps take the result only through their options, as what they compare with. */
+    readonly isReference: boolean;
     readonly isWritten: boolean;
   };
   /** Only tables are made of the result. */

@@ -255,3 +255,62 @@ test("info calls a mesh a mesh, and hints at nothing", async (context) => {
   assert.deepEqual([faces, hints], [ring().indices.length / 3, []]);
   assert.match(run("info ring.stl").stdout, /^ring.stl: mesh of [\d,]+ faces on [\d,]+ points/);
 });
+
+test("a threshold that is found, or that is a mask's background, does not inflate the surface", async (context) => {
+  const { path, json } = workspace(context);
+  const isInside = (x, y, z) => Math.hypot(x - 8, y - 8, z - 8) < 6;
+  for (const [name, outside, inside] of [
+    ["mask.tif", 0, 255],
+    ["phases.tif", 50, 200],
+  ])
+    await writeGrid(
+      path(name),
+      gridOf([17, 17, 17], (...at) => (isInside(...at) ? inside : outside)),
+    );
+  const noisy = (x, y, z) => (isInside(x, y, z) ? 200 : 50) + ((x + y + z) % 3) - 1;
+  await writeGrid(path("noisy.tif"), gridOf([17, 17, 17], noisy));
+  const { volume } = json("mesh mask.tif");
+  for (const words of [
+    "mask.tif --threshold 0",
+    "phases.tif --threshold otsu",
+    "noisy.tif --threshold otsu",
+  ])
+    assertNear(json(`mesh ${words}`).volume, volume, 0.005);
+});
+
+test("mesh keeps the largest piece whose surface hangs together", async (context) => {
+  const { path, json } = workspace(context);
+  const cubes = (x, y, z) => (x < 3 && y < 3 && z < 3) || (x === 3 && y === 3 && z === 3);
+  await writeGrid(path("in.tif"), gridOf([5, 5, 5], cubes));
+  const [one, both] = ["", "--connectivity 26"].map((more) =>
+    json(`mesh in.tif --keep-largest 1 ${more}`),
+  );
+  assert.equal(both.triangles - one.triangles, 8);
+});
+
+test("a selection cuts the scan, and never the model", async (context) => {
+  const { path, json, fails } = workspace(context);
+  await writeMesh(path("model.stl"), box(4, 6, 8));
+  await writeCloud(path("scan.ply"), scanOf(box(4, 6, 8), 2000));
+  for (const selection of ["--where z>1", "--box 1:3,:"]) {
+    const { points, passed, hints } = json(
+      `compare scan.ply model.stl --tolerance 0.001 ${selection}`,
+    );
+    assert.deepEqual([points < 2000, passed, hints], [true, true, []]);
+  }
+  fails("voxelize model.stl --voxel-size 1 --where z>1", 1, /--where would cut model.stl open/);
+});
+
+test("a real part that lies the wrong way round is in doubt", NEEDS_CORPUS, async (context) => {
+  const { path, fails, json } = workspace(context);
+  const halfTurn = [-1, -1, 1, 1].map((sign, row) => [0, 0, 0, 0].with(row, sign));
+  await writeCloud(
+    path("turned.ply"),
+    transform(await readCloud(jobFile("part-scan.ply")), halfTurn),
+  );
+  for (const target of ["part.stl", "part-scan.ply"]) {
+    copyFileSync(jobFile(target), path(target));
+    fails(`align turned.ply ${target}`, 1, /the pose may be wrong.*--global/);
+  }
+  assert.ok(json("align turned.ply part.stl --global").rmse < 0.03);
+});

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { readGrid, writeGrid } from "vicinal/node";
 import { runPipeline } from "vicinal/pipeline";
-import { gridOf } from "../../bench/workloads.js";
+import { gridOf, hash } from "../../bench/workloads.js";
 import { drawn, workspace } from "../support/command.js";
 import { jobFile, NEEDS_CORPUS } from "../support/corpus.js";
 
@@ -48,7 +48,7 @@ test("a cell has its seed's number in every output, and a parent without childre
   assert.equal(await values("out.tif"), "888833000000");
   assert.match(
     json("label in.tif --threshold 1 --seeds spots.tif").hints.join(),
-    /all seeds have the number 1/,
+    /all of spots.tif has the number 1/,
   );
   json("label in.tif --threshold 1 --seeds seeds.tif --spacing 2,3 -o out.tif");
   assert.deepEqual((await readGrid(path("out.tif"))).spacing, [2, 3]);
@@ -91,8 +91,8 @@ test("tracks are written as labels, columns, a lineage and a picture", async (co
   assert.match(readFileSync(path("t.txt"), "utf8"), /^2 0 1 0$/m);
   fails("label film --axes tyx --track", 2, /--frame all/);
   writeFileSync(path("film/2.tif"), readFileSync(path("film/2.tif")).subarray(0, 20));
-  fails("label film --axes tyx --frame all --track --tracks lost.txt", 1, /2\.tif/);
-  assert.ok(!files().includes("lost.txt"));
+  fails("label film --axes tyx --frame all --track --tracks short.txt", 1, /2\.tif/);
+  assert.ok(files().includes("short.txt"));
 });
 
 test("tracks start anew with each input, and may outnumber the labels' type", async (context) => {
@@ -249,4 +249,58 @@ test("the components of masks are counted as children in chunks too", async (con
     1,
     /--throats needs the whole grid/,
   );
+});
+
+test("masks of 255 and of 1 are one class, but two other numbers are two", async (context) => {
+  const mask = (value) => gridOf([4, 9], (x) => value * (x % 3 > 0));
+  const files = { "255.tif": mask(255), "1.tif": mask(1), "2.tif": mask(2) };
+  const { json } = await withFiles(context, files);
+  const { meanDice, matched } = json("compare 255.tif 1.tif --objects");
+  assert.deepEqual([meanDice, matched], [1, 3]);
+  assert.equal(json("compare 2.tif 1.tif").meanDice, 0);
+  assert.match(String(json("compare 1.tif 255.tif --threshold 127").hints), /nothing of 1.tif/);
+});
+
+test("a photograph or a map of probabilities is refused where labels are needed", async (context) => {
+  const { fails, json } = await withFiles(context, {
+    "labels.tif": gridOf([30, 40], (x) => x >> 3),
+    "mask.tif": gridOf([30, 40], (x) => 255 * (x % 10 > 0)),
+    "photo.tif": gridOf([30, 40], (x, y) => hash(x + 40 * y) % 200),
+    "map.tif": gridOf([30, 400], (x) => ((x >> 3) + 0.5) / 50, Float32Array),
+  });
+  for (const flags of ["--parents photo.tif", "--children photo.tif"])
+    fails(`measure labels.tif --table t.csv ${flags}`, 1, /photo.tif looks like a photograph/);
+  fails("label labels.tif --seeds photo.tif", 1, /photo.tif looks like a photograph/);
+  for (const command of ["label", "measure"]) fails(`${command} map.tif`, 1, /looks like a photo/);
+  const { count, hints } = json("measure labels.tif --table t.csv --parents mask.tif");
+  assert.equal(count, 4);
+  assert.match(String(hints), /all of mask.tif has the number 255/);
+});
+
+test("a second series follows the frames, and a single image stands for all", async (context) => {
+  const rows = (...texts) => texts.map((text) => drawn(text).data);
+  const series = (folder, frames) =>
+    frames.map((data, at) => [`${folder}/${at}.tif`, { data, shape: [1, 3] }]);
+  const { succeeds, columns } = await withFiles(context, {
+    ...Object.fromEntries(series("masks", rows("1..", ".1.", "..1"))),
+    ...Object.fromEntries(series("film", rows("123", "456", "789"))),
+    "still.tif": drawn("246"),
+  });
+  for (const [other, sums] of Object.entries({ film: [1, 5, 9], "still.tif": [2, 4, 6] })) {
+    succeeds(`measure masks --axes tyx --frame all --intensity ${other} --table t.csv`);
+    assert.deepEqual(columns("t.csv", "intensity_sum").flat(), sums);
+  }
+});
+
+test("a bad frame ends the tracks, which are written as far as they got", async (context) => {
+  const frames = ["111.", "1.1.", "1.1.", "1.1.", "1.1."];
+  const { path, fails, files } = await withFiles(
+    context,
+    Object.fromEntries(frames.map((row, at) => [`film/${at}.tif`, drawn(row)])),
+  );
+  writeFileSync(path("film/2.tif"), readFileSync(path("film/2.tif")).subarray(0, 12));
+  const command = "label film --axes tyx --frame all --track --tracks t.txt --preview p.png";
+  fails(command, 1, /frame 2 has failed.*\n.*frame 2 has failed/);
+  assert.equal(readFileSync(path("t.txt"), "utf8"), "1 0 0 0\n2 1 1 1\n3 1 1 1\n");
+  assert.ok(files().includes("p.png"));
 });

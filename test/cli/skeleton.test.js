@@ -108,3 +108,25 @@ test("skeleton measures an aorta", NEEDS_CORPUS, (context) => {
     length >= 365 && length <= 400 && Math.abs(table("t.csv")[0].mean_radius / 13 - 1) < 0.03,
   );
 });
+
+test("previews show a patient's head up, and paths from top to bottom", async (context) => {
+  const { path, json } = workspace(context);
+  const isClub = (x, y, z) => Math.hypot(x - 10, y - 3) < (z > 20 ? 9 : 2);
+  const greyRow = async (name, share) => {
+    const { data, shape } = await readGrid(path(name), { channel: "gray" });
+    const start = shape[1] * Math.floor(share * shape[0]);
+    return data.subarray(start, start + shape[1]);
+  };
+  for (const upward of [1, -1]) {
+    const affine = [1, 1, upward, 1].map((step, row) => [0, 0, 0, 0].with(row, step));
+    const club = { ...gridOf([30, 7, 21], isClub), spacing: [1, 1, 1], meta: { affine } };
+    await writeGrid(path("club.nii"), club);
+    json("skeleton club.nii --preview p.png");
+    const widthAt = async (share) =>
+      (await greyRow("p.png", share)).filter((grey) => grey < 255).length;
+    assert.equal(Math.sign((await widthAt(0.1)) - (await widthAt(0.9))), upward);
+  }
+  json("distance club.nii --from z-min --preview p.png");
+  const [top, bottom] = [await greyRow("p.png", 0.1), await greyRow("p.png", 0.9)];
+  assert.ok(top[10] > 0 && bottom[10] > top[10] + 100);
+});

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { invalid, tooLarge } from "../../core/errors.js";
 import { crsFactsOf } from "../../io/crs/records.js";
 import { verticalStretch } from "../../io/crs/stretch.js";
+import { isOneUnit } from "../../io/crs/units.js";
 import { systemsIn } from "../../io/crs/wkt.js";
 import { blameFile } from "../../io/faults.js";
 import { readHeader } from "../../io/formats/las/header.js";
@@ -15,6 +16,8 @@ export interface TileLayout {
   readonly bytes: number[];
   /** The factor that converts z to the unit of x and y, if it is not 1. */
   stretch?: number;
+  /** The first tile that states a CRS, if any does. Its header stands for all. */
+  leader?: number;
 }
 
 /** Each point needs memory for two copies of itself, its record in a tree, and its labels. */
@@ -30,14 +33,30 @@ export function outputName(tile: string, format = "las"): string {
   return tile.replace(/(\.copc)?\.la[sz]$/i, `.${format}`);
 }
 
+/** The entries that are clouds of other formats, or folders with tiles of their own. */
+async function otherClouds(folder: string, entries: readonly string[]): Promise<string[]> {
+  const others = [];
+  for (const name of entries.filter((one) => !TILE.test(one) && !one.startsWith("."))) {
+    const within = await readdir(join(folder, name)).catch(() => []);
+    if (/\.(ply|pcd|xyz|pts)$/i.test(name) || within.some((one) => TILE.test(one)))
+      others.push(name);
+  }
+  return others;
+}
+
 /** Lists the tiles in the natural order of their names, as the slices of a volume are. */
-export async function listTiles(folder: string): Promise<string[]> {
+export async function listTiles(folder: string, notify: (text: string) => void): Promise<string[]> {
   const entries = await readdir(folder).catch(refuseOn("read", folder));
   const tiles = entries.filter((name) => TILE.test(name)).sort();
   tiles.sort(new Intl.Collator("en", { numeric: true }).compare);
   if (tiles.length === 0)
     throw invalid(`${folder} holds no .las or .laz file: name a folder of tiles`);
   if (tiles.length > MAX_PARTS) throw tooLarge(`${folder} has more than 2²⁴ tiles: merge some`);
+  const others = await otherClouds(folder, entries);
+  if (others.length > 0)
+    notify(
+      `only the LAS and LAZ files directly in ${folder} are tiles, so these are left out: ${others.slice(0, 5).join(", ")}${others.length > 5 ? " and more" : ""}`,
+    );
   const seen = new Map<string, string>();
   for (const tile of tiles) {
     const twin = seen.get(outputName(tile));
@@ -57,7 +76,8 @@ export async function measureTiles(
 ): Promise<TileLayout> {
   const layout: TileLayout = { points: [], bytes: [] };
   let first: { tile: string; crs: string } | undefined;
-  for (const tile of tiles) {
+  let heights: { tile: string; unit: string } | undefined;
+  for (const [at, tile] of tiles.entries()) {
     const path = join(folder, tile);
     const { count, stride, records } = await withFile(path, [], (file) =>
       blameFile(path, () => readHeader(file)),
@@ -67,7 +87,13 @@ export async function measureTiles(
     }
     // Two different WKT texts may describe the same system, so only EPSG codes are compared.
     const facts = crsFactsOf(records);
-    const { crs: stated = "", unit } = facts;
+    const { crs: stated = "", unit, verticalUnit = unit ?? "m" } = facts;
+    if (stated) layout.leader ??= at;
+    if (stated && !isOneUnit(verticalUnit, (heights ??= { tile, unit: verticalUnit }).unit)) {
+      throw invalid(
+        `z is in ${heights.unit} in ${heights.tile}, and in ${verticalUnit} in ${tile}: reproject one of them`,
+      );
+    }
     if (verticalStretch(facts) !== 1) layout.stretch = verticalStretch(facts);
     const code = systemsIn(stated).horizontal?.code;
     const crs = code ? `EPSG:${code}` : stated;

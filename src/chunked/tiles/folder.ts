@@ -47,9 +47,8 @@ export class TileFolder {
     return this.scratch.resolve(`${this.request.input}/${this.request.tiles[tile]}`);
   }
 
-  /** That of the first tile, which stands for all. */
   async meta(): Promise<CloudMeta> {
-    return metaOf(await headerAt(this.pathOf(0)));
+    return metaOf(await headerAt(this.pathOf(this.layout.leader ?? 0)));
   }
 
   async read(

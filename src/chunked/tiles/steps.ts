@@ -52,7 +52,8 @@ function checkSteps(steps: readonly CheckedStep[], folder: string): void {
     seen.add(role);
     if (misfit)
       throw misuse(
-        (name) => `${name(misfit)} does not go with ${folder}, a folder of tiles: leave it out`,
+        (name) =>
+          `${name(misfit)} does not go with ${folder}, a folder of tiles: leave it out, or first merge the tiles with vicinal convert`,
         step,
       );
   }

@@ -9,7 +9,7 @@ import type { Settings } from "../options.js";
 import { type Submission, submit } from "../submit.js";
 import { headerAt } from "./folder.js";
 
-/** With 3 `dimensions`, degrees are refused. `requestOf` gets the first tile's `meta`. */
+/** With 3 `dimensions`, degrees are refused. `requestOf` gets the `meta` that stands for all tiles. */
 export async function submitTiles<Result>(
   folder: string | URL,
   dimensions: 2 | 3,
@@ -18,13 +18,13 @@ export async function submitTiles<Result>(
   requestOf: (meta: CloudMeta) => object,
 ): Promise<Result> {
   const path = toPath(folder);
-  const tiles = await listTiles(path);
+  const tiles = await listTiles(path, settings.notify);
   const layout = await measureTiles(path, tiles, dimensions);
   layout.bytes.forEach((bytes, at) =>
     checkRoom(`the tile ${tiles[at]}`, bytes, taskRoom(settings, 1), "cut it into smaller tiles"),
   );
   const inputs = tiles.map((tile) => join(path, tile));
-  const own = requestOf(metaOf(await headerAt(inputs[0])));
+  const own = requestOf(metaOf(await headerAt(inputs[layout.leader ?? 0])));
   return submit(
     {
       call,

@@ -1,13 +1,13 @@
 // Some surveys have x and y in metres and z in feet, or the other way round.
 import type { Coordinates } from "../../core/cloud.js";
 import type { CloudMeta } from "../cloud-types.js";
-import { metresIn } from "./units.js";
+import { isOneUnit, metresIn } from "./units.js";
 
 /** The factor that brings z into the unit of x and y. It is 1 unless the CRS says otherwise. */
 export function verticalStretch({ unit = "m", verticalUnit = unit }: Partial<CloudMeta>): number {
-  const stretch = metresIn(verticalUnit) / metresIn(unit);
-  // International feet and US survey feet differ so little that they count as one unit.
-  return unit !== "degree" && Math.abs(stretch - 1) > 1e-3 ? stretch : 1;
+  return unit === "degree" || isOneUnit(verticalUnit, unit)
+    ? 1
+    : metresIn(verticalUnit) / metresIn(unit);
 }
 
 /**

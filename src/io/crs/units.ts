@@ -10,6 +10,11 @@ export function metresIn(unit: string): number {
   return METRES[unit] ?? (parseFloat(unit) || 1);
 }
 
+/** International feet and US survey feet differ so little that they count as one unit. */
+export function isOneUnit(unit: string, other: string): boolean {
+  return Math.abs(metresIn(unit) / metresIn(other) - 1) <= 1e-3;
+}
+
 export function unitOfLength(metres: number): string | undefined {
   const named = Object.keys(METRES).find((unit) => Math.abs(metres / METRES[unit] - 1) < 1e-7);
   return named ?? (metres > 0 ? `${metres} m` : undefined);

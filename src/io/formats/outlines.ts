@@ -99,7 +99,12 @@ export function writeOutlines(
     throw invalid(`outlines must be a result of outlines, but is ${show(outlines)}`);
   }
   if (/(^|\.)(geo)?json$/i.test(String(format)))
-    return geoJsonOf(outlines, like?.meta ?? {}, propertiesOf(outlines, properties), threads);
+    return geoJsonOf(
+      outlines,
+      like?.meta ?? outlines.meta ?? {},
+      propertiesOf(outlines, properties),
+      threads,
+    );
   if (!/(^|\.)svg$/i.test(String(format))) {
     throw unsupported(`outlines cannot be written as ${format}: use .geojson or .svg`);
   }

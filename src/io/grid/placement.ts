@@ -8,6 +8,7 @@ export const GEO_KEYS = {
   geographicCrs: 2048,
   projectedCrs: 3072,
   projectionMethod: 3075,
+  verticalUnit: 4099,
 };
 const PIXEL_IS_POINT = 2;
 

@@ -5,7 +5,7 @@ import type { Start } from "./consensus.js";
 import { dot, poseAbout } from "./motion.js";
 import type { Doubt } from "./plan.js";
 import type { Scales } from "./scales.js";
-import { type Matcher, type Pose, sumsOf } from "./sums.js";
+import { type Matcher, type Matching, type Pose, type Sums, sumsOf } from "./sums.js";
 
 /** Where ICP has ended. */
 export interface Try {
@@ -118,4 +118,48 @@ export async function bestTry(
       return rivalled;
   }
   return best;
+}
+
+/** A half turn is better if it leaves this share of the squared distances, or less. */
+const BETTER_SQUARES = 1 / 4;
+/** In squared reaches. A pose that fits this well on average needs no better one. */
+const EXACT_SQUARE = 1e-4;
+
+/**
+ * A part that is nearly symmetric also comes to rest the wrong way round, where its large faces fit and
+ * pass the tests of doubt. Then a half turn fits far better.
+ */
+export async function hasBetterHalfTurn(
+  { pose }: Try,
+  match: Matcher,
+  scales: Scales,
+  dimensions: 2 | 3,
+  descend: (initial: Matrix, reach: number) => Promise<Try>,
+): Promise<boolean> {
+  const reach = Math.max(2 * scales.voxelSize, ROUGH_REACH * scales.radius);
+  const sumsAt = async (...poses: Pose[]): Promise<Sums[]> =>
+    (
+      await match(
+        ...poses.map((at): Matching => ({
+          points: "few",
+          pose: at,
+          reach,
+          softness: 0,
+          residuals: 0,
+        })),
+      )
+    ).map(sumsOf);
+  const turns = halfTurns(pose, scales, dimensions);
+  const [own, ...rough] = await sumsAt(
+    pose,
+    ...turns.map((turn) => poseAbout(turn, scales.middle)),
+  );
+  if (own.squares < EXACT_SQUARE * own.count) return false;
+  for (const [at, turn] of turns.entries()) {
+    if (rough[at].count < ROUGH_FIT * own.count) continue;
+    const twin = await descend(turn, reach);
+    const [{ count, squares }] = await sumsAt(twin.pose);
+    if (!twin.doubt && count >= own.count && squares < BETTER_SQUARES * own.squares) return true;
+  }
+  return false;
 }

@@ -1,6 +1,7 @@
 // ICP, coarse to fine: the reach of a match halves each time that the pose comes to rest.
+import type { Matrix } from "../../core/matrix.js";
 import { doubtAbout } from "./doubt.js";
-import { bestTry, type Starts, type Try } from "./choice.js";
+import { bestTry, hasBetterHalfTurn, type Starts, type Try } from "./choice.js";
 import { dot, moved, poseAbout, rigid, stepFor } from "./motion.js";
 import type { Alignment, AlignPlan } from "./plan.js";
 import type { Scales } from "./scales.js";
@@ -67,7 +68,11 @@ async function fromInitial(match: Matcher, scales: Scales, plan: AlignPlan): Pro
     const third = await descend(match, scales, plan, start, "spread");
     if (!third.doubt) found = third;
   }
-  return found;
+  const from = (initial: Matrix, reach: number): Promise<Try> =>
+    descend(match, scales, { ...plan, initial }, reach);
+  const isWrong =
+    !found.doubt && (await hasBetterHalfTurn(found, match, scales, plan.dimensions, from));
+  return isWrong ? { ...found, doubt: "poor-fit" } : found;
 }
 
 /** `finite` counts the source's points. A search from any start gives the `starts` that it has found. */

@@ -2,7 +2,7 @@ import { checkCloud, type Clusters, type Points } from "../../core/cloud.js";
 import type { Outlines } from "../../core/outlines.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
 import { runUnsorted } from "../../points/unsorted/cpu.js";
-import { type FootprintsOptions, planFootprints } from "./plan.js";
+import { type FootprintsOptions, inCrsOf, planFootprints } from "./plan.js";
 
 export async function footprints(
   cpu: CpuCaller,
@@ -13,6 +13,7 @@ export async function footprints(
   const [cloud, radius] = [checkCloud(points), planFootprints(options)];
   return runUnsorted(cpu, cloud, options, async (job) => {
     const { footprintsOf } = await import("./polygons.js");
-    return footprintsOf(clusters, cloud, radius, options.out, (done) => job.yieldToEventLoop(done));
+    const pause = (done: number): Promise<void> => job.yieldToEventLoop(done);
+    return inCrsOf(points, await footprintsOf(clusters, cloud, radius, options.out, pause));
   });
 }

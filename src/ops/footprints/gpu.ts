@@ -4,7 +4,7 @@ import { type AnyArray, checkHandle, type GpuCloud, isHandle } from "../../gpu/h
 import type { GpuJob } from "../../gpu/job.js";
 import type { GpuCaller } from "../../gpu/runtime.js";
 import { checkCloudInput, cloudOnHost } from "../../points/gpu/cloud.js";
-import { type FootprintsOptions, planFootprints } from "./plan.js";
+import { type FootprintsOptions, inCrsOf, planFootprints } from "./plan.js";
 
 /** How long the host works before it lets the event loop run. */
 const TURN_MILLISECONDS = 50;
@@ -28,11 +28,12 @@ export async function footprints(
     const { footprintsOf } = await import("./polygons.js");
     const [given, cloud] = [await clustersOnHost(job, clusters), await cloudOnHost(job, input)];
     let turnEnds = 0;
-    return footprintsOf(given, cloud, radius, options.out, async (done) => {
+    const outlines = await footprintsOf(given, cloud, radius, options.out, async (done) => {
       if (performance.now() < turnEnds) return;
       job.progress(done);
       await job.yieldToEventLoop();
       turnEnds = performance.now() + TURN_MILLISECONDS;
     });
+    return inCrsOf(points, outlines);
   });
 }

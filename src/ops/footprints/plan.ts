@@ -24,3 +24,11 @@ export interface FootprintsOperation<P> {
 export function planFootprints(options: FootprintsOptions): number {
   return checkCall("footprints", options, FOOTPRINTS_OPTIONS).radius;
 }
+
+/** Gives the outlines the CRS of a cloud that was read from a file, so that they are written in its place. */
+export function inCrsOf<O extends Outlines>(points: unknown, outlines: O): O {
+  const { meta } = points as { meta?: { crs?: string; unit?: string } };
+  return meta
+    ? { ...outlines, meta: { format: "raster", crs: meta.crs, unit: meta.unit } }
+    : outlines;
+}

@@ -20,7 +20,7 @@ export const footprints = defineStep({
   cost: "cluster",
   async run({ clusters, file }, { radius, table }, run) {
     if (!clusters) throw invalid("this takes the result of cluster");
-    const outlines = await run.hostEngine.footprints(clusters, file.positions, {
+    const outlines = await run.hostEngine.footprints(clusters, file, {
       radius,
       ...run.call,
     });
@@ -35,8 +35,7 @@ export const footprints = defineStep({
     const polygons = outlines.ringOffsets.length - 1;
     const holes = outlines.pointOffsets.length - 1 - polygons;
     run.report({ facts: { polygons, holes, area: area.reduce((sum, own) => sum + own, 0) } });
-    const { crs, unit } = file.meta;
-    const like = { shape: [], meta: { format: "raster", crs, unit } as GridMeta };
+    const like = { shape: [], meta: outlines.meta as GridMeta };
     const properties = { label: outlines.label, ...table?.columns, area };
     return { kind: "outlines" as const, outlines, like, properties };
   },

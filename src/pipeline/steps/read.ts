@@ -186,7 +186,12 @@ export const read = defineStep({
     ];
     for (const note of file.meta.notes ?? []) run.hint(note, path);
     checkSuits("shape" in file ? "grid" : "cloud", options);
-    const value = "shape" in file ? toGrid(file, path, options) : toCloud(file, path, options);
+    // Choosing among the vertices of a model would cut it open.
+    const whole = expected.isReference &&
+      !("shape" in file) &&
+      file.indices && { where: undefined, box: undefined };
+    const value =
+      "shape" in file ? toGrid(file, path, options) : toCloud(file, path, { ...options, ...whole });
     if (!expected.isFirst) return value;
     if (value.kind === "grid") reportGrid(value, run);
     else {

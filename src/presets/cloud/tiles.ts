@@ -2,6 +2,7 @@
 import { misuse } from "../../pipeline/errors.js";
 import { TILE_WRITING } from "../../pipeline/steps/write.js";
 import type { Chain } from "../chain.js";
+import { flagOf } from "../flags.js";
 import { SCALE_FLAGS } from "../run-flags.js";
 import { CLOUD_INPUTS } from "./flags.js";
 
@@ -10,7 +11,12 @@ export const CLOUDS_OR_TILES = {
 };
 
 export const TILES_HEADING = "Beyond memory, for tiles";
-export const TILE_FLAGS = { ...SCALE_FLAGS, ...TILE_WRITING };
+export const TILE_FLAGS = {
+  ...SCALE_FLAGS,
+  tileFormat: flagOf(TILE_WRITING.tileFormat, {
+    help: "The format of the tiles that are written. The default is las, whatever the input's.",
+  }),
+};
 
 /** The format in which tiles are written, if the inputs are folders of tiles. They are all or none. */
 export function tileFormatFor(
