@@ -15,7 +15,7 @@ const ON_SHARED_DEVICE = /^test\/gpu\//;
 const TABLE = /^test\/operations\//;
 /** What `--portable` leaves out. */
 const NEEDS_MORE =
-  /^test\/(gpu|device|viewer|package|docs|operations\/(handles|splitting)|cli\/gpus|chunked\/(queue|commands))\b/;
+  /^test\/(gpu|device|viewer|package|docs|operations\/(handles|splitting)|cli\/(gpus|storing)|surface\/surface|chunked\/(queue|commands))\b/;
 /** These start first, so that no core is left with one of them at the end. */
 const SLOW = /^test\/(viewer|package|chunked|docs)\//;
 

@@ -1,5 +1,5 @@
 // Completes a step's options from the grid that it takes: its foreground, its edges and its spacing.
-import { dtypeOf, isFloat } from "../core/dtype.js";
+import { dtypeOf, isFloat, type TypedArray } from "../core/dtype.js";
 import { invalid } from "../core/errors.js";
 import { showShape } from "../core/grid.js";
 import type { Value } from "../core/mask.js";
@@ -66,11 +66,19 @@ export function refuseGrey({ asRead, rule, path }: GridValue): void {
   );
 }
 
-/** Says so if several objects share one number, as they do in a mask. */
-export async function hintAtMask({ pixels, path }: GridValue, run: StepRun): Promise<void> {
-  const { min, max } = await run.engine.extremes(pixels, { background: 0 });
-  if (min === max && (await run.engine.regions(pixels)).count > 1)
-    run.hint(`all of ${path} has the number ${min}, and so is one object: label it first`);
+/** Says so if several objects share one number, as they do in a mask. `values` are those that the grid has. */
+export async function hintAtMask(
+  { pixels, path }: GridValue,
+  values: TypedArray,
+  run: StepRun,
+): Promise<void> {
+  const only = values.find(Boolean);
+  if (
+    only &&
+    values.every((value) => !value || value === only) &&
+    (await run.engine.regions(pixels, {})).count > 1
+  )
+    run.hint(`all of ${path} has the number ${only}, and so is one object: label it first`);
 }
 
 function ruleFor({ definition, options }: CheckedStep, grid: GridValue): Rule {

@@ -42,7 +42,7 @@ export const grow = defineStep({
       (_, row) => minSize <= size[row] && size[row] <= maxSize,
     );
     if (keep.length < label.length) pixels = await engine.relabel(pixels, { keep });
-    if (label.length === 1) await hintAtMask(seeds, run);
+    await hintAtMask(seeds, label, run);
     run.report({
       facts: { count: keep.length },
       summary: `${counted(keep.length, "object")} from seeds in ${captionOf(grid, run)}`,

@@ -112,10 +112,7 @@ export async function measureLabels(
   const { parents, children = [], also = [], contacts, gaps, tracks = grid } = options;
   if (options.background === undefined) refuseGrey(grid);
   for (const [, other] of [...children, ...also]) refuseGrey(other);
-  if (parents) {
-    refuseGrey(parents);
-    await hintAtMask(parents, run);
-  }
+  if (parents) refuseGrey(parents);
   const columns = await columnsOf(grid, options, run);
   const labels = columns.label as TypedArray;
   const touching = contacts && (contacts.columns as unknown as Contacts);
@@ -123,11 +120,11 @@ export async function measureLabels(
   if (gaps) Object.assign(columns, gapColumns(labels, gaps.columns as unknown as Gaps));
   if (tracks.tracked) Object.assign(columns, trackColumns(labels, tracks.tracked, tracks === grid));
   else if (options.tracks) throw invalidOption("tracks", "must name the result of the step track");
-  if (parents)
-    Object.assign(
-      columns,
-      parentColumns(labels, await run.engine.overlaps(grid.pixels, parents.pixels)),
-    );
+  if (parents) {
+    const overlaps = await run.engine.overlaps(grid.pixels, parents.pixels);
+    Object.assign(columns, parentColumns(labels, overlaps));
+    await hintAtMask(parents, overlaps.b, run);
+  }
   for (const [name, { pixels }] of children) {
     columns[`${name}_count`] = countChildren(
       labels,
