@@ -7,14 +7,17 @@ function refuseOthers({ shape, dtype }: { shape: readonly number[]; dtype: DType
   if (shape.length !== 2 || !isFloat(dtype)) throw new Error("this is no map");
 }
 
-/** Whether one of the files is an image with fractional values or NaN. The job itself reports a file that cannot be read. */
+/** Whether one of the files is an image with fractional values, or a GeoTIFF with NaN. The job itself reports a file that cannot be read. */
 export async function holdsMap(...paths: string[]): Promise<boolean> {
   for (const path of paths) {
     const grid = await defaultFiles
       .readGrid(path, { onHeader: refuseOthers })
       .catch(() => undefined);
     const values = grid?.shape.length === 2 ? (grid.data as Float32Array) : [];
-    if (values.some((value) => typeof value === "number" && !Number.isInteger(value))) return true;
+    const isGeoTiff = grid?.meta.tiff?.geoTags !== undefined;
+    const isHeight = (value: number): boolean =>
+      Number.isNaN(value) ? isGeoTiff : !Number.isInteger(value);
+    if (values.some((value) => typeof value === "number" && isHeight(value))) return true;
   }
   return false;
 }

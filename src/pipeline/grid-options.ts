@@ -45,7 +45,7 @@ export function contentOf({ data, meta }: GridFile): {
 /** A count map has as many values as a photograph, but its zeros are a real background. */
 const LEAST_ZERO_SHARE = 0.01;
 
-function refusePhotograph({ asRead }: GridValue, keepsValuesApart: boolean): void {
+export function refusePhotograph({ asRead }: GridValue, keepsValuesApart: boolean): void {
   if (!asRead?.data) return;
   const { isPhotograph, zeroShare } = contentOf(asRead);
   const hasBackground = zeroShare >= LEAST_ZERO_SHARE || asRead.meta.tiff?.geoTags !== undefined;
@@ -62,7 +62,7 @@ function refusePhotograph({ asRead }: GridValue, keepsValuesApart: boolean): voi
 export function refuseGrey({ asRead, rule, path }: GridValue): void {
   if (!asRead?.data || rule.background !== undefined || !contentOf(asRead).isSurelyGrey) return;
   throw invalid(
-    `${path} looks like a photograph or a scan, but labels are needed here: label its objects first`,
+    `${path} looks like a photograph or a scan, but labels or a mask are needed here: find its objects first`,
   );
 }
 

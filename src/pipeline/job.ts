@@ -1,5 +1,5 @@
 // One input of a batch, or one frame of it: what it reads, and what it writes.
-import { isVicinalError } from "../core/errors.js";
+import { invalid, isVicinalError } from "../core/errors.js";
 import type { CloudFile } from "../io/cloud-types.js";
 import type { GridFile, ReadGridOptions, TableColumns } from "../io/types.js";
 import type { Files } from "./files.js";
@@ -8,6 +8,7 @@ import { FRAME_PLACEHOLDER, pathFor } from "./paths.js";
 import { writesSeries } from "./series.js";
 import { type Rows, rowsOf } from "./shared-table.js";
 import type { CheckedStep } from "./step.js";
+import { counted } from "./text.js";
 
 /** It is plain data, so that any thread can run the job. */
 export interface JobPlan {
@@ -39,6 +40,7 @@ export class Job {
   outputs: string[] = [];
   /** Its part of the shared tables. */
   rows: Rows[] = [];
+  private firstSeries?: { path: string; frames: number };
 
   constructor(
     private readonly steps: readonly CheckedStep[],
@@ -75,6 +77,14 @@ export class Job {
     throw errors[0];
   }
 
+  private checkLength(path: string, frames = 1): void {
+    const first = (this.firstSeries ??= { path, frames });
+    if (first.frames === frames) return;
+    throw invalid(
+      `${path} has ${counted(frames, "frame")}, but ${first.path} has ${first.frames}: ask for all frames only of series that are equally long`,
+    );
+  }
+
   private readers(files: Files): Omit<JobFiles, "write"> {
     const { pathOf } = this;
     const { input, frame } = this.plan;
@@ -99,6 +109,8 @@ export class Job {
         const read = (more?: ReadGridOptions): Promise<GridFile> =>
           files.readGrid(named(pattern), { ...chosen, ...more });
         const file = await this.opened(await (mayFollow ? this.inStep(read) : read()));
+        if (isEach || (mayFollow && file.meta.frames))
+          this.checkLength(pathOf(pattern), file.meta.frames);
         if (isEach && this.frames === undefined) {
           this.frames = file.meta.frames ?? 1;
           if (frame === 0) await this.protection.planFrames(input, this.frames);

@@ -114,10 +114,23 @@ export async function placedOn(
     );
   }
   if (String(shape) !== String(other.pixels.shape)) {
+    const wayOut =
+      (own.corner ?? theirs.corner) ? "crop both alike" : "resample one onto the other";
     throw invalid(
-      `${other.path} is ${showShape(other.pixels.shape)}, but ${first.path} is ${showShape(shape)}: resample one onto the other`,
+      `${other.path} is ${showShape(other.pixels.shape)}, but ${first.path} is ${showShape(shape)}: ${wayOut}`,
     );
   }
+  if (
+    isChecked &&
+    !(a && b) &&
+    own.corner &&
+    theirs.corner &&
+    String(own.corner) !== String(theirs.corner)
+  )
+    throw misplaced(
+      `${other.path} and ${first.path} are cropped at different places`,
+      "crop both alike",
+    );
   const [unit, otherUnit] = [own.meta.unit, theirs.meta.unit];
   const differs = a && b ? !turn : unit === otherUnit && !agree(own.spacing, theirs.spacing);
   if (isChecked && differs) {

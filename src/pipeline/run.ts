@@ -301,7 +301,9 @@ export class StepRunner {
       });
       if (value.kind === "grid" && step.name === "read") refuseFlatOutputs(step, value);
       if (step.definition.cost) for (const pixels of pixelsOf(value)) if (pixels) this.own(pixels);
-      return { value, reports, hints, milliseconds: performance.now() - start };
+      // A mask is written as 0 and 1, but goes on as its values and its rule.
+      const passed = step.name === "write" ? pass.results.get(step.source!)!.value : value;
+      return { value: passed, reports, hints, milliseconds: performance.now() - start };
     } catch (error) {
       throw inStep(error, step);
     }

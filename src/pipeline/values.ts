@@ -78,8 +78,8 @@ export interface GridValue extends FromFile {
   readonly periodic: readonly boolean[];
   /** Goes with the spacing of the pixels. */
   readonly meta: GridMeta;
-  /** The file's own geometry, which differs where a spacing was given. */
-  readonly stored: Geometry;
+  /** The file's own geometry, which differs where a spacing was given. A crop starts at the file's pixel `corner`. */
+  readonly stored: Geometry & { readonly corner?: readonly number[] };
   /** The file, as long as the values are still those that it held. */
   readonly asRead?: GridFile;
   /** The values only number the objects, and so mean nothing in a table. */

@@ -304,3 +304,15 @@ test("a bad frame ends the tracks, which are written as far as they got", async 
   assert.equal(readFileSync(path("t.txt"), "utf8"), "1 0 0 0\n2 1 1 1\n3 1 1 1\n");
   assert.ok(files().includes("p.png"));
 });
+
+test("a stack follows the frames too, but series of two lengths are refused", async (context) => {
+  const { succeeds, fails, columns } = await withFiles(context, {
+    ...Object.fromEntries(["123", "456", "789"].map((row, at) => [`film/${at}.tif`, drawn(row)])),
+    ...Object.fromEntries(["1..", ".1."].map((row, at) => [`masks/${at}.tif`, drawn(row)])),
+    "stack.npy": { data: Uint8Array.of(1, 2, 3, 4, 5, 6), shape: [2, 1, 3] },
+  });
+  const command = "measure masks --axes tyx --frame all --table t.csv --intensity";
+  fails(`${command} film`, 1, /film has 3 frames, but masks has 2/);
+  succeeds(`${command} stack.npy`);
+  assert.deepEqual(columns("t.csv", "intensity_sum").flat(), [1, 5]);
+});

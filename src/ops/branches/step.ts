@@ -1,7 +1,7 @@
 // The steps of pipelines: branches, and what can be made of any lines.
 import { required } from "../../core/declarations.js";
 import { invalid } from "../../core/errors.js";
-import { captionOf } from "../../pipeline/grid-options.js";
+import { captionOf, refuseGrey } from "../../pipeline/grid-options.js";
 import { geometryToWrite } from "../../pipeline/placement.js";
 import { defineStep, result } from "../../pipeline/step.js";
 import { counted, rounded, withCommas } from "../../pipeline/text.js";
@@ -14,7 +14,7 @@ export const branches = defineStep({
     ...BRANCHES_OPTIONS,
     mask: result(
       "grid",
-      "The grid that was thinned. In place of radii, it gives them by its distance transform.",
+      "The mask or the labels that were thinned. In place of radii, it gives them by its distance transform.",
     ),
   },
   takes: FOREGROUNDS,
@@ -27,6 +27,7 @@ export const branches = defineStep({
       );
   },
   async run(skeleton, given, run) {
+    if (given.mask) refuseGrey(given.mask);
     const radii = given.mask
       ? run.own(
           await run.engine.distanceTransform(given.mask.pixels, {

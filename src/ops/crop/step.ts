@@ -1,4 +1,5 @@
 // The step of pipelines.
+import { checkCropBox } from "../../core/crop-box.js";
 import { croppedMeta } from "../../io/grid/cropped-meta.js";
 import { reportGrid } from "../../pipeline/grid-options.js";
 import { defineStep } from "../../pipeline/step.js";
@@ -15,7 +16,14 @@ export const crop = defineStep({
   flags: { group: "part", order: 10, names: { crop: "box" } },
   async run(grid, { box }, run) {
     const pixels = await run.engine.crop(grid.pixels, { box, ...run.call });
-    const stored = { ...grid.stored, shape: pixels.shape, meta: croppedMeta(grid.stored, box) };
+    const { start } = checkCropBox(box, grid.stored.shape);
+    const corner = start.map((at, axis) => at + (grid.stored.corner?.[axis] ?? 0));
+    const stored = {
+      ...grid.stored,
+      shape: pixels.shape,
+      meta: croppedMeta(grid.stored, box),
+      corner,
+    };
     const part = edited(grid, pixels, { stored, meta: croppedMeta(geometryOf(grid), box) });
     reportGrid(part, run);
     return part;

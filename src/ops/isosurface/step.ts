@@ -1,7 +1,8 @@
 // The steps of pipelines: the surface at a level, and what can be done with any mesh.
 import { described, finite, positive, required } from "../../core/declarations.js";
-import { invalidOption } from "../../core/errors.js";
+import { invalid, invalidOption } from "../../core/errors.js";
 import { MASK_OPTIONS, type Value } from "../../core/mask.js";
+import { refusePhotograph } from "../../pipeline/grid-options.js";
 import { defineStep, type StepRun } from "../../pipeline/step.js";
 import { counted } from "../../pipeline/text.js";
 import { CLOUDS, GRIDS, type GridValue, isMask } from "../../pipeline/values.js";
@@ -39,9 +40,19 @@ export const isosurface = defineStep({
   takes: GRIDS,
   gives: "mesh",
   cost: "label",
-  check: refuseSmoothingOpen,
+  check(options) {
+    refuseSmoothingOpen(options);
+    const other = ["threshold", "range"].find((name) => name in options);
+    if (other && "level" in options)
+      throw invalid(
+        (name) =>
+          `${name("level")} and ${name(other)} each say where the surface lies: give only one`,
+      );
+  },
   async run(grid, { level, closed = true, smooth, ...rule }, run) {
     const { engine, call } = run;
+    if (level === undefined && !isMask(rule) && grid.rule.background === undefined)
+      refusePhotograph(grid, false);
     const between = level ?? (await levelOf(grid, rule.threshold, run));
     const takesMask = between === undefined || (level !== undefined && isMask(grid.rule));
     const pixels = takesMask

@@ -1,7 +1,8 @@
 // The step of pipelines.
 import { described } from "../../core/declarations.js";
+import { erasing } from "../../pipeline/grid-options.js";
 import { defineStep } from "../../pipeline/step.js";
-import { derived, GRIDS } from "../../pipeline/values.js";
+import { derived, GRIDS, isMask } from "../../pipeline/values.js";
 import { RELABEL_OPTIONS } from "./plan.js";
 
 export const relabel = defineStep({
@@ -19,6 +20,10 @@ export const relabel = defineStep({
       binary: described(RELABEL_OPTIONS.binary, "Makes all values but 0 one foreground."),
     },
   },
-  run: async (grid, options, { engine, call }) =>
-    derived(grid, await engine.relabel(grid.pixels, { ...options, ...call })),
+  async run(input, given, run) {
+    // The values of a mask are 0 and 1, and not those under its threshold.
+    const namesValues = isMask(input.rule) && (given.keep ?? given.map) !== undefined;
+    const [grid, options] = namesValues ? await erasing(input, given, run) : [input, given];
+    return derived(grid, await run.engine.relabel(grid.pixels, { ...options, ...run.call }));
+  },
 });

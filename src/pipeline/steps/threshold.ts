@@ -39,7 +39,8 @@ async function invertWithData(
 }
 
 export const threshold = defineStep({
-  summary: "Says what the foreground is",
+  summary:
+    "Says what the foreground is. That gives a mask, but with background the other values stay as they are",
   options: OPTIONS,
   takes: GRIDS,
   gives: "mask",

@@ -1,5 +1,5 @@
 // What `label` and `measure` can tell of labels.
-import { described, flag, list, whole } from "../../core/declarations.js";
+import { described, flag, list, orWord, whole } from "../../core/declarations.js";
 import { baseName } from "../../io/binary/source.js";
 import { CONTACTS_OPTIONS } from "../../ops/contacts/plan.js";
 import { COLUMN_OPTIONS } from "../../ops/measure/plan.js";
@@ -22,7 +22,13 @@ export const TABLE_FLAGS = {
     repeats: true,
     needs: ["intensity"],
   },
-  intensityFrame: { ...described(whole(), "The time point of those grids."), needs: ["intensity"] },
+  intensityFrame: {
+    ...described(
+      orWord(whole(), "all"),
+      "The time point of those grids, or each in turn under one image of labels.",
+    ),
+    needs: ["intensity"],
+  },
   contacts: file("csv", "Writes one row for each two labels that share a face."),
   throats: flagOf(CONTACTS_OPTIONS.throats, { needs: ["contacts"] }),
   network: file("csv", "Writes the labels as pores, and their throats, for OpenPNM."),
@@ -63,7 +69,11 @@ export function readIntensities(chain: Chain, inputs: readonly string[]): string
     intensity: patterns,
     intensityChannel,
     intensityFrame,
-  } = chain.given as { intensity?: string[]; intensityChannel?: number[]; intensityFrame?: number };
+  } = chain.given as {
+    intensity?: string[];
+    intensityChannel?: number[];
+    intensityFrame?: number | "all";
+  };
   const { paths } = chain;
   const names = patterns?.map(nameOf) ?? [];
   const areApart = new Set(names).size === names.length && names.every(Boolean);
