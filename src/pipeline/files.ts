@@ -27,5 +27,7 @@ export function overwriting(path: string, verb = "is"): PipelineError {
 }
 
 export function twiceWritten(path: string): PipelineError {
-  return misuse(`two results would both be written to ${path}: name them apart`);
+  return misuse(
+    `two results would both be written to ${path}: name the outputs apart, or the inputs if two share a name`,
+  );
 }

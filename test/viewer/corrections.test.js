@@ -101,5 +101,10 @@ onBothEngines((start) => {
         [3, 4],
       ],
     );
+    const { data } = await decodeGrid(await viewer.download("#save-corrected"));
+    assert.deepEqual(
+      [...data],
+      [...drawn(...slices.with(4, ".13.").with(5, ".13.").with(7, "1133")).data],
+    );
   });
 });

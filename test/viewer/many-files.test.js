@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
+import { encode } from "fast-png";
 import { unzipSync } from "fflate";
 import { decodeGrid } from "vicinal/io";
 import { readGrid, writeGrid } from "vicinal/node";
@@ -75,6 +76,21 @@ onBothEngines((start) => {
     await viewer.set("Minimum size", 1);
     assert.equal((await listed(page))[1], "well1.tif");
     assert.equal(await page.locator("#all-downloads button").count(), 0);
+  });
+
+  test("pictures in grey and in colour run together", async (context) => {
+    const { viewer, page, path } = await start(context);
+    mkdirSync(path("mixed"));
+    for (const channels of [1, 3]) {
+      const data = Uint8Array.from([9, 0, 9].flatMap((value) => Array(channels).fill(value)));
+      writeFileSync(path(`mixed/${channels}.png`), encode({ width: 3, height: 1, channels, data }));
+    }
+    await page.setInputFiles("#folder-picker", path("mixed"));
+    await page.click("#as-separate");
+    await viewer.settle();
+    await page.click("#run-all");
+    await page.waitForSelector("#save-all");
+    assert.deepEqual(await listed(page), ["1.png2", "3.png2"]);
   });
 
   test("a folder's slices leave out its subfolders, and each dropped folder is an input", async (context) => {

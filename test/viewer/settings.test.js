@@ -10,6 +10,19 @@ import { onBothEngines } from "../support/viewer.js";
 import { discs } from "./scenes.js";
 
 onBothEngines((start) => {
+  test("a length that was typed in pixels stays in pixels for a file with a spacing", async (context) => {
+    const { viewer, path, show } = await start(context);
+    const { data, shape } = discs();
+    await show("plain.tif", { data, shape });
+    await viewer.set("Smoothing", 2);
+    assert.equal(await viewer.control("Unit of Smoothing").inputValue(), "");
+    await writeGrid(path("calibrated.nrrd"), discs());
+    await viewer.drop(path("calibrated.nrrd"));
+    await viewer.settle();
+    assert.equal(await viewer.control("Unit of Smoothing").inputValue(), "px");
+    assert.match(await viewer.text("#command"), /--smooth 2px /);
+  });
+
   test("settings outlast a new file and a reload, and are loaded from a pipeline", async (context) => {
     const { viewer, page, path, show } = await start(context);
     await show("first.nrrd", discs());

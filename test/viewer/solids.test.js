@@ -1,6 +1,6 @@
 // Volumes in 3D, skeletons, and what the page does with clouds beyond clustering them.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { decodeCloud, decodeGrid, decodeMesh } from "vicinal/io";
 import { readGrid, writeCloud, writeMesh } from "vicinal/node";
@@ -160,6 +160,32 @@ onBothEngines((start) => {
     const { outputs } = await viewer.runCommand(path("."));
     const written = (await decodeCloud(readFileSync(path(outputs.at(-1))))).attributes.distance;
     assert.ok(Math.abs(written[patch] - change[patch]) < 1e-3);
+
+    const load = async (text) => {
+      writeFileSync(path("saved.json"), text);
+      await page.setInputFiles("#pipeline-picker", path("saved.json"));
+      return viewer.outcome();
+    };
+    const [saved, command] = [
+      await viewer.download("#save-pipeline"),
+      await viewer.text("#command"),
+    ];
+    await page.click("#second-remove");
+    await page.click("#reset");
+    await viewer.settle();
+    assert.doesNotMatch(await viewer.text("#command"), /later/);
+    assert.match(await load(saved), /compares with later.ply: choose that under “Compare” first$/);
+    await page.click("#dismiss");
+    await compareWith("later.ply");
+    assert.equal(await load(saved), undefined);
+    assert.equal(await viewer.text("#command"), command);
+
+    const scrap = moved.positions.slice(0, 3 * 41 * 3);
+    await writeCloud(path("scrap.ply"), { positions: scrap, attributes: {} });
+    await page.setInputFiles("#second-picker", path("scrap.ply"));
+    assert.match(await viewer.outcome(), /“From any start” under “Align”/);
+    assert.doesNotMatch(await viewer.outcome(), /Largest jump/);
+    await compareWith("later.ply");
 
     const floor = Float32Array.of(-9, -9, -3, 40, -9, -3, -9, 80, -3);
     await writeMesh(path("floor.stl"), { positions: floor, indices: Uint32Array.of(0, 1, 2) });

@@ -7,6 +7,7 @@ import { align, change } from "#internal/presets/cloud/pairs.js";
 import { ground } from "#internal/presets/cloud/surveys.js";
 import type { Given } from "#internal/presets/flags.js";
 import { distance } from "#internal/presets/grid/distance.js";
+import { readInput } from "#internal/presets/grid/flags.js";
 import { label } from "#internal/presets/grid/label.js";
 import { measure } from "#internal/presets/grid/measure.js";
 import { skeleton } from "#internal/presets/grid/skeleton.js";
@@ -24,8 +25,13 @@ const FOR_CLOUDS = {
   },
 } satisfies Record<string, Pick<Preset, "build">>;
 
+/** Saves labels that were taken as they are, and then corrected by hand. */
+const corrected: Pick<Preset, "build"> = {
+  build: (chain) => void readInput(chain).write("output"),
+};
+
 const PRESETS = {
-  ...{ label, measure, distance, thickness, skeleton, mesh },
+  ...{ label, measure, distance, thickness, skeleton, mesh, corrected },
   ...{ cluster, ground, align, change, ...FOR_CLOUDS },
 };
 

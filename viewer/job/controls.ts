@@ -1,5 +1,6 @@
 // A control is a flag of a command. Its kind, range, choices, default and help are those of the flag.
 import { described, positive, required } from "#internal/core/declarations.js";
+import type { OptionNamer } from "#internal/core/errors.js";
 import type { Flags } from "#internal/pipeline/step.js";
 import { capitalised } from "#internal/pipeline/text.js";
 import { cluster } from "#internal/presets/cloud/cluster.js";
@@ -94,7 +95,16 @@ const OFFERED = [
 /** How a message refers to a flag: by its control, or as it is typed if only the command line has it. */
 export function nameOf(name: string): string {
   if (name === "aboveGround") return "“Take out” the ground, up to a height of";
+  if (name === "global") return "“From any start” under “Align”";
   return OFFERED.includes(name) ? `“${titleOf(name)}”` : flagFor(name);
+}
+
+/** Names the flags of one step, where a control of the same name belongs to another step. */
+export function namerFor(step: string | undefined, name: OptionNamer): OptionNamer {
+  return (flag) => {
+    if (step === "align" && flag !== "global") return flagFor(flag);
+    return name(step === "change" && flag === "radius" ? "changeRadius" : flag);
+  };
 }
 
 /** Whether several channels in this format are red, green, blue and alpha. */

@@ -79,6 +79,11 @@ function gridJob(settings: Settings, facts: GridFacts): Job {
   const downloads: Download[] = [];
   if (output ?? (view.command && !isMesh))
     downloads.push({ id: "save-result", title: capitalised(view.result), path: shown });
+  if (!output && settings.edits) {
+    const path = pathOf("corrected");
+    const saving: Command = { name: "corrected", flags: { ...reading, output: path } };
+    downloads.push({ id: "save-corrected", title: "Labels", path, commands: [saving] });
+  }
   downloads.push({ id: "save-table", title: "Table", path: table });
   if (branches) downloads.push({ id: "save-branches", title: "Branches", path: branches });
   const outlining = [{ ...first, flags: { ...flags, outlines: polygons } }];

@@ -16,6 +16,9 @@ const FLAGS_OF_STEP: Record<string, (options: Given) => Given> = {
   }),
   split: (options) => ({ ...options, split: true }),
   aboveGround: ({ height }) => ({ aboveGround: height }),
+  align: ({ global }) => ({ alignment: global ? "global" : "near" }),
+  change: ({ radius, maxDepth }) => ({ changeRadius: radius, maxDepth }),
+  compareClouds: ({ tolerance }) => ({ tolerance: (tolerance as number[] | undefined)?.[1] }),
   fitPlane: ({ distance, maxTilt }) => ({ removePlane: distance, maxTilt }),
 };
 

@@ -3,6 +3,7 @@ import { isVicinalError, VicinalError } from "#internal/core/errors.js";
 import { Batch } from "#internal/pipeline/batch.js";
 import { checkPipeline, STEPS } from "#internal/pipeline/check.js";
 import { type Environment, type Workspace, workspaceOf } from "#internal/pipeline/environment.js";
+import { PipelineError } from "#internal/pipeline/errors.js";
 import { filesOf } from "#internal/pipeline/given-files.js";
 import { type Outcome, StepRunner } from "#internal/pipeline/run.js";
 import type { CheckedStep } from "#internal/pipeline/step.js";
@@ -10,7 +11,7 @@ import type { GridValue, Pixels, StepValue } from "#internal/pipeline/values.js"
 import { Chain } from "#internal/presets/chain.js";
 import type { Engine } from "vicinal";
 import type { CloudFile, GridFile } from "vicinal/io";
-import { nameOf } from "../job/controls.js";
+import { nameOf, namerFor } from "../job/controls.js";
 import { readingFlags } from "../job/job.js";
 import { correct } from "./grid/corrections.js";
 import { asLabels } from "./grid/painter.js";
@@ -31,7 +32,10 @@ export interface JobOutcome extends Outcome {
 /** The error with flags in the place of steps and their options. */
 export function withFlags(error: unknown, chain: Chain): unknown {
   if (!isVicinalError(error)) return error;
-  return new VicinalError(error.code, (name) => chain.word(error, name), { cause: error });
+  const step = error instanceof PipelineError ? error.step?.name : undefined;
+  return new VicinalError(error.code, (name) => chain.word(error, namerFor(step, name)), {
+    cause: error,
+  });
 }
 
 export function checkJob(chain: Chain): CheckedJob {

@@ -73,7 +73,8 @@ export function showCloudCaptions(): void {
     const units: Record<string, string | undefined> = {
       height: facts.verticalUnit,
       ground: facts.verticalUnit,
-      comparison: facts.unit,
+      // A change along a normal mixes the units of a cloud whose z has its own.
+      comparison: facts.stretch === 1 ? facts.unit : undefined,
     };
     const show = settings?.comparison ? showNumber : showValue;
     const [low, high] = run?.scale?.map(show) ?? [];

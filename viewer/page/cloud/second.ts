@@ -20,6 +20,7 @@ export function showSecond(): void {
     });
     picker.value = "";
   };
+  byId("second-remove").onclick = () => (secondFile.value = undefined);
   for (const [controls, isForMesh] of [
     [CHANGE_CONTROLS, false],
     [DEVIATION_CONTROLS, true],

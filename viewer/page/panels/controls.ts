@@ -91,7 +91,8 @@ function showTexts(): void {
     const text = texts.value[control.name] ?? "";
     if (control.type === "radio") control.checked = control.value === text;
     else if (control.type === "checkbox") control.checked = text === "on";
-    else if (control.value !== text && control.name !== "threshold") control.value = text;
+    else if (control.value !== text && control.name !== "threshold" && !control.disabled)
+      control.value = text;
     control.ariaInvalid = String(control.name === fault?.control);
   }
   setText("fault", fault?.message ?? "");
@@ -123,6 +124,14 @@ export function showControls(): void {
     batch(() => mayDiscardEdits() && (remember("channel", undefined), setTyped({})));
   document.querySelector(".work")!.addEventListener("input", ({ target }) => {
     const { name, value, checked, type: sort } = target as Control;
-    if (name) type({ [name]: sort === "checkbox" && !checked ? "" : value });
+    if (!name) return;
+    // A length that is typed in pixels stays in pixels for a later file that has a spacing.
+    const unit = `${name}Unit`;
+    const isInPixels =
+      grid.value && !grid.value.facts.spacing && controls().some((one) => one.name === unit);
+    type({
+      [name]: sort === "checkbox" && !checked ? "" : value,
+      ...(isInPixels && { [unit]: "px" }),
+    });
   });
 }

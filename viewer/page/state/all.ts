@@ -2,7 +2,7 @@
 import { toJson } from "#internal/pipeline/option-text.js";
 import { computed, effect, signal } from "@preact/signals-core";
 import { proxy } from "comlink";
-import { TRACK_CONTROLS } from "../../job/controls.js";
+import { isPicture, TRACK_CONTROLS } from "../../job/controls.js";
 import type { Job } from "../../job/commands.js";
 import { jobOf, trackingJob } from "../../job/job.js";
 import type { ChosenFiles, Finished } from "../../protocol.js";
@@ -30,7 +30,14 @@ const described = computed((): string | InputError | undefined => {
   const [{ facts } = {}, given] = [file.value, settings.value];
   if (!facts || !given) return undefined;
   const [shared, { level }] = [{ ...given, edits: undefined }, facts.reading];
-  if (fileSet.value) return toJson({ job: jobOf(shared, facts), level });
+  if (fileSet.value) {
+    // Pictures in grey and in colour lie in one folder, and both have a brightness.
+    const channel = facts.reading.channel ?? (isPicture(facts.format) ? "gray" : undefined);
+    return toJson({
+      job: jobOf(shared, { ...facts, reading: { ...facts.reading, channel } }),
+      level,
+    });
+  }
   if (facts.kind !== "grid" || !hasTimePoints.value) return undefined;
   try {
     const maxDistance = valueIn(texts.value, "maxDistance", TRACK_CONTROLS.maxDistance);

@@ -3,7 +3,12 @@ import { toJson } from "#internal/pipeline/option-text.js";
 import { type CheckedStep, type Flags, picked } from "#internal/pipeline/step.js";
 import type { Given } from "#internal/presets/flags.js";
 import { batch } from "@preact/signals-core";
-import { CONTROLS, TRACK_CONTROLS } from "../../job/controls.js";
+import {
+  CHANGE_CONTROLS,
+  CONTROLS,
+  DEVIATION_CONTROLS,
+  TRACK_CONTROLS,
+} from "../../job/controls.js";
 import { pipelineOf } from "../../job/commands.js";
 import { jobOf, trackingJob } from "../../job/job.js";
 import { flagsOf, lacking, stepsIn } from "../../job/loading.js";
@@ -11,14 +16,20 @@ import { CLOUD_VIEWS, GRID_VIEWS } from "../../job/views.js";
 import type { Reading } from "../../protocol.js";
 import { mayDiscardEdits } from "./edits.js";
 import { file, grid, open } from "./file.js";
+import { second } from "./second.js";
 import { settings, setTyped, type Texts, texts, typed } from "./settings.js";
 import { textFor } from "./typed.js";
 
+const COMPARING = ["change", "compareClouds"];
+
 function textsFor(steps: readonly CheckedStep[], flags: Given): Texts {
   const has = (...names: string[]): boolean => steps.some(({ name }) => names.includes(name));
-  const controls = [...Object.values<Flags>(CONTROLS), TRACK_CONTROLS].flatMap((group) =>
-    Object.entries(group),
-  );
+  const controls = [
+    ...Object.values<Flags>(CONTROLS),
+    TRACK_CONTROLS,
+    CHANGE_CONTROLS,
+    DEVIATION_CONTROLS,
+  ].flatMap((group) => Object.entries(group));
   const given = controls
     .map(([name, flag]) => [name, textFor(flag, flags[name])])
     .filter(([, text]) => text);
@@ -27,7 +38,7 @@ function textsFor(steps: readonly CheckedStep[], flags: Given): Texts {
   const removal = has("aboveGround") ? "ground" : has("fitPlane") ? "plane" : "";
   const mode: Texts = grid.peek()
     ? { foreground: flags.threshold === undefined ? masks : sides }
-    : { removal };
+    : { removal, ...(has(...COMPARING) && { alignment: (flags.alignment as string) ?? "" }) };
   return { ...(Object.fromEntries(given) as Texts), ...mode };
 }
 
@@ -59,6 +70,11 @@ export async function loadPipeline(chosen: File): Promise<void> {
     const wanted = facts.kind === "grid" ? "a cloud" : "an image or a volume";
     throw new Error(`${chosen.name} is for ${wanted}: open one first`);
   }
+  const other = steps.slice(1).find(({ name }) => name === "read")?.options.path;
+  if (steps.some(({ name }) => COMPARING.includes(name)) && other !== second.peek()?.path)
+    throw new Error(
+      `${chosen.name} compares with ${String(other)}: choose that under “Compare” first`,
+    );
   const loaded = textsFor(steps, flags);
   const views = [
     texts.peek().view,

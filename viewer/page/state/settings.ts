@@ -99,14 +99,12 @@ export const offeredViews = computed((): string[] => {
 });
 
 /** A choice that this reading of the file does not offer gives way to the default. */
-function gridTexts({ shape, spacing }: GridFacts, { isFlat }: GridFacts, own: Texts): Texts {
+function gridTexts({ shape }: GridFacts, { isFlat }: GridFacts, own: Texts): Texts {
   const isOffered = CONNECTIVITIES[shape.length].some(([text]) => text === own.connectivity);
   return {
     foreground: isFlat ? "values" : "above",
     threshold: "otsu",
-    ...Object.fromEntries(
-      Object.entries(own).filter(([name]) => spacing ?? !name.endsWith("Unit")),
-    ),
+    ...own,
     connectivity: isOffered ? own.connectivity : "",
     view: offeredViews.value.includes(own.view) ? own.view : "labels",
   };
