@@ -56,6 +56,9 @@ const LINES = {
   "One thread: build and `within`, 1M points": /^cpu×1 within 1M/,
   "One thread: `smooth`, sigma 2": /^cpu×1 smooth.* 2$/,
   "One thread: `split` of grains": /^cpu×1 split grains/,
+  "One thread: `grow` of cells and grains": /^cpu×1 relating grow/,
+  "One thread: `matchObjects` of those": /^cpu×1 relating matchObjects/,
+  "One thread: `gaps` between those": /^cpu×1 relating gaps/,
   "One thread: shapes of cells": /^cpu×1 measuring shapes cells/,
 };
 

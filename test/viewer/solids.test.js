@@ -180,11 +180,10 @@ onBothEngines((start) => {
     assert.equal(await load(saved), undefined);
     assert.equal(await viewer.text("#command"), command);
 
-    const scrap = moved.positions.slice(0, 3 * 41 * 3);
-    await writeCloud(path("scrap.ply"), { positions: scrap, attributes: {} });
-    await page.setInputFiles("#second-picker", path("scrap.ply"));
-    assert.match(await viewer.outcome(), /“From any start” under “Align”/);
-    assert.doesNotMatch(await viewer.outcome(), /Largest jump/);
+    const far = moved.positions.map((at) => at + 500);
+    await writeCloud(path("far.ply"), { positions: far, attributes: {} });
+    await compareWith("far.ply");
+    assert.match(await viewer.text("#fault"), /“From any start” under “Align”.*--max-distance/);
     await compareWith("later.ply");
 
     const floor = Float32Array.of(-9, -9, -3, 40, -9, -3, -9, 80, -3);
