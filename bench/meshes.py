@@ -2,11 +2,10 @@
 
 import json
 import os
-import statistics
 import sys
-import time
 
 import numpy as np
+from timing import timed
 
 folder, request = sys.argv[1], json.loads(sys.argv[2])
 # Embree builds on every core that it may use.
@@ -16,15 +15,6 @@ if hasattr(os, "sched_setaffinity"):
 
 def load(name, dtype):
     return np.fromfile(os.path.join(folder, name), dtype)
-
-
-def timed(call, turns):
-    times = []
-    for _ in range(turns):
-        start = time.perf_counter()
-        result = call()
-        times.append(1000 * (time.perf_counter() - start))
-    return statistics.median_low(times), result
 
 
 def time_vtk():

@@ -1,13 +1,12 @@
 """Times PDAL, Open3D and SciPy for surveys.js. Takes a job and its files, and prints [who, milliseconds, notes] rows."""
 
 import json
-import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
+from timing import timed
 
 PDAL = Path(sys.executable).with_name("pdal")
 
@@ -16,16 +15,6 @@ if sys.argv[1] != "idw":
 
     open3d.utility.set_verbosity_level(open3d.utility.VerbosityLevel.Error)
     registration = open3d.pipelines.registration
-
-
-def timed(call, times):
-    """The median, and the last result."""
-    spans = []
-    for _ in range(times):
-        start = time.perf_counter()
-        result = call()
-        spans.append(1000 * (time.perf_counter() - start))
-    return statistics.median(spans), result
 
 
 def run_pdal(*stages):
