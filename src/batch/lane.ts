@@ -31,9 +31,9 @@ function ask(question: Question): Promise<void> {
   });
 }
 
-async function perform(plan: JobPlan, place = 0): Promise<Reply> {
-  const { jobsPerLane, memory, lanes, backend, threads, gpuWidth } = settings!;
-  const share = memory / lanes / (usesGpu ? gpuWidth : 1);
+/** The job is one of `width` that share the lane's memory. */
+async function perform(plan: JobPlan, place: number, width: number): Promise<Reply> {
+  const { jobsPerLane, memory, lanes, backend, threads } = settings!;
   executors[place] ??= new Executor(
     steps!,
     defaultFiles,
@@ -43,7 +43,7 @@ async function perform(plan: JobPlan, place = 0): Promise<Reply> {
     .perform(plan, {
       jobsLeft: jobsPerLane,
       isRecorded: true,
-      accepts: (size) => bytesFor(size) <= share,
+      accepts: (size) => bytesFor(size) <= memory / lanes / width,
       // The input itself is protected already, which saves most jobs the question.
       protect: (paths) =>
         paths.every((path) => path === resolve(plan.input)) ? undefined : ask({ protect: paths }),
@@ -58,8 +58,12 @@ async function perform(plan: JobPlan, place = 0): Promise<Reply> {
 async function performAll(plans: readonly JobPlan[]): Promise<void> {
   const replies: Reply[] = [];
   while (replies.length < plans.length) {
-    const group = plans.slice(replies.length).slice(0, usesGpu ? settings!.gpuWidth : 1);
-    replies.push(...(await Promise.all(group.map(perform))));
+    const group = plans.slice(replies.length).slice(0, settings!.widths[usesGpu ? "gpu" : "cpu"]);
+    const tries = await Promise.all(group.map((plan, at) => perform(plan, at, group.length)));
+    for (const [at, reply] of tries.entries()) {
+      const needsMoreRoom = !reply.finished && !reply.fatal && group.length > 1;
+      replies.push(needsMoreRoom ? await perform(group[at], 0, 1) : reply);
+    }
     usesGpu = replies.at(-1)!.finished?.record.backend === "gpu";
   }
   send({ replies });

@@ -19,8 +19,15 @@ export type ToLane =
   { settings: LaneSettings } | { plans: JobPlan[] } | { answer: Failure | null } | { stop: true };
 export type FromLane = { replies: Reply[] } | { question: Question };
 
-/** The other cores have jobs of their own, so they are not asked to collect garbage. */
-const NODE_FLAGS = ["--single-threaded-gc", "--min-semi-space-size=8"];
+/**
+ * The other cores have jobs of their own, so they are not asked to collect garbage. With a smaller heap,
+ * the arrays of every hundred small jobs would set off a full collection.
+ */
+const NODE_FLAGS = [
+  "--single-threaded-gc",
+  "--min-semi-space-size=8",
+  "--initial-old-space-size=64",
+];
 
 /** With these, glibc keeps one job's arrays for the next, and does not hand them back to the system. */
 const KEPT_MEMORY = { MALLOC_MMAP_THRESHOLD_: `${2 ** 25}`, MALLOC_TRIM_THRESHOLD_: `${2 ** 27}` };
@@ -38,6 +45,8 @@ interface Lane {
   readonly ended: Promise<unknown>;
   /** The jobs that it is given at once, which are more after it has used a GPU. */
   depth: number;
+  /** It was started early, and is not needed. */
+  isDismissed?: boolean;
 }
 
 /** A message to a process that has ended is lost, and its end is reported apart. */
@@ -46,20 +55,33 @@ function send({ child }: Lane, message: ToLane): void {
 }
 
 export class Lanes {
-  private readonly lanes: Lane[];
+  private readonly lanes: Lane[] = [];
+  private readonly spare: Lane[] = [];
   private readonly waiting: Task[] = [];
   private handing?: NodeJS.Immediate;
   private failure?: Error;
+  private settings!: LaneSettings;
+  private protection!: Protection;
 
-  constructor(
-    private readonly settings: LaneSettings,
-    private readonly protection: Protection,
-  ) {
-    this.lanes = Array.from({ length: settings.lanes }, (_, at) => this.start(at));
+  /** Starts this many processes ahead of `open`, so that they load while the inputs are checked. */
+  constructor(early: number) {
+    while (this.spare.length < early) this.spare.push(this.start());
   }
 
   /** Under `auto` the first lanes may take the GPU, while the others keep the cores busy. */
-  private start(index: number): Lane {
+  open(settings: LaneSettings, protection: Protection): this {
+    [this.settings, this.protection] = [settings, protection];
+    for (let index = 0; index < settings.lanes; index++) {
+      const lane = this.spare.shift() ?? this.start();
+      lane.depth = settings.depth;
+      this.lanes.push(lane);
+      send(lane, { settings: index < GPU_LANES ? settings : { ...settings, backend: "cpu" } });
+    }
+    void this.stopSpare();
+    return this;
+  }
+
+  private start(): Lane {
     // The build bundles the script with the command line, since modules load slowly.
     const child = fork(fileURLToPath(new URL("../cli/lane.js", import.meta.url)), {
       execArgv: NODE_FLAGS,
@@ -74,16 +96,15 @@ export class Lanes {
     const lane: Lane = {
       child,
       tasks: [],
-      depth: this.settings.depth,
+      depth: 1,
       ended: ended.then((cause) => this.abandon(lane, cause)),
     };
     child.on("message", (message: FromLane) => this.receive(lane, message));
-    const { settings } = this;
-    send(lane, { settings: index < GPU_LANES ? settings : { ...settings, backend: "cpu" } });
     return lane;
   }
 
-  private abandon({ tasks }: Lane, cause: unknown): void {
+  private abandon({ tasks, isDismissed }: Lane, cause: unknown): void {
+    if (isDismissed) return;
     this.failure ??= new VicinalError(
       "device-lost",
       (name) =>
@@ -96,7 +117,7 @@ export class Lanes {
     if ("question" in message) return void this.answer(lane, message.question);
     for (const { finished, fatal } of message.replies) {
       const task = lane.tasks.shift();
-      if (finished?.record.backend === "gpu") lane.depth = this.settings.gpuWidth;
+      if (finished?.record.backend === "gpu") lane.depth = this.settings.widths.gpu;
       if (fatal) task?.reject(errorOf(fatal));
       else task?.resolve(finished);
     }
@@ -136,9 +157,18 @@ export class Lanes {
     });
   }
 
+  /** Ends the processes that were started early and have got no lane. */
+  stopSpare(): Promise<unknown> {
+    for (const lane of this.spare) {
+      lane.isDismissed = true;
+      lane.child.kill("SIGKILL");
+    }
+    return Promise.all(this.spare.map(({ ended }) => ended));
+  }
+
   /** Each lane gives up its job, and removes that job's drafts. */
   async stop(): Promise<void> {
     for (const lane of this.lanes) send(lane, { stop: true });
-    await Promise.all(this.lanes.map(({ ended }) => ended));
+    await Promise.all([this.stopSpare(), ...this.lanes.map(({ ended }) => ended)]);
   }
 }

@@ -15,20 +15,24 @@ export interface Layout extends Resources {
   readonly lanes: number;
   /** The jobs that a lane is given at once. */
   readonly depth: number;
-  /** The jobs that a lane runs at once on a GPU, where they share submissions and waits. */
-  readonly gpuWidth: number;
+  /**
+   * The jobs that a lane runs at once. On the CPU they take turns at each step, whose code is then still
+   * in the processor's caches. On a GPU they share submissions and waits.
+   */
+  readonly widths: { readonly cpu: number; readonly gpu: number };
 }
 
 // Measured figures, rounded.
 /** What a job takes whatever its size, and what a lane must have to do to be worth starting. */
-const [JOB_SECONDS, LANE_SECONDS] = [0.0015, 0.1];
+const [JOB_SECONDS, LANE_SECONDS] = [0.001, 0.1];
 const LANE_BYTES = 1.5e8;
 /** For each pixel or point: reading and writing on one thread, and the memory of a job at its peak. */
 const ITEM = { grid: { nanoseconds: 4, bytes: 40 }, cloud: { nanoseconds: 500, bytes: 300 } };
 /** Each opens a device of its own. They take turns on the GPU, and more of them gain nothing. */
 export const GPU_LANES = 6;
-/** The jobs that share a GPU's submissions have at most this many pixels or points together. */
-const [GPU_GROUP_ITEMS, WIDEST_GPU_GROUP] = [2 ** 24, 12];
+/** The jobs that run at once in a lane have at most this many pixels or points together. */
+const GROUP_ITEMS = { cpu: 2 ** 19, gpu: 2 ** 24 };
+const WIDEST_GROUP = 12;
 
 export function bytesFor({ kind, items }: InputSize): number {
   return items * ITEM[kind].bytes;
@@ -49,23 +53,21 @@ export function layoutFor(
   const most = backend === "gpu" ? GPU_LANES : Infinity;
   const lanes = Math.floor(Math.min(threads, jobs, worthwhile, fitting, most));
   if (lanes < 2) return undefined;
+  const widthFor = (items: number): number =>
+    Math.max(
+      Math.floor(Math.min(items / size.items, memory / lanes / bytesFor(size) / 2, WIDEST_GROUP)),
+      1,
+    );
+  const widths = { cpu: widthFor(GROUP_ITEMS.cpu), gpu: widthFor(GROUP_ITEMS.gpu) };
+  const groups = Math.min(8, 0.03 / seconds / widths.cpu, jobs / lanes / widths.cpu / 4);
   return {
     lanes,
-    depth: Math.max(1, Math.min(8, Math.floor(0.03 / seconds))),
-    gpuWidth: Math.max(
-      Math.floor(
-        Math.min(
-          GPU_GROUP_ITEMS / size.items,
-          memory / lanes / bytesFor(size) / 2,
-          WIDEST_GPU_GROUP,
-        ),
-      ),
-      1,
-    ),
+    depth: widths.cpu * Math.max(Math.floor(groups), 1),
+    widths,
     backend,
     // Many small jobs gain nothing from threads of their own.
     threads:
-      seconds < LANE_SECONDS / 2 || (backend === "gpu" && size.items < GPU_GROUP_ITEMS)
+      seconds < LANE_SECONDS / 2 || (backend === "gpu" && size.items < GROUP_ITEMS.gpu)
         ? 1
         : Math.floor(threads / lanes),
     memory,

@@ -15,7 +15,7 @@ import { Engines } from "./engines.js";
 import { Executor, type InputSize, type JobContext, type OtherWork } from "./executor.js";
 import type { Journal } from "./journal.js";
 import type { Lanes } from "./lanes.js";
-import { GPU_LANES, layoutFor, type Resources } from "./layout.js";
+import { GPU_LANES, type Layout, layoutFor, type Resources } from "./layout.js";
 import type { FinishedJob, Hint, JobRecord } from "./record.js";
 
 /** A batch for other machines to run. */
@@ -66,10 +66,12 @@ const TURNS_AHEAD = 6;
 
 export class BatchRun {
   readonly engines: Engines;
-  private readonly batch: Batch;
+  private batch!: Batch;
   private readonly executor: Executor;
   private readonly signal?: AbortSignal;
   private journal?: Journal;
+  /** Processes that were started before the first file showed how many are needed. */
+  private early?: Lanes;
   private lanes?: Promise<Lanes>;
   /** How many jobs may be begun and not yet reported. */
   private window = 1;
@@ -78,10 +80,8 @@ export class BatchRun {
   private next: Place = { index: 0, frame: 0, frames: 1 };
 
   constructor(private readonly settings: BatchSettings) {
-    const { steps, inputs, files, summary, backend, threads, work } = settings;
+    const { steps, files, backend, threads, work } = settings;
     this.signal = settings.signal;
-    this.batch = new Batch(steps, inputs, files, summary?.path);
-    if (settings.protected) this.batch.protect([settings.protected]);
     this.engines = new Engines(backend, threads);
     this.executor = new Executor(steps, files, this.engines, work);
   }
@@ -94,21 +94,36 @@ export class BatchRun {
         : { index: index + 1, frame: 0, frames: 1 };
   }
 
+  private layoutFor(size: InputSize, jobs: number): Layout | undefined {
+    const { steps, work, runElsewhere } = this.settings;
+    if (work || runElsewhere || steps.some(foldsFrames)) return undefined;
+    return layoutFor(workOf(steps), size, jobs, this.settings);
+  }
+
+  /** Checks the paths. The lanes that even the smallest images would need are started first. */
+  private async plan(): Promise<void> {
+    const { steps, inputs, files, summary, protected: further } = this.settings;
+    const least = this.layoutFor({ kind: "grid", items: 1 }, inputs.length);
+    if (least) this.early = new (await import("./lanes.js")).Lanes(least.lanes);
+    this.batch = new Batch(steps, inputs, files, summary?.path);
+    if (further) this.batch.protect([further]);
+  }
+
   /** The first job that shows its size decides, taking the others to be like it. */
   private layOut(size: InputSize, jobs: number): void {
     const { settings } = this;
     if (this.isLaidOut || jobs < 2) return;
     this.isLaidOut = true;
-    const layout = layoutFor(workOf(settings.steps), size, jobs, settings);
-    if (settings.steps.some(foldsFrames)) return;
-    if (!layout || settings.work || settings.staysHere?.()) return;
+    const layout = this.layoutFor(size, jobs);
+    if (!layout || settings.staysHere?.()) return void this.early?.stopSpare();
     const [{ pipeline }, jobsPerLane] = [settings, jobs / layout.lanes];
-    this.lanes = import("./lanes.js").then(
-      ({ Lanes }) => new Lanes({ ...layout, pipeline, jobsPerLane }, this.batch),
+    this.lanes = import("./lanes.js").then(({ Lanes }) =>
+      (this.early ?? new Lanes(0)).open({ ...layout, pipeline, jobsPerLane }, this.batch),
     );
     this.window =
       TURNS_AHEAD *
-      (layout.lanes * layout.depth + (layout.backend === "cpu" ? 0 : GPU_LANES * layout.gpuWidth));
+      (layout.lanes * layout.depth +
+        (layout.backend === "cpu" ? 0 : GPU_LANES * layout.widths.gpu));
   }
 
   /** Gives undefined if the job's header has shown that the batch is to run in lanes. */
@@ -243,6 +258,7 @@ export class BatchRun {
   async run(): Promise<void> {
     let canResume = false;
     try {
+      await this.plan();
       await this.settings.files.together([...this.batch.tables], async () => {
         await this.openJournal();
         const stop = (): void => void this.lanes?.then((lanes) => lanes.stop());
@@ -258,7 +274,11 @@ export class BatchRun {
       if (this.signal?.aborted || hasLostLane) this.journal?.flush();
       throw this.signal?.aborted ? this.signal.reason : error;
     } finally {
-      await Promise.all([this.journal?.close(canResume), this.engines.dispose()]);
+      await Promise.all([
+        this.journal?.close(canResume),
+        this.engines.dispose(),
+        this.early?.stopSpare(),
+      ]);
     }
   }
 }

@@ -3,5 +3,7 @@
 // Node keeps its compiled code between runs, from version 22 on.
 import module from "node:module";
 
-(module as { enableCompileCache?: () => unknown }).enableCompileCache?.();
+const cache = (module as { enableCompileCache?(): { directory?: string } }).enableCompileCache?.();
+// The processes of a batch inherit it.
+if (cache?.directory) process.env.NODE_COMPILE_CACHE ??= cache.directory;
 await (await import("./program.js")).main();

@@ -12,9 +12,10 @@ import { toJson } from "../../pipeline/option-text.js";
 import type { CheckedStep, StepReport } from "../../pipeline/step.js";
 import { firstGiven } from "../../presets/flags.js";
 import type { RunFlags } from "../../presets/run-flags.js";
-import { EXIT, printable, printFailure, UsageError } from "../failure.js";
+import { EXIT, UsageError } from "../failure.js";
 import { budgetOf, loadChunked, machineOptions, mayNeedChunks, needsChunks } from "./chunks.js";
 import { interruption, withOrderlyExit } from "./interruption.js";
+import { Lines } from "./lines.js";
 import { Progress } from "./progress.js";
 
 export interface Task {
@@ -46,6 +47,7 @@ class Jobs {
   private readonly isBatch: boolean;
   /** A lone job is better stopped by the signal's default, which also ends a computation that never yields. */
   private readonly stop?: ReturnType<typeof interruption>;
+  private readonly lines = new Lines(() => this.progress.clearLine());
   private index = 0;
 
   constructor(private readonly task: Task) {
@@ -73,8 +75,8 @@ class Jobs {
       onProgress: (index, fraction) =>
         this.progress.update((this.index = index), inputs[index], fraction),
       onHint: (input, hint) =>
-        quiet || this.print(process.stderr, `hint: ${hint.path ?? input}: ${this.textOf(hint)}`),
-      onNotice: (text) => quiet || this.print(process.stderr, `hint: ${text}`),
+        quiet || this.lines.printError(`hint: ${hint.path ?? input}: ${this.textOf(hint)}`),
+      onNotice: (text) => quiet || this.lines.printError(`hint: ${text}`),
       onFinished: (record, index) => this.report(record, index),
     });
     this.progress = new Progress(inputs.length, !quiet);
@@ -86,17 +88,13 @@ class Jobs {
     } catch (error) {
       if (!this.stop?.signal.aborted) throw error;
       if (!this.task.flags.quiet && !this.task.work)
-        this.print(process.stderr, "hint: interrupted: add --resume to go on from here");
+        this.lines.printError("hint: interrupted: add --resume to go on from here");
       process.exitCode = EXIT.interrupted;
     } finally {
+      this.lines.flush();
       this.stop?.release();
       this.progress.stop();
     }
-  }
-
-  private print(stream: NodeJS.WriteStream, line: string): void {
-    this.progress.clearLine();
-    stream.write(`${printable(line)}\n`);
   }
 
   private textOf({ text }: Hint): string {
@@ -110,7 +108,7 @@ class Jobs {
     const { runOnQueue } = await import("../../chunked/batch/calls.js");
     await runOnQueue(remote, {
       ...{ queue: flags.queue, signal: this.stop!.signal },
-      onNotice: (text) => flags.quiet || this.print(process.stderr, `hint: ${text}`),
+      onNotice: (text) => flags.quiet || this.lines.printError(`hint: ${text}`),
       onProgress: (fraction) => {
         const index = Math.min(Math.floor(fraction * inputs.length), inputs.length - 1);
         this.progress.update(index, inputs[index], 0);
@@ -170,18 +168,17 @@ class Jobs {
     if (facts.passed === false) process.exitCode = EXIT.failed;
     if (failure) {
       process.exitCode = EXIT.failed;
-      this.progress.clearLine();
       const message = facts.error as string;
-      printFailure(message.includes(input) ? message : `${input}: ${message}`);
+      this.lines.printError(`error: ${message.includes(input) ? "" : `${input}: `}${message}`);
     }
     if (json) {
       const rest = { code: failure?.code, hints: this.hintsOf(record), outputs };
-      this.print(process.stdout, toJson({ input, frame, backend, seconds, ...facts, ...rest }));
+      this.lines.print(toJson({ input, frame, backend, seconds, ...facts, ...rest }));
     } else if (report) {
       const title = frame === undefined ? input : `${input}, frame ${frame}`;
       const written = outputs.length > 0 ? ` -> ${outputs.join(", ")}` : "";
-      if (!quiet) this.print(process.stdout, `${title}: ${report.summary}${written}`);
-      for (const line of report.details) this.print(process.stdout, line);
+      if (!quiet) this.lines.print(`${title}: ${report.summary}${written}`);
+      for (const line of report.details) this.lines.print(line);
     }
   }
 }

@@ -1,0 +1,28 @@
+// A batch prints a line for each job, and a write for each would cost as much as a small job.
+import { printable } from "../failure.js";
+
+/** Gathers the lines for stdout that come within one turn of the event loop. */
+export class Lines {
+  private pending = "";
+
+  constructor(private readonly beforeWrite: () => void) {}
+
+  print(line: string): void {
+    if (!this.pending) setImmediate(() => this.flush());
+    this.pending += `${printable(line)}\n`;
+  }
+
+  /** Prints at once, after the lines that wait. */
+  printError(line: string): void {
+    this.flush();
+    this.beforeWrite();
+    process.stderr.write(`${printable(line)}\n`);
+  }
+
+  flush(): void {
+    if (!this.pending) return;
+    this.beforeWrite();
+    process.stdout.write(this.pending);
+    this.pending = "";
+  }
+}
