@@ -31,15 +31,19 @@ export type DType = keyof typeof ARRAY_TYPES;
 
 export type ArrayOf<D extends DType> = (typeof ARRAY_TYPES)[D]["prototype"];
 
+const DTYPES_BY_TAG = /* @__PURE__ */ (() =>
+  new Map<string, DType>([
+    ...Object.entries(ARRAY_TYPES).map(([dtype, { name }]) => [name, dtype as DType] as const),
+    ["Uint8ClampedArray", "uint8"],
+  ]))();
+
 /** Goes by the array's tag, which a `Buffer` and an array from another realm also have. */
 export function dtypeOf(data: TypedArray): DType;
 export function dtypeOf(data: unknown): DType | undefined;
 export function dtypeOf(data: unknown): DType | undefined {
-  if (!ArrayBuffer.isView(data)) return undefined;
-  const name = (data as TypedArray)[Symbol.toStringTag]
-    .replace(/Big|Clamped|Array/g, "")
-    .toLowerCase();
-  return name in ARRAY_TYPES ? (name as DType) : undefined;
+  return ArrayBuffer.isView(data)
+    ? DTYPES_BY_TAG.get((data as TypedArray)[Symbol.toStringTag])
+    : undefined;
 }
 
 export function bytesOf(dtype: DType): number {

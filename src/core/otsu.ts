@@ -24,7 +24,8 @@ const FLOAT_BINS = 256;
 /** Over a wider range, only the integers that occur get a bin. */
 const WIDEST_COUNTED_RANGE = 2 ** 20;
 
-const roundingOf = (dtype: DType): Round => (dtype === "float32" ? Math.fround : (value) => value);
+const unrounded: Round = (value) => value;
+const roundingOf = (dtype: DType): Round => (dtype === "float32" ? Math.fround : unrounded);
 
 /** A power of two, which changes no rounding, under which the sums of large floats do not overflow. */
 function scaleFor(min: number, max: number): number {
@@ -72,7 +73,11 @@ function countBins(values: TypedArray, { min, max, count, edges }: Bins): Float6
 
 /** The centre of each bin, times `scaleFor` if they are bins of floats. */
 function scaledCenters(dtype: DType, { min, max, count, edges }: Bins): Float64Array {
-  if (!edges) return new Float64Array(count).map((_, bin) => min + bin);
+  if (!edges) {
+    const centers = new Float64Array(count);
+    for (let bin = 0; bin < count; bin++) centers[bin] = min + bin;
+    return centers;
+  }
   const [round, scale] = [roundingOf(dtype), scaleFor(min, max)];
   return edges.map((edge, bin) => round(edge * scale + (edges[bin + 1] ?? max) * scale) / 2);
 }
@@ -103,32 +108,31 @@ export function countBySorting(values: TypedArray): Histogram {
 
 /** The threshold of what `countBySorting` gives. */
 export function otsuOfIntegers(histogram: Histogram): number {
-  return bestCut(histogram, (value) => value);
+  return bestCut(histogram, unrounded);
 }
 
 /** The first bin after which a cut gives the greatest variance between the two classes. */
 function bestCut({ counts, centers }: Histogram, round: Round): number {
   const bins = counts.length;
-  const accumulate = (binAt: (step: number) => number): Float64Array[] => {
-    const [weights, means] = [new Float64Array(bins), new Float64Array(bins)];
-    for (let step = 0, weight = 0, sum = 0; step < bins; step++) {
-      const bin = binAt(step);
-      const count = Math.fround(counts[bin]);
-      weights[bin] = weight = Math.fround(weight + count);
-      sum = round(sum + round(count * centers[bin]));
-      means[bin] = round(sum / weight);
-    }
-    return [weights, means];
-  };
-  const [lowWeights, lowMeans] = accumulate((step) => step);
-  const [highWeights, highMeans] = accumulate((step) => bins - 1 - step);
+  // For each bin, the weight and the mean of it and all later ones.
+  const high = new Float64Array(2 * bins);
+  for (let bin = bins - 1, weight = 0, sum = 0; bin > 0; bin--) {
+    const count = Math.fround(counts[bin]);
+    high[2 * bin] = weight = Math.fround(weight + count);
+    sum = round(sum + round(count * centers[bin]));
+    high[2 * bin + 1] = round(sum / weight);
+  }
   let [best, greatest] = [0, -1];
-  for (let bin = 0; bin + 1 < bins; bin++) {
-    const apart = round(lowMeans[bin] - highMeans[bin + 1]);
-    const variance = round(
-      Math.fround(lowWeights[bin] * highWeights[bin + 1]) * round(apart * apart),
-    );
-    if (variance > greatest) [best, greatest] = [bin, variance];
+  for (let bin = 0, weight = 0, sum = 0; bin + 1 < bins; bin++) {
+    if (counts[bin] === 0) continue;
+    const count = Math.fround(counts[bin]);
+    weight = Math.fround(weight + count);
+    sum = round(sum + round(count * centers[bin]));
+    const apart = round(round(sum / weight) - high[2 * bin + 3]);
+    const variance = round(Math.fround(weight * high[2 * bin + 2]) * round(apart * apart));
+    if (!(variance > greatest)) continue;
+    best = bin;
+    greatest = variance;
   }
   return centers[best];
 }

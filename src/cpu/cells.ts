@@ -19,9 +19,11 @@ export const LARGE_GRID_CELLS = 2 ** 19;
 /** Rows shorter than this are copied faster by a loop than by a call. */
 const SHORT_ROW = 32;
 
+const DTYPES = /* @__PURE__ */ Object.keys(ARRAY_TYPES);
+
 /** Returns the type's value in the enum `CellType` of `kernels/cell-type.ts`. */
 export function cellTypeOf(dtype: DType): number {
-  return Object.keys(ARRAY_TYPES).indexOf(dtype);
+  return DTYPES.indexOf(dtype);
 }
 
 export function slabCount({ cells }: HostGrid): number {

@@ -22,13 +22,15 @@ export function canShareMemory(): boolean {
 export class Heap {
   readonly shared = canShareMemory();
   readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: this.shared });
+  /** The memory's present buffer. Asking the memory for it is slow. */
+  private buffer = this.memory.buffer;
   /** The bytes in use. */
   used = 0;
   /** The allocated blocks, in order of address. */
   private readonly blocks: { start: number; end: number }[] = [];
 
   get pages(): number {
-    return this.memory.buffer.byteLength / PAGE_BYTES;
+    return this.buffer.byteLength / PAGE_BYTES;
   }
 
   allocate(bytes: number): number {
@@ -40,7 +42,10 @@ export class Heap {
     }
     const missing = Math.ceil((start + size) / PAGE_BYTES) - this.pages;
     try {
-      if (missing > 0) this.memory.grow(missing);
+      if (missing > 0) {
+        this.memory.grow(missing);
+        this.buffer = this.memory.buffer;
+      }
     } catch {
       throw tooLarge(
         `this call needs ${showBytes(this.used + size)} of WebAssembly memory or more, which ends ` +
@@ -54,12 +59,12 @@ export class Heap {
 
   free(address: number): void {
     const place = this.blocks.findIndex(({ start }) => start === address);
-    const [{ start, end }] = this.blocks.splice(place, 1);
+    const { start, end } = this.blocks.splice(place, 1)[0];
     this.used -= end - start;
   }
 
   /** The view is valid until the next allocation, which may move memory that is not shared. */
   view<D extends DType>(dtype: D, address: number, length: number): ArrayOf<D> {
-    return new ARRAY_TYPES[dtype](this.memory.buffer, address, length);
+    return new ARRAY_TYPES[dtype](this.buffer, address, length);
   }
 }

@@ -130,6 +130,12 @@ function extensionsOf({ written, readOnly = [] }: Entry): string[] {
   return [...written, ...readOnly];
 }
 
+/** Where two formats have one extension, the first counts. */
+const ENTRIES_BY_EXTENSION = /* @__PURE__ */ (() =>
+  new Map(
+    ENTRIES.flatMap((entry) => extensionsOf(entry).map((one) => [one, entry] as const)).reverse(),
+  ))();
+
 function describe(entry: Entry, extension = extensionsOf(entry)[0]): FileFormat {
   const writes = entry.written.includes(extension) ? [...entry.holds] : [];
   // The vertices of any mesh can be read as a cloud.
@@ -140,9 +146,10 @@ function describe(entry: Entry, extension = extensionsOf(entry)[0]): FileFormat 
 /** The format that a file's name stands for, and what can be done with it. */
 export function formatOf(fileName: string): FileFormat | undefined {
   const name = String(fileName).toLowerCase();
-  for (const entry of ENTRIES) {
-    const extension = extensionsOf(entry).find((ending) => name.endsWith(`.${ending}`));
-    if (extension) return describe(entry, extension);
+  // The first dot gives the longest ending, as in `.nii.gz`.
+  for (let dot = name.indexOf("."); dot >= 0; dot = name.indexOf(".", dot + 1)) {
+    const entry = ENTRIES_BY_EXTENSION.get(name.slice(dot + 1));
+    if (entry) return describe(entry, name.slice(dot + 1));
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 // A table that several jobs share. Each job formats its own rows, on its own thread.
-import { joinParts, textOf, utf8 } from "../io/binary/bytes.js";
+import { textOf, utf8 } from "../io/binary/bytes.js";
 import { formatOf } from "../io/formats.js";
 import type { TableColumns } from "../io/types.js";
 
@@ -16,10 +16,8 @@ let writer: Promise<Writer> | undefined;
 const loadWriter = (): Promise<Writer> => (writer ??= import("../io/formats/text/write.js"));
 
 export async function rowsOf(path: string, columns: TableColumns): Promise<Rows> {
-  const { writeTable, delimiterOf } = await loadWriter();
-  const parts = writeTable([columns], delimiterOf(formatOf(path)!), 1);
-  const header = textOf((await parts.next()).value as Uint8Array);
-  return { path, header, bytes: await joinParts(parts) };
+  const { printTable, delimiterOf } = await loadWriter();
+  return { path, ...(await printTable(columns, delimiterOf(formatOf(path)!))) };
 }
 
 /** The cells of each line, with their quotes. */

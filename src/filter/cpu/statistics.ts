@@ -64,6 +64,7 @@ async function addUp(
     drain(slab, slot) {
       if (slab + ring.size < slabs.tasks) return;
       const counts = countsIn(slot);
+      if (ring.size === 1) return totals.set(counts);
       for (let bin = 0; bin < counts.length; bin++) totals[bin] += counts[bin];
     },
   });

@@ -2,7 +2,7 @@
 // worker, so any thread can call them.
 import { asBytes } from "../../core/dtype.js";
 import { showBytes, tooLarge } from "../../core/errors.js";
-import { fromBase64, utf8 } from "../binary/bytes.js";
+import { fromBase64 } from "../binary/bytes.js";
 import { binary, type Kernel, memoryFlagsAt } from "./kernels.generated.js";
 import { GREATEST_POWER, LEAST_POWER, POWERS_AT, SPILL_BYTES } from "./kernels/layout.js";
 
@@ -12,6 +12,10 @@ const UNSHARED_WITH_MAXIMUM = 1;
 /** A WebAssembly memory never shrinks, so one that has grown beyond this is not used again. */
 const MOST_KEPT_BYTES = 2 ** 25;
 const FIRST_FREE_BYTE = POWERS_AT + 16 * (GREATEST_POWER - LEAST_POWER + 1);
+
+/** In UTF-8, for each unit of a string. */
+const MOST_BYTES_PER_UNIT = 3;
+const encoder = /* @__PURE__ */ new TextEncoder();
 
 /** Fills the table with the leading 128 bits of each power of ten, rounded up. */
 function fillPowers(table: BigUint64Array): void {
@@ -67,8 +71,9 @@ export class Printer {
 
   /** Copies a text into a new block as UTF-8. */
   storeText(text: string): [address: number, length: number] {
-    const bytes = utf8(text);
-    return [this.store(bytes), bytes.length];
+    const address = this.allocate(MOST_BYTES_PER_UNIT * text.length);
+    const { written } = encoder.encodeInto(text, this.bytes.subarray(address));
+    return [address, written];
   }
 
   /** Returns a copy of the bytes between two addresses, which a kernel may have returned as signed. */

@@ -72,7 +72,9 @@ export function printRows(
       constants.set(item, storeConstant(printer, item, rows));
     }
     const column = typeof item === "string" ? constants.get(item)! : item;
-    words.set([column.kind, column.width, column.address], place * COLUMN_WORDS);
+    words[place * COLUMN_WORDS] = column.kind;
+    words[place * COLUMN_WORDS + 1] = column.width;
+    words[place * COLUMN_WORDS + 2] = column.address;
     mostBytes += column.mostBytes;
   });
   const columns = printer.store(words);

@@ -66,10 +66,12 @@ export function emptyTable(table: RegionTable): void {
 
 /** Adds a piece to a region, by the rule for the covariance of two groups. */
 export function mergeRow(table: Rows, row: number, pieces: Rows, piece: number): void {
-  const axes = table.centroid.length / table.size.length;
-  const [own, added] = [table.size[row], pieces.size[piece]];
+  const axes = (table.centroid.length / table.size.length) | 0;
+  const own = table.size[row];
+  const added = pieces.size[piece];
   const size = own + added;
-  const [to, from] = [row * axes, piece * axes];
+  const to = row * axes;
+  const from = piece * axes;
   for (let a = 0; a < axes; a++) {
     const aApart = table.centroid[to + a] - pieces.centroid[from + a];
     for (let b = 0; b < axes; b++) {

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { dtypeOf } from "../../../core/dtype.js";
 import { invalid, show } from "../../../core/errors.js";
-import { utf8 } from "../../binary/bytes.js";
+import { joinParts, utf8 } from "../../binary/bytes.js";
 import {
   type Column,
   scalarAttributes,
@@ -12,7 +12,7 @@ import {
 import { unsupported } from "../../faults.js";
 import { parseNumber } from "../../binary/lines.js";
 import { printParts } from "../../printing/parts.js";
-import type { TextPart } from "../../printing/template.js";
+import { printPart, type TemplateItem, type TextPart } from "../../printing/template.js";
 import { snapToDecimals } from "../las/scaling.js";
 import type { OutgoingCloud } from "../../cloud-types.js";
 import type { FileFormat, TableColumns } from "../../types.js";
@@ -48,7 +48,9 @@ function cellOf(value: unknown, delimiter: string): string {
 }
 
 /** The numbers of a list stay as they are, and all else becomes its text, once for each run. */
-function listOf(values: readonly unknown[], delimiter: string): (string | number)[] {
+function listOf(values: readonly unknown[], delimiter: string): TemplateItem {
+  if (typeof values[0] === "string" && values.every((value) => value === values[0]))
+    return textCell(values[0], delimiter);
   let text = "";
   return Array.from(values, (value, row) => {
     if (typeof value === "number") return value;
@@ -56,26 +58,38 @@ function listOf(values: readonly unknown[], delimiter: string): (string | number
   });
 }
 
+function partOf(columns: readonly Cells[], delimiter: string): TextPart {
+  const template: TemplateItem[] = [];
+  for (const values of columns)
+    template.push(ArrayBuffer.isView(values) ? values : listOf(values, delimiter), delimiter);
+  template[template.length - 1] = "\n";
+  const rows = columns[0].length;
+  return { template, rows, values: rows * columns.length };
+}
+
 function* partsOf(columns: readonly Cells[], delimiter: string): Generator<TextPart> {
-  const count = columns[0].length;
   const rowsPerPart = Math.ceil(VALUES_PER_PART / columns.length);
-  for (let first = 0; first < count; first += rowsPerPart) {
-    const rows = Math.min(count - first, rowsPerPart);
-    const template = columns.flatMap((values, place) => {
-      const own = values.slice(first, first + rows);
-      const isLast = place === columns.length - 1;
-      return [ArrayBuffer.isView(own) ? own : listOf(own, delimiter), isLast ? "\n" : delimiter];
-    });
-    yield { template, rows, values: rows * columns.length };
+  for (let first = 0; first < columns[0].length; first += rowsPerPart) {
+    const copies = columns.map((values) => values.slice(first, first + rowsPerPart));
+    yield partOf(copies, delimiter);
   }
 }
 
+function headerText(names: readonly string[], delimiter: string): string {
+  return `${names.map((name) => textCell(name, delimiter)).join(delimiter)}\n`;
+}
+
 function headerLine(names: readonly string[], delimiter: string): Uint8Array {
-  return utf8(`${names.map((name) => textCell(name, delimiter)).join(delimiter)}\n`);
+  return utf8(headerText(names, delimiter));
 }
 
 function checkColumns(table: TableColumns, names: readonly string[]): Cells[] {
-  if (names.length === 0 || String(Object.keys(table)) !== String(names)) {
+  const own = Object.keys(table);
+  if (
+    own.length === 0 ||
+    own.length !== names.length ||
+    own.some((name, at) => name !== names[at])
+  ) {
     throw invalid(`a table needs columns, the same in each batch, but has ${show(names)}`);
   }
   return names.map((name) => {
@@ -107,6 +121,20 @@ export async function* writeTable(
       yield* partsOf(checkColumns(Object(batch.value), names), delimiter);
   }
   yield* printParts(parts(), threads, length * names.length);
+}
+
+/** Prints a table on the calling thread. */
+export async function printTable(
+  table: TableColumns,
+  delimiter: string,
+): Promise<{ header: string; bytes: Uint8Array }> {
+  const names = Object.keys(table);
+  const columns = checkColumns(table, names);
+  const bytes =
+    columns.length * columns[0].length <= VALUES_PER_PART
+      ? printPart(partOf(columns, delimiter))
+      : await joinParts(printParts(partsOf(columns, delimiter), 1));
+  return { header: headerText(names, delimiter), bytes };
 }
 
 /** A cell keeps its spelling only while the attribute of that name still has its value. */
