@@ -29,8 +29,12 @@ const NODE_FLAGS = [
   "--initial-old-space-size=64",
 ];
 
-/** With these, glibc keeps one job's arrays for the next, and does not hand them back to the system. */
-const KEPT_MEMORY = { MALLOC_MMAP_THRESHOLD_: `${2 ** 25}`, MALLOC_TRIM_THRESHOLD_: `${2 ** 27}` };
+/** With these, glibc keeps one job's arrays for the next, in huge pages, and does not hand them back to the system. */
+const KEPT_MEMORY = {
+  MALLOC_MMAP_THRESHOLD_: `${2 ** 25}`,
+  MALLOC_TRIM_THRESHOLD_: `${2 ** 27}`,
+  GLIBC_TUNABLES: "glibc.malloc.hugetlb=1",
+};
 
 interface Task {
   readonly plan: JobPlan;
@@ -45,6 +49,8 @@ interface Lane {
   readonly ended: Promise<unknown>;
   /** The jobs that it is given at once, which are more after it has used a GPU. */
   depth: number;
+  /** The jobs that it runs at once. */
+  width: number;
   /** It was started early, and is not needed. */
   isDismissed?: boolean;
 }
@@ -73,7 +79,7 @@ export class Lanes {
     [this.settings, this.protection] = [settings, protection];
     for (let index = 0; index < settings.lanes; index++) {
       const lane = this.spare.shift() ?? this.start();
-      lane.depth = settings.depth;
+      [lane.depth, lane.width] = [settings.depth, settings.widths.cpu];
       this.lanes.push(lane);
       send(lane, { settings: index < GPU_LANES ? settings : { ...settings, backend: "cpu" } });
     }
@@ -97,6 +103,7 @@ export class Lanes {
       child,
       tasks: [],
       depth: 1,
+      width: 1,
       ended: ended.then((cause) => this.abandon(lane, cause)),
     };
     child.on("message", (message: FromLane) => this.receive(lane, message));
@@ -117,7 +124,7 @@ export class Lanes {
     if ("question" in message) return void this.answer(lane, message.question);
     for (const { finished, fatal } of message.replies) {
       const task = lane.tasks.shift();
-      if (finished?.record.backend === "gpu") lane.depth = this.settings.widths.gpu;
+      if (finished?.record.backend === "gpu") lane.depth = lane.width = this.settings.widths.gpu;
       if (fatal) task?.reject(errorOf(fatal));
       else task?.resolve(finished);
     }
@@ -142,7 +149,9 @@ export class Lanes {
       const lane = this.lanes.reduce((a, b) => (loadOf(b) < loadOf(a) ? b : a));
       const { depth } = lane;
       if (lane.tasks.length >= 2 * depth - 1 || lane.tasks.length > depth) return;
-      const tasks = this.waiting.splice(0, depth);
+      // The last jobs go in smaller groups, so that all lanes end together.
+      const share = Math.ceil(this.waiting.length / this.lanes.length);
+      const tasks = this.waiting.splice(0, Math.min(depth, Math.max(share, lane.width)));
       lane.tasks.push(...tasks);
       send(lane, { plans: tasks.map(({ plan }) => plan) });
     }
@@ -164,6 +173,15 @@ export class Lanes {
       lane.child.kill("SIGKILL");
     }
     return Promise.all(this.spare.map(({ ended }) => ended));
+  }
+
+  /** Ends lanes that have no job left. They are not awaited, since closing a GPU can take a second. */
+  release(): void {
+    for (const lane of this.lanes.splice(0)) {
+      send(lane, { stop: true });
+      lane.child.unref();
+      lane.child.channel?.unref();
+    }
   }
 
   /** Each lane gives up its job, and removes that job's drafts. */

@@ -25,6 +25,8 @@ export interface Layout extends Resources {
 // Measured figures, rounded.
 /** What a job takes whatever its size, and what a lane must have to do to be worth starting. */
 const [JOB_SECONDS, LANE_SECONDS] = [0.001, 0.1];
+/** A lane is given about this much work at once, since each message costs as much as a small job. */
+const TURN_SECONDS = 0.05;
 const LANE_BYTES = 1.5e8;
 /** For each pixel or point: reading and writing on one thread, and the memory of a job at its peak. */
 const ITEM = { grid: { nanoseconds: 4, bytes: 40 }, cloud: { nanoseconds: 500, bytes: 300 } };
@@ -32,7 +34,7 @@ const ITEM = { grid: { nanoseconds: 4, bytes: 40 }, cloud: { nanoseconds: 500, b
 export const GPU_LANES = 6;
 /** The jobs that run at once in a lane have at most this many pixels or points together. */
 const GROUP_ITEMS = { cpu: 2 ** 19, gpu: 2 ** 24 };
-const WIDEST_GROUP = 12;
+const WIDEST_GROUP = 8;
 
 export function bytesFor({ kind, items }: InputSize): number {
   return items * ITEM[kind].bytes;
@@ -59,7 +61,7 @@ export function layoutFor(
       1,
     );
   const widths = { cpu: widthFor(GROUP_ITEMS.cpu), gpu: widthFor(GROUP_ITEMS.gpu) };
-  const groups = Math.min(8, 0.03 / seconds / widths.cpu, jobs / lanes / widths.cpu / 4);
+  const groups = Math.min(8, TURN_SECONDS / seconds / widths.cpu, jobs / lanes / widths.cpu / 4);
   return {
     lanes,
     depth: widths.cpu * Math.max(Math.floor(groups), 1),

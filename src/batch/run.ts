@@ -192,6 +192,7 @@ export class BatchRun {
         if (reports.length >= this.window) await reports.shift();
       }
       await reports.at(-1);
+      (await this.lanes)?.release();
     } finally {
       await (await this.lanes)?.stop();
       await Promise.allSettled(reports);

@@ -7,12 +7,15 @@ import type { Submissions } from "./submissions.js";
 /** A ring of small mapped buffers moves data several times as fast as one large write or read. */
 const RING_BYTES = 4 * 2 ** 20;
 const RING_LENGTH = 3;
+/** Mapped memory is slow to get and to give back, so a buffer has this size until a transfer needs more. */
+const LEAST_RING_BYTES = 2 ** 18;
 
 /** Sends a copy to the GPU after everything recorded so far. */
 export type SubmitCopy = (from: Slice, to: Slice) => void;
 
 class Ring {
   private readonly buffers: GPUBuffer[] = [];
+  private readonly outgrown: GPUBuffer[] = [];
 
   constructor(
     private readonly device: GPUDevice,
@@ -23,11 +26,16 @@ class Ring {
 
   /** The buffer for the given piece of a transfer. */
   slice(piece: number, size: number): Slice {
-    const usage = this.mode | this.copyUsage;
-    const buffer = (this.buffers[piece % RING_LENGTH] ??= this.device.createBuffer({
-      size: RING_BYTES,
-      usage,
-    }));
+    const place = piece % RING_LENGTH;
+    let buffer = this.buffers[place];
+    if (!buffer || buffer.size < size) {
+      // A copy that is not yet submitted may still need the smaller one.
+      if (buffer) this.outgrown.push(buffer);
+      buffer = this.buffers[place] = this.device.createBuffer({
+        size: size <= LEAST_RING_BYTES ? LEAST_RING_BYTES : RING_BYTES,
+        usage: this.mode | this.copyUsage,
+      });
+    }
     return { buffer, offset: 0, size };
   }
 
@@ -46,7 +54,7 @@ class Ring {
   }
 
   destroy(): void {
-    for (const buffer of this.buffers) buffer.destroy();
+    for (const buffer of [...this.buffers, ...this.outgrown]) buffer.destroy();
   }
 }
 
@@ -75,6 +83,7 @@ function deal(piece: Uint8Array, at: number, targets: readonly Uint8Array[]): vo
 export class Staging {
   private readonly up: Ring;
   private readonly down: Ring;
+  /** The pieces uploaded since the last wait. After a wait, the first buffer is free again. */
   private uploads = 0;
 
   constructor(device: GPUDevice, submissions: Submissions) {
@@ -113,6 +122,7 @@ export class Staging {
       // An interrupted transfer must also leave the ring unmapped for the next one.
       await Promise.all(arriving);
     }
+    this.uploads = 0;
   }
 
   /** Waits for the submission in which `submit` writes a word. Unlike `onSubmittedWorkDone`, it fails on a lost device. */
@@ -120,6 +130,7 @@ export class Staging {
     const word = this.down.slice(0, 4);
     submit(word);
     await this.down.lend(word);
+    this.uploads = 0;
   }
 
   destroy(): void {

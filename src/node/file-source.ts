@@ -58,34 +58,38 @@ export const fileCalls = {
   close: promisify(fs.close),
 };
 
+/** A header is looked at in many small ranges, which one read of this size serves. */
+const HEAD_BYTES = 1 << 13;
+/** A file up to this size is read whole, since a copy costs less than a further asynchronous read. */
+let wholeFileBytes = 1 << 18;
+
 /**
  * For a process that has nothing else to do while it reads. Each of Node's asynchronous calls costs
  * more than reading a small file.
  */
 export function useBlockingReads(): void {
+  wholeFileBytes = HEAD_BYTES;
   fileCalls.stat = async (path) => fs.statSync(path);
   fileCalls.open = async (path) => fs.openSync(path, "r");
   fileCalls.read = async (...read) => fs.readSync(...read);
   fileCalls.close = async (descriptor) => fs.closeSync(descriptor);
 }
 
-/** A header is looked at in many small ranges, which one read of this size serves. */
-const HEAD_BYTES = 1 << 13;
-/** A file up to this size is read whole, since a copy costs less than a further read. */
-const SMALL_FILE_BYTES = 1 << 18;
 const [LARGEST_READ, READS_AT_ONCE] = [1 << 22, 4];
 
 /**
  * Opens a file for the duration of `use`. `opened` collects its path, and those of the files that
- * it refers to.
+ * it refers to. `known` saves a second look at the file.
  */
 export async function withFile<T>(
   path: string,
   opened: string[],
   use: (source: ByteSource) => Promise<T>,
+  known?: fs.Stats,
 ): Promise<T> {
   const refuse = refuseOn("read", path);
-  const facts = await fileCalls.stat(PROCESS_GATE(path)).catch(refuse);
+  PROCESS_GATE(path);
+  const facts = known ?? (await fileCalls.stat(path).catch(refuse));
   if (!facts.isFile()) {
     throw invalid(`${path} is a ${facts.isDirectory() ? "folder" : "stream"}: name a file`);
   }
@@ -100,7 +104,7 @@ export async function withFile<T>(
       done += length;
     }
   };
-  const headBytes = facts.size <= SMALL_FILE_BYTES ? facts.size : HEAD_BYTES;
+  const headBytes = facts.size <= wholeFileBytes ? facts.size : HEAD_BYTES;
   let head: Promise<Uint8Array> | undefined;
   const readHead = async (): Promise<Uint8Array> => {
     const bytes = Buffer.allocUnsafeSlow(headBytes);

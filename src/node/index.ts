@@ -84,7 +84,7 @@ export async function readGrid(place: string | URL, options?: ReadGridOptions): 
     return (await import("./zarr/read.js")).readZarr(path, checked);
   if (facts.isDirectory()) return (await import("./folder.js")).readFolder(path, checked);
   const opened: string[] = [];
-  const grid = await withFile(path, opened, (source) => gridFromSource(source, checked));
+  const grid = await withFile(path, opened, (source) => gridFromSource(source, checked), facts);
   const members = grid.meta.members?.map((name) => resolve(dirname(path), name)) ?? [];
   const files = [...new Set([...opened, ...members.filter((member) => existsSync(member))])];
   return { ...grid, meta: { ...grid.meta, files } };

@@ -63,6 +63,10 @@ export function inLengths(value: unknown, sideOf: (axis?: number) => number): un
 export function toJson(data: unknown, indent?: number): string {
   const needsText = (value: unknown): boolean =>
     typeof value === "bigint" || value === Infinity || value === -Infinity;
+  const holdsSome = (value: unknown): boolean =>
+    typeof value === "object" && value ? Object.values(value).some(holdsSome) : needsText(value);
+  // Without a replacer it is several times as fast.
+  if (!holdsSome(data)) return JSON.stringify(data, undefined, indent);
   return JSON.stringify(
     data,
     (_, value: unknown) => (needsText(value) ? String(value) : value),

@@ -45,6 +45,7 @@ export class Progress {
 
   /** `fraction` is how far the input at `index` has come. The bar never goes back. */
   update(index: number, input: string, fraction: number): void {
+    if (!this.timer) return;
     this.done = Math.max(this.done, index + fraction);
     this.caption = `${this.total > 1 ? `${index + 1}/${this.total} ` : ""}${printable(input)}`;
     this.bar?.update(this.done, { caption: this.caption });

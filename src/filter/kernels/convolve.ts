@@ -147,6 +147,15 @@ function openStrip(strip: u32, pitch: usize, words: usize): void {
   }
 }
 
+function widenLevels(words: usize, bytes: usize, doubles: usize): void {
+  for (const end = words + bytes; words < end; words += 32, doubles += 64) {
+    v128.store(doubles, f64x2.convert_low_i32x4_s(v128.load64_zero(words)));
+    v128.store(doubles, f64x2.convert_low_i32x4_s(v128.load64_zero(words, 8)), 16);
+    v128.store(doubles, f64x2.convert_low_i32x4_s(v128.load64_zero(words, 16)), 32);
+    v128.store(doubles, f64x2.convert_low_i32x4_s(v128.load64_zero(words, 24)), 48);
+  }
+}
+
 /** Writes float32 values as float64, times `factor`. */
 function widenSingles(words: usize, bytes: usize, factor: f64, doubles: usize): void {
   const factors = f64x2.splat(factor);
@@ -177,9 +186,7 @@ function convolveStrips(task: u32, words: usize, holdsLevels: bool): void {
     const centres = doubles + 2 * reach * pitch;
     openStrip(strip, pitch, words);
     if (holdsLevels) {
-      for (let at: usize = 0; at < bytes; at += 8) {
-        v128.store(doubles + 2 * at, f64x2.convert_low_i32x4_s(v128.load64_zero(words + at)));
-      }
+      widenLevels(words, bytes, doubles);
       sumLevels(centres, count, 2 * pitch, words);
     } else if (fractionBits < LEVEL_BITS && fitLeastScale(words, bytes)) {
       widenSingles(words, bytes, f64(1 << fractionBits), doubles);

@@ -7,20 +7,13 @@ import { WORDS_PER_STEP_BIN } from "./layout";
 import { bins, binShift, edgeMargin, edges, firstStep, greatest, least } from "./uniforms";
 import { stepScale, valueScale } from "./uniforms";
 
-/** Each integer has a bin of its own. Equal neighbours are common, so two far parts take turns. */
-function countIntegers<T>(from: usize, count: u32, counts: usize): void {
-  const zero = counts - 4 * <usize>(<i32>least);
-  const half = <usize>(count >> 1) * sizeof<T>();
-  for (let at = from, end = from + half; at < end; at += sizeof<T>()) {
-    const first = zero + 4 * <usize>(<i32>load<T>(at));
-    const second = zero + 4 * <usize>(<i32>load<T>(at + half));
-    store<u32>(first, load<u32>(first) + 1);
-    store<u32>(second, load<u32>(second) + 1);
-  }
-  if (count & 1) {
-    const last = zero + 4 * <usize>(<i32>load<T>(from + 2 * half));
-    store<u32>(last, load<u32>(last) + 1);
-  }
+/** Up to this many bins, four neighbours count in four tables, since equal ones would wait for each other. */
+const MOST_SPREAD_BINS: u32 = 4096;
+
+/** The bytes from one of the four tables to the next. The padding keeps them in different sets of the cache. */
+// @inline
+function tableBytes(): usize {
+  return ((4 * bins + 4095) & ~4095) + 320;
 }
 
 // @inline
@@ -28,15 +21,47 @@ function addOne(counts: usize, bin: u32): void {
   setU32(counts, bin, u32At(counts, bin) + 1);
 }
 
+function addTables(tables: usize, counts: usize): void {
+  const apart = tableBytes();
+  for (const end = counts + 4 * bins; counts < end; counts += 16, tables += 16) {
+    const two = i32x4.add(v128.load(tables), v128.load(tables + apart));
+    const others = i32x4.add(v128.load(tables + 2 * apart), v128.load(tables + 3 * apart));
+    v128.store(counts, i32x4.add(v128.load(counts), i32x4.add(two, others)));
+  }
+}
+
+/** Each integer has a bin of its own. */
+function countIntegers<T>(at: usize, count: u32, counts: usize, tables: usize): void {
+  const isSpread = bins <= MOST_SPREAD_BINS;
+  const apart = isSpread ? tableBytes() : 0;
+  const first = (isSpread ? tables : counts) - 4 * <usize>(<i32>least);
+  const second = first + apart;
+  const third = second + apart;
+  const fourth = third + apart;
+  const end = at + count * sizeof<T>();
+  memory.fill(tables, 0, 4 * apart);
+  for (const last = at + (count & ~3) * sizeof<T>(); at < last; at += 4 * sizeof<T>()) {
+    addOne(first, <i32>load<T>(at));
+    addOne(second, <i32>load<T>(at, sizeof<T>()));
+    addOne(third, <i32>load<T>(at, 2 * sizeof<T>()));
+    addOne(fourth, <i32>load<T>(at, 3 * sizeof<T>()));
+  }
+  for (; at < end; at += sizeof<T>()) addOne(first, <i32>load<T>(at));
+  if (isSpread) addTables(tables, counts);
+}
+
 /**
  * Counts the float32 values that lie further than `edgeMargin` inside a bin, four at a time. It moves
  * the others to the front, and gives their number.
  */
-function countClearSingles(values: usize, count: u32, counts: usize): u32 {
+function countClearSingles(values: usize, count: u32, counts: usize, tables: usize): u32 {
+  const apart = tableBytes();
+  memory.fill(tables, 0, 4 * apart);
   const first = f32x4.splat(<f32>least);
   const scale = f32x4.splat(<f32>(<f64>bins / (greatest - least)));
   const room = f32x4.splat(<f32>(0.5 - edgeMargin));
   const lastBin = i32x4.splat(bins - 1);
+  const shifter = f32x4.splat(8388608);
   let left = values;
   let at = values;
   for (const end = values + 4 * (count & ~3); at < end; at += 16) {
@@ -50,12 +75,14 @@ function countClearSingles(values: usize, count: u32, counts: usize): u32 {
       left += 16;
       continue;
     }
-    const found = i32x4.min_u(i32x4.trunc_sat_f32x4_s(floors), lastBin);
-    addOne(counts, i32x4.extract_lane(found, 0));
-    addOne(counts, i32x4.extract_lane(found, 1));
-    addOne(counts, i32x4.extract_lane(found, 2));
-    addOne(counts, i32x4.extract_lane(found, 3));
+    // Adding 2²³ to a small whole number leaves it in the low bits, faster than a conversion would.
+    const found = i32x4.min_u(v128.xor(f32x4.add(floors, shifter), shifter), lastBin);
+    addOne(tables, i32x4.extract_lane(found, 0));
+    addOne(tables + apart, i32x4.extract_lane(found, 1));
+    addOne(tables + 2 * apart, i32x4.extract_lane(found, 2));
+    addOne(tables + 3 * apart, i32x4.extract_lane(found, 3));
   }
+  addTables(tables, counts);
   for (const end = values + 4 * count; at < end; at += 4, left += 4)
     store<u32>(left, load<u32>(at));
   return (<u32>(left - values)) >> 2;
@@ -64,12 +91,13 @@ function countClearSingles(values: usize, count: u32, counts: usize): u32 {
 /** Adds a slab's finite cells to the counts that follow them in the slot. */
 export function countBins(slab: u32, slot: usize, doubles: usize): void {
   const counts = slot + (SLAB_CELLS << cellShift);
-  if (cellType == CellType.Uint8) return countIntegers<u8>(slot, slabCells(slab), counts);
-  if (cellType == CellType.Uint16) return countIntegers<u16>(slot, slabCells(slab), counts);
-  if (cellType == CellType.Int16) return countIntegers<i16>(slot, slabCells(slab), counts);
+  if (cellType == CellType.Uint8) return countIntegers<u8>(slot, slabCells(slab), counts, doubles);
+  if (cellType == CellType.Uint16)
+    return countIntegers<u16>(slot, slabCells(slab), counts, doubles);
+  if (cellType == CellType.Int16) return countIntegers<i16>(slot, slabCells(slab), counts, doubles);
   const left =
     cellType == CellType.Float32
-      ? countClearSingles(slot, slabCells(slab), counts)
+      ? countClearSingles(slot, slabCells(slab), counts, doubles)
       : slabCells(slab);
   const end = doubles + 8 * left;
   const first = least;

@@ -80,13 +80,27 @@ export function subtractKeys(slab: u32, slot: usize): void {
   stepSlab(Step.Subtract, slab, slot);
 }
 
-/** Each key becomes the lesser of itself and the one `gap` bytes on. */
-function takeLesser<T>(at: usize, end: usize, gap: usize): void {
-  for (; at < end; at += 16) {
-    const own = v128.load(at);
-    const other = v128.load(at + gap);
-    if (sizeof<T>() == 8) v128.store(at, v128.bitselect(own, other, i64x2.lt_s(own, other)));
-    else v128.store(at, v128.min<T>(own, other));
+// @inline
+function lesser<T>(own: v128, other: v128): v128 {
+  if (sizeof<T>() == 8) return v128.bitselect(own, other, i64x2.lt_s(own, other));
+  return v128.min<T>(own, other);
+}
+
+// @inline
+function leastOfFour<T>(at: usize, second: usize, third: usize, fourth: usize): v128 {
+  return lesser<T>(
+    lesser<T>(v128.load(at), v128.load(at + second)),
+    lesser<T>(v128.load(at + third), v128.load(at + fourth)),
+  );
+}
+
+/** Each key becomes the least of itself and those that lie so many bytes on. */
+function takeLeast<T>(at: usize, end: usize, second: usize, third: usize, fourth: usize): void {
+  for (; at < end; at += 32) {
+    const early = leastOfFour<T>(at, second, third, fourth);
+    const late = leastOfFour<T>(at + 16, second, third, fourth);
+    v128.store(at, early);
+    v128.store(at, late, 16);
   }
 }
 
@@ -94,13 +108,14 @@ function fillGreatest<T>(at: usize, bytes: usize): void {
   for (const end = at + bytes; at < end; at += 16) v128.store(at, greatestKeys<T>());
 }
 
-/** Each key of a strip with margins becomes the least of the window that starts there, by doubling it. */
+/** Each key of a strip with margins becomes the least of the window that starts there, which grows fourfold in each pass. */
 export function slideMinima<T>(keys: usize, pitch: usize): void {
   for (let covered = pitch, missing = 2 * reach * pitch; missing > 0;) {
-    const gap = min(covered, missing);
-    covered += gap;
-    missing -= gap;
-    takeLesser<T>(keys, keys + length * pitch + missing, gap);
+    const added = min(3 * covered, missing);
+    missing -= added;
+    const end = keys + length * pitch + missing;
+    takeLeast<T>(keys, end, min(covered, added), min(2 * covered, added), added);
+    covered += added;
   }
 }
 

@@ -6,7 +6,7 @@ import { setCells, setRule, slabCount, slabRange, slabsOf } from "../../cpu/cell
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import type { Uniforms } from "../../cpu/space.js";
 import type { Kernel, Uniform } from "../kernels.generated.js";
-import { UNREACHED, WALL } from "../kernels/layout.js";
+import { GROUP_CELLS, UNREACHED, WALL } from "../kernels/layout.js";
 import { splitUnit } from "../lengths.js";
 import {
   directionsOf,
@@ -52,7 +52,9 @@ export class CpuFlood implements FloodPasses<HostGrid, number> {
       directions,
       offsets,
       farthest: (depth > 1 ? height * width : 0) + width + 1,
+      isPlanar: depth === 1 && !wrapsY && !wrapsX,
       links: this.field(),
+      openVectors: job.allocate(8 * Math.ceil(grid.cells / GROUP_CELLS)),
     });
   }
 

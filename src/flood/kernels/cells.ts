@@ -1,8 +1,8 @@
 // The passes of `passes.ts` in which a cell needs no neighbour. A task is a slab.
 import { setU32 } from "../../cpu/kernels/access";
 import { cells, packForeground, slabCells } from "../../cpu/kernels/pack";
-import { ENTERED, SEED, WALL } from "./layout";
-import { endOf, firstOf, fourAt, lacks, setFour } from "./neighbours";
+import { ENTERED, GROUP_CELLS, SEED, WALL } from "./layout";
+import { endOf, firstOf, firstOpen, fourAt, lacks, openIn, setFour } from "./neighbours";
 import {
   clears,
   flag,
@@ -11,6 +11,7 @@ import {
   lifts,
   limit,
   links,
+  openVectors,
   unitDigits,
   unitScale,
   values,
@@ -20,13 +21,22 @@ export function flagCells(slab: u32, slot: usize, mask: usize): void {
   const first = firstOf(slab);
   const end = endOf(slab);
   const flags = i32x4.splat(flag);
+  const lifted = i32x4.splat(lifts);
+  const keepsOld = !clears;
+  const array = links;
   packForeground(slot, slabCells(slab), mask);
-  for (let cell = first; cell < end; cell += 4) {
-    const bits = i32x4.splat((<u32>load<u8>(mask + ((cell - first) >> 3))) >> (cell & 4));
-    const isFlagged = i32x4.ne(v128.and(bits, i32x4(1, 2, 4, 8)), i32x4.splat(0));
-    const added = v128.and(flags, isFlagged);
-    const lost = v128.and(i32x4.splat(lifts), isFlagged);
-    setFour(links, cell, clears ? added : v128.or(added, v128.andnot(fourAt(links, cell), lost)));
+  for (let group = first; group < end; group += GROUP_CELLS) {
+    let open: u64 = 0;
+    for (let cell = group, last = min(group + GROUP_CELLS, end); cell < last; cell += 4) {
+      const bits = i32x4.splat((<u32>load<u8>(mask + ((cell - first) >> 3))) >> (cell & 4));
+      const isFlagged = i32x4.eq(v128.and(bits, i32x4(1, 2, 4, 8)), i32x4(1, 2, 4, 8));
+      let link = v128.and(flags, isFlagged);
+      if (keepsOld)
+        link = v128.or(link, v128.andnot(fourAt(array, cell), v128.and(lifted, isFlagged)));
+      setFour(array, cell, link);
+      open |= u64(!i32x4.all_true(v128.and(link, i32x4.splat(WALL)))) << ((cell - group) >> 2);
+    }
+    store<u64>(openVectors + (group / GROUP_CELLS) * 8, open);
   }
   for (let cell = end; cell & 3 && cell >= cells; cell++) setU32(links, cell, WALL);
 }
@@ -45,11 +55,14 @@ export function startValues(slab: u32): void {
 }
 
 export function seedUnreached(slab: u32): void {
-  for (let cell = firstOf(slab), end = endOf(slab); cell < end; cell += 4) {
-    const isUnreached = i32x4.eq(fourAt(values, cell), i32x4.splat(-1));
-    if (!v128.any_true(isUnreached)) continue;
-    setFour(links, cell, v128.or(fourAt(links, cell), v128.and(isUnreached, i32x4.splat(SEED))));
-    setFour(values, cell, v128.andnot(fourAt(values, cell), isUnreached));
+  for (let group = firstOf(slab), end = endOf(slab); group < end; group += GROUP_CELLS) {
+    for (let open = openIn(group); open != 0; open &= open - 1) {
+      const cell = firstOpen(group, open);
+      const isUnreached = i32x4.eq(fourAt(values, cell), i32x4.splat(-1));
+      if (!v128.any_true(isUnreached)) continue;
+      setFour(links, cell, v128.or(fourAt(links, cell), v128.and(isUnreached, i32x4.splat(SEED))));
+      setFour(values, cell, v128.andnot(fourAt(values, cell), isUnreached));
+    }
   }
 }
 

@@ -3,8 +3,8 @@ import { setU32, u32At } from "../../cpu/kernels/access";
 import { CellType } from "../../cpu/kernels/cell-type";
 import { widenCells } from "../../cpu/kernels/doubles";
 import { cellShift, cellType, slabCells } from "../../cpu/kernels/pack";
-import { UNREACHED } from "./layout";
-import { endOf, firstOf, setFour } from "./neighbours";
+import { GROUP_CELLS, UNREACHED } from "./layout";
+import { endOf, firstOf, firstOpen, openIn, setFour } from "./neighbours";
 import { descending, floors, hasMarkers, keyWord, keyWords, values } from "./uniforms";
 import { lowBelow, lowDrop, leastDrop, mostDrop } from "./uniforms";
 
@@ -81,24 +81,30 @@ function roundsDown(pair: v128): v128 {
   return f64x2.lt(f64x2.promote_low_f32x4(f32x4.demote_f64x2_zero(pair)), pair);
 }
 
-function writeSingleKeys(slab: u32, doubles: usize): void {
-  for (let cell = firstOf(slab), end = endOf(slab); cell < end; cell += 4, doubles += 32) {
-    const first = lowered(v128.load(doubles));
-    const second = lowered(v128.load(doubles, 16));
-    const isShort = v128.shuffle<i32>(roundsDown(first), roundsDown(second), 0, 2, 4, 6);
-    setFour(
-      floors,
-      cell,
-      v128.not(floatKeys(singlesOf(v128.load(doubles), v128.load(doubles, 16)))),
-    );
-    setFour(values, cell, v128.not(i32x4.sub(floatKeys(singlesOf(first, second)), isShort)));
+/** The cells are float32 if `areSingles`, and else float64. Walls need no keys. */
+function writeSingleKeys(slab: u32, from: usize, areSingles: bool): void {
+  for (let group = firstOf(slab), end = endOf(slab); group < end; group += GROUP_CELLS) {
+    for (let open = openIn(group); open != 0; open &= open - 1) {
+      const cell = firstOpen(group, open);
+      const at = from + ((cell - firstOf(slab)) << (areSingles ? 2 : 3));
+      const low = areSingles ? f64x2.promote_low_f32x4(v128.load64_zero(at)) : v128.load(at);
+      const high = areSingles
+        ? f64x2.promote_low_f32x4(v128.load64_zero(at, 8))
+        : v128.load(at, 16);
+      const first = lowered(low);
+      const second = lowered(high);
+      const isShort = v128.shuffle<i32>(roundsDown(first), roundsDown(second), 0, 2, 4, 6);
+      setFour(floors, cell, v128.not(floatKeys(singlesOf(low, high))));
+      setFour(values, cell, v128.not(i32x4.sub(floatKeys(singlesOf(first, second)), isShort)));
+    }
   }
 }
 
 export function writeKeys(slab: u32, slot: usize, doubles: usize): void {
-  if (hasMarkers) {
+  if (hasMarkers && cellType == CellType.Float32) writeSingleKeys(slab, slot, true);
+  else if (hasMarkers) {
     widenCells(slot, slabCells(slab), doubles);
-    if (keyWords == 1) writeSingleKeys(slab, doubles);
+    if (keyWords == 1) writeSingleKeys(slab, doubles, false);
     else writeDoubleKeys(slab, doubles);
   } else if (cellType == CellType.Float32) writeOwnSingleKeys(slab, slot);
   else if (cellShift == 0) writeOwnKeys<u8>(slab, slot);

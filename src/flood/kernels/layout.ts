@@ -9,6 +9,9 @@ export const ENTERED: u32 = 1 << 29;
 /** On the CPU: the cell lies on a periodic edge, so its neighbours are not at the usual offsets. */
 export const WRAPS: u32 = 1 << 30;
 
+/** A word of 64 bits tells which vectors of four cells, among this many cells, are not all walls. */
+export const GROUP_CELLS: u32 = 256;
+
 export const UNREACHED: u32 = 0xffffffff;
 
 // A stripe's queue starts with these words. Its buckets and its chunks follow.

@@ -2,7 +2,7 @@
 import { u32At } from "../../cpu/kernels/access";
 import { SLAB_CELLS } from "../../cpu/kernels/layout";
 import { cells, slabCells } from "../../cpu/kernels/pack";
-import { DIRECTIONS, WRAPS } from "./layout";
+import { DIRECTIONS, GROUP_CELLS, WRAPS } from "./layout";
 import {
   depth,
   directions,
@@ -10,8 +10,10 @@ import {
   farthest,
   height,
   isEven,
+  isPlanar,
   isWeighted,
   offsets,
+  openVectors,
   values,
   width,
   wrapsX,
@@ -32,6 +34,18 @@ export function firstOf(slab: u32): u32 {
 // @inline
 export function endOf(slab: u32): u32 {
   return slab * SLAB_CELLS + slabCells(slab);
+}
+
+/** A bit for each vector of the group that starts at this cell, which is set unless all four are walls. */
+// @inline
+export function openIn(group: u32): u64 {
+  return load<u64>(openVectors + (group / GROUP_CELLS) * 8);
+}
+
+/** The first cell of the lowest vector among `open`. */
+// @inline
+export function firstOpen(group: u32, open: u64): u32 {
+  return group + 4 * <u32>ctz(open);
 }
 
 // @inline
@@ -127,6 +141,29 @@ export function plusWeights(four: v128, weights: v128): v128 {
   return i32x4.add(i32x4.min_u(four, v128.not(weights)), weights);
 }
 
+/** Whether the eight neighbours of four cells of an image all lie in the array. */
+// @inline
+export function isInsideImage(cell: u32): bool {
+  return isPlanar && cell > farthest + 4 && cell + farthest + 8 < cells;
+}
+
+// The neighbours along x are put together from whole vectors, since a load that overlaps the last store is slow.
+// @inline
+export function fourBefore(at: usize): v128 {
+  return v128.shuffle<u32>(v128.load(at - 16), v128.load(at), 3, 4, 5, 6);
+}
+
+// @inline
+export function fourAfter(at: usize): v128 {
+  return v128.shuffle<u32>(v128.load(at), v128.load(at, 16), 1, 2, 3, 4);
+}
+
+/** `four`, or unreached where `missing` has the direction's bit. */
+// @inline
+export function ifLinked(four: v128, missing: v128, direction: i32): v128 {
+  return v128.or(four, i32x4.shr_s(i32x4.shl(missing, 31 - direction), 31));
+}
+
 /**
  * The directions to look in, for cells whose links have `bits`. Where all neighbours lie in the array
  * it is faster to look in all, since a test of the links cannot be predicted.
@@ -174,9 +211,31 @@ function leastBeside(cell: u32, link: v128, bits: u32): v128 {
   return least;
 }
 
+/** The same inside an image, whose directions are 9 to 17. */
+// @inline
+function leastInImage(cell: u32, link: v128): v128 {
+  const at = values + (cell << 2);
+  const above = at - (width << 2) - 4;
+  const below = at + (width << 2) - 4;
+  const missing = v128.not(link);
+  let least = ifLinked(v128.load(below), missing, 15);
+  least = i32x4.min_u(least, ifLinked(v128.load(below, 4), missing, 16));
+  least = i32x4.min_u(least, ifLinked(v128.load(below, 8), missing, 17));
+  least = i32x4.min_u(least, ifLinked(v128.load(above), missing, 9));
+  least = i32x4.min_u(least, ifLinked(v128.load(above, 4), missing, 10));
+  least = i32x4.min_u(least, ifLinked(v128.load(above, 8), missing, 11));
+  const beside = i32x4.min_u(
+    ifLinked(fourBefore(at), missing, 12),
+    ifLinked(fourAfter(at), missing, 14),
+  );
+  return i32x4.min_u(least, beside);
+}
+
 /** Returns the lowest value that each of four cells could take from its links. */
 // @inline
 export function leastOffer(cell: u32, link: v128): v128 {
+  if (isEven && isInsideImage(cell))
+    return plusWeights(leastInImage(cell, link), i32x4.splat(evenWeight));
   const bits = unionOf(link);
   if (bits & WRAPS) return leastOfferAs(cell, link, bits, true, isWeighted);
   if (!isEven) return leastOfferAs(cell, link, bits, false, true);

@@ -3,11 +3,12 @@
 // sees belongs to a real path.
 import { setU32, u32At } from "../../cpu/kernels/access";
 import { cells } from "../../cpu/kernels/pack";
-import { DIRECTIONS, HAS_CHANGED, QUEUED, UNREACHED, WRAPS } from "./layout";
+import { DIRECTIONS, GROUP_CELLS, HAS_CHANGED, QUEUED, UNREACHED, WRAPS } from "./layout";
 import {
   allowedAt,
   fourAt,
   leastOffer,
+  openIn,
   plusWeights,
   setFour,
   weightOf,
@@ -43,10 +44,19 @@ function scannedOf(stripe: u32): u32 {
   return min(scanCells, spanOf(stripe) - min(scanStart, spanOf(stripe)));
 }
 
-/** The first vector that a scan visits. */
+/** The lowest cell that a scan visits. */
 // @inline
-function scanOrigin(stripe: u32): u32 {
-  return stripe * stripeCells + (scansBack ? spanOf(stripe) - 4 - scanStart : scanStart);
+function scanBottom(stripe: u32): u32 {
+  const skipped = scansBack ? spanOf(stripe) - scanStart - scannedOf(stripe) : scanStart;
+  return stripe * stripeCells + skipped;
+}
+
+/** The open vectors of a group that lie from `first` up to `end`. */
+// @inline
+function openBetween(group: u32, first: u32, end: u32): u64 {
+  const before = (max(first, group) - group) >> 2;
+  const after = (GROUP_CELLS - min(end - group, GROUP_CELLS)) >> 2;
+  return openIn(group) & (u64.MAX_VALUE << before) & (u64.MAX_VALUE >> after);
 }
 
 /** Returns the values of four cells after relaxing their links. */
@@ -59,29 +69,44 @@ function lowerFour(cell: u32, own: v128): v128 {
   return i32x4.min_u(own, v128.or(offer, i32x4.gt_u(offer, i32x4.splat(limit))));
 }
 
+/** Lowers the values of the scan's cells. With a queue, it lists them there instead. */
+// @inline
+function scan(stripe: u32, queue: usize, lanes: usize): void {
+  if (scannedOf(stripe) == 0) return;
+  const first = scanBottom(stripe);
+  const end = first + scannedOf(stripe);
+  const goesBack = scansBack;
+  const groups = (end - 1) / GROUP_CELLS - first / GROUP_CELLS + 1;
+  for (let step: u32 = 0; step < groups; step++) {
+    const group = (first / GROUP_CELLS + (goesBack ? groups - 1 - step : step)) * GROUP_CELLS;
+    for (let open = openBetween(group, first, end); open != 0;) {
+      const vector = goesBack ? 63 - clz(open) : ctz(open);
+      open ^= (<u64>1) << vector;
+      const cell = group + 4 * <u32>vector;
+      const own = fourAt(values, cell);
+      const lower = lowerFour(cell, own);
+      if (!queue) {
+        setFour(values, cell, lower);
+        continue;
+      }
+      v128.store(lanes, lower);
+      for (let falls = i32x4.bitmask(i32x4.ne(lower, own)); falls != 0; falls &= falls - 1) {
+        push(queue, u32At(lanes, ctz(falls)), cell + ctz(falls));
+      }
+    }
+  }
+}
+
 /** A sweep in each direction finishes most cells. It costs a few percent of the queue, whose cells lie all over memory. */
 export function sweep(stripe: u32): void {
-  const step = scansBack ? -4 : 4;
-  let cell = scanOrigin(stripe);
-  for (let left = scannedOf(stripe); left > 0; left -= 4, cell += step) {
-    setFour(values, cell, lowerFour(cell, fourAt(values, cell)));
-  }
+  scan(stripe, 0, 0);
 }
 
 /** Queues each cell that could take a lower value from a neighbour. */
 export function collect(stripe: u32, _slot: usize, lanes: usize): void {
   const queue = queues + stripe * queueBytes;
-  const step = scansBack ? -4 : 4;
-  let cell = scanOrigin(stripe);
   if (u32At(queue, QUEUED) == 0) rewind(queue);
-  for (let left = scannedOf(stripe); left > 0; left -= 4, cell += step) {
-    const own = fourAt(values, cell);
-    const lower = lowerFour(cell, own);
-    v128.store(lanes, lower);
-    for (let falls = i32x4.bitmask(i32x4.ne(lower, own)); falls != 0; falls &= falls - 1) {
-      push(queue, u32At(lanes, ctz(falls)), cell + ctz(falls));
-    }
-  }
+  scan(stripe, queue, lanes);
 }
 
 /** Offers a cell's key to its neighbour in one direction. */

@@ -16,7 +16,12 @@ export let offsets: usize = 0;
 /** No offset of a direction that cells may have is larger than this. */
 export let farthest: u32 = 0;
 
+/** The grid is an image without periodic edges. */
+export let isPlanar: bool = false;
+
 export let links: usize = 0;
+/** A word for each group of cells. Passes visit only the vectors that it lists. */
+export let openVectors: usize = 0;
 export let values: usize = 0;
 /** Each address is 0 if the pass has no such array. */
 export let floors: usize = 0;

@@ -69,10 +69,20 @@ export function eraseSlab(slab: u32, slot: usize, scratch: usize): void {
   else eraseAs<u64>(slabCells(slab), slot, scratch);
 }
 
+// @inline
+function eightUnlabelled(labels: usize): v128 {
+  const zero = i32x4.splat(0);
+  return i16x8.narrow_i32x4_s(
+    i32x4.eq(v128.load(labels), zero),
+    i32x4.eq(v128.load(labels, 16), zero),
+  );
+}
+
 /** A byte per cell: 1 where it has no label. */
-export function fillSlab(slab: u32, slot: usize, scratch: usize): void {
-  paintSlab(slab, scratch);
-  for (let cell: u32 = 0, count = slabCells(slab); cell < count; cell++) {
-    store<u8>(slot + cell, u32At(scratch, cell) == 0);
+export function fillSlab(slab: u32, slot: usize, labels: usize): void {
+  paintSlab(slab, labels);
+  for (const end = slot + slabCells(slab); slot < end; slot += 16, labels += 64) {
+    const flags = i8x16.narrow_i16x8_s(eightUnlabelled(labels), eightUnlabelled(labels + 32));
+    v128.store(slot, i8x16.neg(flags));
   }
 }

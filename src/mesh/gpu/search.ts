@@ -5,7 +5,7 @@ import { inPacedParts } from "../../gpu/pacing.js";
 import { LEAF_EDGES, LEAF_TRIANGLES } from "../kernels/layout.js";
 import * as shaders from "../shaders.generated.js";
 import type { SearchPlan } from "../tree.js";
-import type { DeviceSides, DeviceTree } from "./build.js";
+import { type DeviceSides, type DeviceTree, KEY_BITS } from "./build.js";
 
 export interface Queries {
   readonly count: number;
@@ -80,7 +80,7 @@ export async function findDistances(
       shaders.findHits,
       count,
       { ...args, search: { first, maxDistance } },
-      { LEAF_TRIANGLES, RAYS: areRays },
+      { LEAF_TRIANGLES, KEY_BITS, RAYS: areRays },
     ),
   );
   if (plan.signed) await findSides(job, tree, queries, flags, hits);

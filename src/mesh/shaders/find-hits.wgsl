@@ -85,21 +85,46 @@ fn measure(triangle: Triangle, least: f32) -> f32 {
   let offset = offsetTo(triangle, point).xyz;
   return dot(offset, offset);
 }
+
+var<storage> order: array<vec2u>;
+// So many triangles are tried, so many positions apart.
+const GUESSES = 16u;
+const STRIDE = 4u;
+
+// A triangle near the query, among those around its key on the curve. Since boxes overlap, a walk
+// from the root would first reach a much farther one, and take twice as long.
+fn guessFor(key: u32) -> u32 {
+  let last = cube.triangleCount - 1u;
+  var place = 0u;
+  for (var step = cube.leaves * LEAF_TRIANGLES / 2u; step >= STRIDE; step /= 2u) {
+    let middle = min(place + step, last);
+    place = select(place, middle, (order[middle].x >> (30u - KEY_BITS)) <= key);
+  }
+  let first = place - min(place, GUESSES / 2u * STRIDE);
+  var guess = place;
+  var least = FAR;
+  for (var tried = 0u; tried < GUESSES; tried++) {
+    let position = min(first + tried * STRIDE, last);
+    let offset = triangles[3u * position].xyz - point;
+    guess = select(guess, position, dot(offset, offset) < least);
+    least = min(least, dot(offset, offset));
+  }
+  return guess;
+}
 #endif
 
-// The next node that is due and within `least`, with its trail. The node is 0 at the end.
+// The next node that is due, with its trail. The node is 0 at the end.
+fn onward(walk: vec2u) -> vec2u {
+  return select((walk >> vec2u(firstTrailingBit(walk.y))) ^ vec2u(1u), vec2u(), walk.y == 0u);
+}
+
+// The next one that is also within `least`.
 fn climb(start: vec2u, least: f32) -> vec2u {
-  var node = start.x;
-  var trail = start.y;
-  while trail != 0u {
-    let up = firstTrailingBit(trail);
-    node = (node >> up) ^ 1u;
-    trail = (trail >> up) ^ 1u;
-    if boundOf(node) <= least {
-      return vec2u(node, trail);
-    }
+  var walk = onward(start);
+  while walk.x != 0u && boundOf(walk.x) > least {
+    walk = onward(walk);
   }
-  return vec2u();
+  return walk;
 }
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -113,13 +138,21 @@ fn main(invocation: Invocation) {
   var least = begin(query);
   var best = NONE;
   var walk = vec2u(u32(places[query].w != 0.0 && least >= 0.0), 0u);
+#if !RAYS
+  if walk.x != 0u {
+    let guess = guessFor(pairs[search.first + item].x);
+    let found = measure(triangleAt(guess), least);
+    best = select(NONE, guess, found <= least);
+    least = min(least, found);
+  }
+#endif
   while walk.x != 0u {
     while walk.x != 0u && walk.x < cube.leaves {
       let bounds = vec2f(boundOf(2u * walk.x), boundOf(2u * walk.x + 1u));
       if min(bounds.x, bounds.y) <= least {
         walk = 2u * walk + vec2u(u32(bounds.y < bounds.x), u32(max(bounds.x, bounds.y) <= least));
       } else {
-        walk = climb(walk, least);
+        walk = onward(walk);
       }
     }
     if walk.x == 0u {

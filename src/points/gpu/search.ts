@@ -92,6 +92,7 @@ export async function forEachQuery(
     size: queries.size,
     firstRow: firstIndex ?? slotsOf(search).first,
     bySlot: firstIndex === undefined,
+    areOwn: queries.points === tree.points,
     excludeSelf,
     exactBelow: 2 ** (exactBits < -76 ? -126 : Math.min(exactBits, 118)),
     squaredRadius: doubleWords(hasRadii ? 0 : radius * radius),
@@ -177,14 +178,18 @@ export async function findNeighbors(job: GpuJob, search: Search, to: Neighborhoo
   } else {
     const QUADS = k % 4 === 0 && !to.lists;
     const TIES = search.tree.bits.top - finestBit(search) <= TUNING.latticeBits;
-    const constants = { PLACES, QUADS, TIES, TAGGED: !TIES && PLACES >= TUNING.leastTagged };
+    const TAGGED = !TIES && PLACES >= TUNING.leastTagged;
+    const SPAN = Math.max(TUNING.windowPerPlace * PLACES, TUNING.leastWindow);
+    const constants = { PLACES, QUADS, TIES, TAGGED, SPAN, DEPTH: TUNING.stackDepth };
     await forEachQuery(job, findNearest, search, { args, constants, k });
   }
-  const counts = await job.readWords(unsure, 2);
+  const [searched, ordered] = await job.readWords(unsure, 2);
   await ahead?.ready;
-  for (const [onlyOrder, count] of counts.entries()) {
-    const pass = { args: { ...args, settling: { onlyOrder } }, k: onlyOrder ? k : 8 * k };
-    await forEachQuery(job, settleNearest, search, pass, { first: 0, count });
-  }
+  const count = searched + ordered;
+  const pass = {
+    args: { ...args, settling: { searched } },
+    k: (k * (8 * searched + ordered)) / count,
+  };
+  await forEachQuery(job, settleNearest, search, pass, { first: 0, count });
   job.release(unsure);
 }

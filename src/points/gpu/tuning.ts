@@ -7,6 +7,11 @@ export const TUNING = {
   lanes: 64,
   /** The list lengths for which variants are compiled. A longer list would not fit in registers. */
   listLengths: [1, 4, 8, 16, 32, 64],
+  /** A search starts with this many points around the query for each place of its list, and at least so many. */
+  windowPerPlace: 2,
+  leastWindow: 8,
+  /** A query that leaves more children for later than this is searched again without a stack. */
+  stackDepth: 24,
   /** From this length on, a list keeps its positions in workgroup memory. The longest fills 16 KiB. */
   leastTagged: 8,
   /**

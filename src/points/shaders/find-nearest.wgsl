@@ -2,6 +2,7 @@
 // whose order the keys leave open, or that would take too long, is put on the `unsure` list instead.
 // With TIES, keys may be exact, and equal ones are ordered by index. With QUADS, k is a multiple of 4.
 #include "../../gpu/shaders/shared/quads.wgsl"
+#include "shared/nearest-walk.wgsl"
 #include "shared/rows.wgsl"
 #if TAGGED
 #include "shared/best-tagged.wgsl"
@@ -19,30 +20,51 @@ const MOST_CHUNKS = 256u;
 
 // At most the lowest key of any point that was dropped from the list, or never entered it.
 var<private> runnerUp: u32;
-var<private> boxBound: f32;
 
+// This pass does not use the stackless walk.
 fn judge(left: Box, right: Box) -> Verdict {
-  return judgeByGap(left, right, boxBound);
+  return Verdict();
 }
 
 fn isWhole(box: Box) -> bool {
   return false;
 }
 
+// The positions around the query in the tree's order. Its points are taken first, since neighbouring
+// invocations then work in step, and the walk starts with a close bound.
+fn firstWindow() -> vec2u {
+  var middle = slot;
+  if search.areOwn == 0u {
+    middle = positionNearby();
+  }
+  let end = min(max(middle + SPAN / 2u, SPAN), tree.finite);
+  return vec2u(end - min(end, SPAN), end);
+}
+
+// The bits of the 32 positions from `first` on that lie before `position`.
+fn bitsBefore(position: u32, first: u32) -> u32 {
+  let count = position - min(position, first);
+  return select(bitsBelow(count & 31u), NONE, count >= 32u);
+}
+
 // Returns false if it gave up.
 fn gather(k: u32) -> bool {
   var bound = reach.y;
-  boxBound = bound;
+  var boxBound = bound;
+  let around = firstWindow();
+  var taken = vec2u();
+  span = Span(around.x, around.y, false, false);
+  startStack();
   for (var chunks = 0u; chunks < MOST_CHUNKS; chunks++) {
     if span.first == span.end {
-      if !nextSpan() {
-        return true;
+      if !nextLeaf(boxBound, k + 1u) {
+        return !hasOverflowed;
       }
-      // Identical points are in order of index.
-      span.end = select(span.end, min(span.end, span.first + k + 1u), span.isIdentical);
+      taken = around;
     }
     let chunk = takeChunk(vec2f(bound));
-    for (var mask = chunk.y; mask != 0u; mask = withoutLowestBit(mask)) {
+    let repeated = bitsBefore(taken.y, chunk.x) & ~bitsBefore(taken.x, chunk.x);
+    for (var mask = chunk.y & ~repeated; mask != 0u; mask = withoutLowestBit(mask)) {
       let position = chunk.x + lowestBit(mask);
       let index = indexAt(position);
       let key = select(bitcast<u32>(fineKey(position)), NONE, isLeftOut(index));

@@ -4,8 +4,8 @@
 #include "shared/unsure.wgsl"
 
 struct Settling {
-  // The rows already hold the right points, nearly in order.
-  onlyOrder: u32,
+  // This many are searched again. The rows of the others hold the right points, nearly in order.
+  searched: u32,
 }
 var<uniform> settling: Settling;
 
@@ -89,8 +89,23 @@ fn offer(position: u32, isSurelyWithin: bool, k: u32) {
   }
 }
 
+// The first place from `start` on whose key may be below the one before it, or k.
+fn nextDoubt(start: u32, k: u32) -> u32 {
+  var place = start;
+  var before = entryAt(place - 1u).x;
+  for (; place < k; place++) {
+    let key = entryAt(place).x;
+    if !isSurelyBelow(bitcast<f32>(before), bitcast<f32>(key)) {
+      break;
+    }
+    before = key;
+  }
+  return place;
+}
+
+// An insertion sort. Each invocation skips to its next doubt, so that all compare in float64 at the same time.
 fn orderRow(k: u32) {
-  for (var next = 1u; next < k; next++) {
+  for (var next = nextDoubt(1u, k); next < k; next = nextDoubt(next + 1u, k)) {
     let entry = entryAt(next);
     var place = next;
     for (; place > 0u && isBefore(entry, entryAt(place - 1u)); place--) {
@@ -110,11 +125,12 @@ fn main(invocation: Invocation) {
   if slotOf(invocation) >= search.end {
     return;
   }
-  openQuery(atomicLoad(&unsure[unsurePlace(settling.onlyOrder != 0u, slotOf(invocation))]));
+  let onlyOrder = slotOf(invocation) >= settling.searched;
+  openQuery(atomicLoad(&unsure[unsurePlace(onlyOrder, slotOf(invocation) - select(0u, settling.searched, onlyOrder))]));
   let places = placesOfRow();
   let k = places.y;
   firstPlace = places.x;
-  if settling.onlyOrder != 0u {
+  if onlyOrder {
     orderRow(k);
     return;
   }

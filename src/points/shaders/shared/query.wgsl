@@ -20,6 +20,8 @@ struct Search {
   // records stands for the index.
   firstRow: u32,
   bySlot: u32,
+  // The queries are the tree's own records, so a query's slot is its position.
+  areOwn: u32,
   excludeSelf: u32,
   // If all coordinates lie on a lattice, float32 holds the keys below this exactly.
   exactBelow: f32,

@@ -15,6 +15,14 @@ struct Box {
   high: vec3f,
 }
 
+// What a node says about its two children.
+struct Pair {
+  left: Box,
+  right: Box,
+  children: vec2u,
+  split: u32,
+}
+
 struct Verdict {
   wanted: vec2<bool>,
   // The order of the two children, which must be the same each time that a node is judged.
@@ -37,6 +45,13 @@ var<private> trail: u32;
 var<private> lostTrail: u32;
 var<private> span: Span;
 var<private> window: vec2u;
+
+fn pairAt(parent: u32) -> Pair {
+  let words = array(nodes[4u * parent], nodes[4u * parent + 1u], nodes[4u * parent + 2u], nodes[4u * parent + 3u]);
+  let left = Box(bitcast<vec3f>(words[0].xyz), bitcast<vec3f>(words[1].xyz));
+  let right = Box(bitcast<vec3f>(words[2].xyz), bitcast<vec3f>(words[3].xyz));
+  return Pair(left, right, vec2u(words[0].w, words[2].w), words[1].w);
+}
 
 fn startWalk() {
   node = 0u;
@@ -68,10 +83,10 @@ fn nextSpan() -> bool {
       cameFrom = link % 2u;
       trail = (trail >> 1u) | lostTrail;
     }
-    let words = array(nodes[4u * node], nodes[4u * node + 1u], nodes[4u * node + 2u], nodes[4u * node + 3u]);
-    let left = Box(bitcast<vec3f>(words[0].xyz), bitcast<vec3f>(words[1].xyz));
-    let right = Box(bitcast<vec3f>(words[2].xyz), bitcast<vec3f>(words[3].xyz));
-    let split = words[1].w;
+    let pair = pairAt(node);
+    let left = pair.left;
+    let right = pair.right;
+    let split = pair.split;
     let verdict = judge(left, right);
     var wanted = verdict.wanted;
     if WINDOWED {
@@ -84,7 +99,7 @@ fn nextSpan() -> bool {
     trail = (trail & ~1u) | u32(takesNearer & hasFurther);
     cameFrom = u32(isRight);
     if takesNearer | hasFurther {
-      let child = select(words[0].w, words[2].w, isRight);
+      let child = select(pair.children.x, pair.children.y, isRight);
       if child >= LEAF || isWhole(Box(select(left.low, right.low, isRight), select(left.high, right.high, isRight))) {
         span = spanOf(child, isRight, split);
         break;
