@@ -9,7 +9,7 @@ import { askPython, COMMAND, timeProcess } from "./whole.js";
 import { hash, scannedBalls } from "./workloads.js";
 
 const SETS = { plate: { count: 3072, side: 1080 }, thumbnails: { count: 16384, side: 256 } };
-const JOBS = {
+export const JOBS = {
   otsu: ["Otsu to one table", "--threshold otsu"],
   nuclei: [
     "the nuclei recipe",
@@ -72,6 +72,11 @@ export async function runBatches(rows, { folder, scale, runs, withPeers, record 
       if (withPeers) peers[row.job] ??= await askPython("batches.py", row.job, images);
       const peer = peers[row.job];
       try {
+        // A GPU's driver stores the shaders on disk at their first use, which is not timed.
+        if (row.backend !== "cpu" && row.job === "nuclei")
+          await timeProcess([...args.with(2, "0000*.tif"), "--backend", "gpu"], images, 1).catch(
+            () => {},
+          );
         const { stdout, ...times } = await timeProcess(
           [...args, "--json", "--backend", row.backend],
           images,

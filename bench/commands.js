@@ -101,15 +101,18 @@ async function timeLine(line, folder) {
     ...line.split(" "),
     ...(line.startsWith("info") ? [] : ["--backend", flags.backend]),
   ];
-  const time = (script, runs = flags.runs) =>
-    timeProcess([...script, ...words], folder, runs).then(
+  const time = (script) =>
+    timeProcess([...script, ...words], folder, flags.runs).then(
       ({ milliseconds }) => milliseconds.toFixed(0),
       () => "failed",
     );
-  const cells = [await time([COMMAND]), ...(flags.beside ? [await time([flags.beside])] : [])];
-  if (!folder.endsWith("large")) return cells;
-  await time(["--import", new URL("serial-share.js", import.meta.url).href, COMMAND], 1);
-  return [...cells, `${Math.round(100 * readFileSync(process.env.SERIAL_SHARE, "utf8"))}%`];
+  const isLarge = folder.endsWith("large");
+  const watch = isLarge ? ["--import", new URL("serial-share.js", import.meta.url).href] : [];
+  return [
+    await time([...watch, COMMAND]),
+    ...(flags.beside ? [await time([flags.beside])] : []),
+    ...(isLarge ? [`${Math.round(100 * readFileSync(process.env.SERIAL_SHARE, "utf8"))}%`] : []),
+  ];
 }
 
 const root = flags.folder ?? mkdtempSync(join(tmpdir(), "vicinal-bench-"));

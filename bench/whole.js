@@ -11,6 +11,8 @@ import { GRAINS, mask } from "./workloads.js";
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 const run = promisify(execFile);
 const RUNS = 3;
+/** A job that takes this long is timed once. */
+const SLOW_MILLISECONDS = 6000;
 export const COMMAND = pathOf("../dist/cli/main.js");
 
 const JOBS = {
@@ -45,13 +47,18 @@ export function wholeRows(backends) {
 export async function timeProcess(args, cwd, runs = RUNS) {
   const times = [];
   let stdout;
-  while (times.length < runs) {
+  while (times.length < runs && !(times[0] > SLOW_MILLISECONDS)) {
     const start = performance.now();
     ({ stdout } = await run(process.execPath, args, { cwd, maxBuffer: Infinity }));
     times.push(performance.now() - start);
   }
   const [first] = times;
-  return { first, milliseconds: times.sort((a, b) => a - b)[runs >> 1], calls: runs, stdout };
+  return {
+    first,
+    milliseconds: times.sort((a, b) => a - b)[times.length >> 1],
+    calls: times.length,
+    stdout,
+  };
 }
 
 export async function askPython(script, job, folder) {

@@ -24,7 +24,7 @@ export interface Layout extends Resources {
 
 // Measured figures, rounded.
 /** What a job takes whatever its size, and what a lane must have to do to be worth starting. */
-const [JOB_SECONDS, LANE_SECONDS] = [0.001, 0.1];
+const [JOB_SECONDS, LANE_SECONDS] = [0.0015, 0.1];
 /** A lane is given about this much work at once, since each message costs as much as a small job. */
 const TURN_SECONDS = 0.05;
 const LANE_BYTES = 1.5e8;

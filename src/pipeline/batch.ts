@@ -92,6 +92,13 @@ export class Batch implements Protection {
     if (this.isEachFrame && namesFrame) return;
     const counts = new Map<string, number>();
     for (const path of each) counts.set(path, (counts.get(path) ?? 0) + 1);
+    if (!isTable && counts.size < each.length) {
+      const path = each.find((one) => counts.get(one)! > 1)!;
+      const [one, other] = inputs.filter((_, at) => each[at] === path);
+      throw misuse(
+        `the results of ${one} and ${other} would both be written to ${path}: rename one, or run them apart`,
+      );
+    }
     this.guard.addOutputs(isTable ? [...counts.keys()] : each);
     for (const [path, count] of counts)
       if (isTable && (count > 1 || this.isEachFrame)) this.tables.add(path);

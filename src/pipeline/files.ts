@@ -27,7 +27,5 @@ export function overwriting(path: string, verb = "is"): PipelineError {
 }
 
 export function twiceWritten(path: string): PipelineError {
-  return misuse(
-    `two results would both be written to ${path}: name the outputs apart, or the inputs if two share a name`,
-  );
+  return misuse(`two results would both be written to ${path}: name the outputs apart`);
 }

@@ -1,10 +1,12 @@
 // Jobs that run side by side give what one thread gives, and an interrupted batch resumes.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
+  closeSync,
   existsSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -108,9 +110,10 @@ test("the frames of a film run side by side, and a small budget runs them in tur
   }
 });
 
-test("a file that is too large for a lane runs by itself, in its turn", async (context) => {
+test("a file that is too large for its group or its lane runs by itself, in its turn", async (context) => {
   const { path, run, table } = await withImages(context);
   await writeGrid(path(NAMES[100]), dotted(5, [2100, 2100]));
+  await writeGrid(path(NAMES[131]), dotted(131, [1500, 1500]));
   const { status, lanes } = withLanes(
     { run, path },
     `label ${NAMES.join(" ")} --threads 3 --memory 500MB --summary s.csv`,
@@ -120,6 +123,35 @@ test("a file that is too large for a lane runs by itself, in its turn", async (c
     table("s.csv").map(({ count }) => count),
     NAMES.map((_, at) => (at === 100 ? 5 : at % 7)),
   );
+});
+
+test("lines and errors keep their order in one stream", async (context) => {
+  const { path } = await withImages(context);
+  writeFileSync(path(NAMES[50]), "no array");
+  const log = openSync(path("log.txt"), "w");
+  spawnSync(process.execPath, [MAIN, "label", ...NAMES, "--threads", "3"], {
+    cwd: path("."),
+    stdio: ["ignore", log, log],
+  });
+  closeSync(log);
+  const lines = readFileSync(path("log.txt"), "utf8").trim().split("\n");
+  assert.deepEqual(
+    lines.map((line) => /^(\w+: )?in\/\d+.npy/.exec(line)?.[0]),
+    NAMES.flatMap((name, at) =>
+      at === 50 ? [`error: ${name}`] : [...(at % 7 ? [] : [`hint: ${name}`]), name],
+    ),
+  );
+});
+
+test("two inputs with one name are both named, and lanes that started early end with the refusal", async (context) => {
+  const { path, fails } = await withImages(context);
+  await writeGrid(path("007.tif"), dotted(3));
+  fails(
+    `label ${NAMES.join(" ")} 007.tif -o out/{name}.npy --threads 3`,
+    2,
+    /the results of in\/007.npy and 007.tif would both be written to out\/007.npy/,
+  );
+  assert.deepEqual(readdirSync(path("out")), []);
 });
 
 test("a lane does not overwrite the detached data of its input", async (context) => {

@@ -1,6 +1,7 @@
-// Rows of neighbours that are too long for the registers. Bindings hold candidates for some 50 queries.
+// Searches that outgrow the registers or the stack. Bindings hold candidates for some 50 queries.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { TUNING } from "#internal/points/gpu/tuning.js";
 import * as workloads from "../../bench/workloads.js";
 import * as oracle from "../oracles/points.js";
 import { assertNeighbors, withTree } from "../support/clouds.js";
@@ -42,6 +43,16 @@ for (const [name, cloud, options, needsHeap = false] of [
     assert.equal([...passes].join().includes("settle"), needsHeap);
   });
 }
+
+test("a search whose stack overflows is repeated without one", async (context) => {
+  const { stackDepth } = TUNING;
+  TUNING.stackDepth = 1;
+  context.after(() => (TUNING.stackDepth = stackDepth));
+  const cloud = uniformCloud(600);
+  const queries = cloud.slice(0, 3 * 40).map((value) => 1 - value);
+  const found = await withTree(gpu, cloud, (tree) => tree.nearest(queries, { k: 4 }));
+  assertNeighbors(found, oracle.nearest(pointsOf(cloud), pointsOf(queries), { k: 4 }));
+});
 
 test("long rows of other queries, near and far, with a limit for each", async () => {
   const cloud = uniformCloud(1500);

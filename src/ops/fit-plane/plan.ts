@@ -51,5 +51,5 @@ export type PlanePlan = CheckedOptions<typeof FIT_PLANE_OPTIONS>;
 export function planFitPlane(cloud: CloudLayout, options: FitPlaneOptions<unknown>): PlanePlan {
   const { distance, maxTilt, trials, seed } = checkCall("fitPlane", options, FIT_PLANE_OPTIONS);
   checkHasZ("fitPlane", cloud);
-  return { distance, maxTilt: Math.min(maxTilt, 90), trials, seed };
+  return { distance, maxTilt, trials, seed };
 }

@@ -61,7 +61,7 @@ function drawTrials(
 ): Int32Array {
   // The normal is as long as a limit of 28 bits allows.
   const length = Math.min(2 ** 20, scaleFor(reach, 28));
-  const leastRise = Math.sin(((90 - maxTilt) * Math.PI) / 180);
+  const leastRise = Math.sin((Math.max(90 - maxTilt, 0) * Math.PI) / 180);
   const trials = new Int32Array(TRIAL_WORDS * count);
   const pick = (draw: number): number => 3 * (mixed(mixed(seed) + draw) % (steps.length / 3));
   for (let trial = 0; trial < count; trial++) {
@@ -152,7 +152,7 @@ export async function findPlane(
 ): Promise<Plane> {
   const plane = await searchPlane(counter, sample, plan);
   if (plane) return plane;
-  if (plan.maxTilt === 90 || sample.finite < 3) throw noPlane(sample.finite);
+  if (plan.maxTilt >= 90 || sample.finite < 3) throw noPlane(sample.finite);
   throw invalidOption(
     "maxTilt",
     `${plan.maxTilt} leaves no plane: give more, or turn the cloud so that z is up`,

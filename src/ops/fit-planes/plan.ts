@@ -48,5 +48,5 @@ export function planFitPlanes(cloud: CloudLayout, options: FitPlanesOptions<unkn
     FIT_PLANES_OPTIONS,
   );
   checkHasZ("fitPlanes", cloud);
-  return { distance, maxTilt: Math.min(maxTilt, 90), trials, seed, count, minSize };
+  return { distance, maxTilt, trials, seed, count, minSize };
 }
