@@ -2,7 +2,7 @@
 import { cellsIn } from "../core/boxes.js";
 import { isVicinalError } from "../core/errors.js";
 import type { ReadOptions } from "../io/types.js";
-import { type Environment, workspaceOf } from "../pipeline/environment.js";
+import { type Environment, isHandle, workspaceOf } from "../pipeline/environment.js";
 import { PipelineError, worded } from "../pipeline/errors.js";
 import type { Files } from "../pipeline/files.js";
 import { Job, type JobPlan, type Protection } from "../pipeline/job.js";
@@ -27,6 +27,8 @@ export interface JobContext extends Protection {
   accepts(size: InputSize): boolean;
   onProgress?(fraction: number): void;
   onHint?(hint: Hint): void;
+  /** Gets each grid on the host that the job has read or computed. Nothing uses it once the job has ended. */
+  onGrid?(data: ArrayBufferView): void;
   /** Does the job in another way than in memory, or gives undefined. */
   divert?(job: Job, trace: Trace): Promise<Required<StepReport> | undefined>;
 }
@@ -66,8 +68,12 @@ export class Executor {
     });
     return {
       ...files,
-      readGrid: (path, options) =>
-        files.readGrid(path, { ...options, ...reading("grid"), shared: engines.threads > 1 }),
+      async readGrid(path, options) {
+        const shared = engines.threads > 1;
+        const file = await files.readGrid(path, { ...options, ...reading("grid"), shared });
+        context.onGrid?.(file.data);
+        return file;
+      },
       readCloud: (path, options) => files.readCloud(path, { ...options, ...reading("cloud") }),
       write(path, output) {
         const onProgress = share(context, 0.7, 1);
@@ -89,7 +95,11 @@ export class Executor {
     const workspace: Environment["workspace"] = async (work, size) => {
       const engine = await choose(work, size, context.jobsLeft);
       trace.backend = engine.info.backend;
-      return workspaceOf(engine);
+      const own = workspaceOf(engine);
+      return {
+        ...own,
+        free: (pixels) => (isHandle(pixels) ? own.free(pixels) : context.onGrid?.(pixels.data)),
+      };
     };
     return job.perform(this.filesFor(context), (own) => {
       const [{ signal }, onProgress] = [context, share(context, 0.3, 0.7)];

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { shareLoops } from "../cpu/loops.js";
+import { discard } from "../node/discard.js";
 import { useBlockingReads } from "../node/file-source.js";
 import { checkPipeline } from "../pipeline/check.js";
 import { defaultFiles } from "../pipeline/files.node.js";
@@ -39,7 +40,8 @@ async function perform(plan: JobPlan, place: number, width: number): Promise<Rep
     defaultFiles,
     new Engines(backend, threads, executors[0]?.engines),
   );
-  return executors[place]
+  const grids: ArrayBufferView[] = [];
+  const reply = await executors[place]
     .perform(plan, {
       jobsLeft: jobsPerLane,
       isRecorded: true,
@@ -48,11 +50,14 @@ async function perform(plan: JobPlan, place: number, width: number): Promise<Rep
       protect: (paths) =>
         paths.every((path) => path === resolve(plan.input)) ? undefined : ask({ protect: paths }),
       planFrames: (input, frames) => ask({ input, frames }),
+      onGrid: (data) => void grids.push(data),
     })
     .then(
       (finished) => ({ finished }),
       (error: unknown) => ({ fatal: failureOf(error) }),
     );
+  discard(grids);
+  return reply;
 }
 
 async function performAll(plans: readonly JobPlan[]): Promise<void> {
