@@ -125,6 +125,25 @@ test("a file that is too large for its group or its lane runs by itself, in its 
   );
 });
 
+test("a lane frees a job's large grids only after all that needs them", async (context) => {
+  const { path, run } = workspace(context);
+  const names = Array.from({ length: 20 }, (_, at) => `${at}.tif`);
+  for (const [at, name] of names.entries()) await writeGrid(path(name), dotted(at + 1, [400, 500]));
+  const [one, many] = [1, 2].map((threads) => {
+    const out = `out${threads}`;
+    mkdirSync(path(out));
+    const outputs = `-o ${out}/{name}.npy --preview ${out}/{name}.png --table ${out}/t.csv`;
+    const { status, lanes, stderr } = withLanes(
+      { run, path },
+      `label ${names.join(" ")} --dilate 1 --split --intensity 0.tif ${outputs} --threads ${threads}`,
+    );
+    assert.deepEqual([status, lanes], [0, threads === 1 ? 0 : 2], stderr);
+    return readdirSync(path(out)).map((name) => readFileSync(path(`${out}/${name}`)));
+  });
+  assert.equal(one.length, 41);
+  assert.deepEqual(many, one);
+});
+
 test("lines and errors keep their order in one stream", async (context) => {
   const { path } = await withImages(context);
   writeFileSync(path(NAMES[50]), "no array");
