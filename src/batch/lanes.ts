@@ -170,7 +170,8 @@ export class Lanes {
   stopSpare(): Promise<unknown> {
     for (const lane of this.spare) {
       lane.isDismissed = true;
-      lane.child.kill("SIGKILL");
+      // A process that failed to start has no id, and Node would signal this whole group instead.
+      if (lane.child.pid) lane.child.kill("SIGKILL");
     }
     return Promise.all(this.spare.map(({ ended }) => ended));
   }
