@@ -36,7 +36,7 @@ export function chartOf(rows) {
     `<rect width="100%" height="100%" fill="white"/>`,
     `<text x="8" y="20">Times as fast as the peer: geometric mean, with a line from the worst row to the best. * is a reference figure for an H100.</text>`,
   ];
-  for (let power = left; power <= right; power++) {
+  for (let power = 2 * Math.ceil(left / 2); power <= right; power += 2) {
     const label = power < 0 ? `1/${2 ** -power}` : `${2 ** power}×`;
     parts.push(
       `<path d="M${x(power)} ${TOP - 4}V${bottom}" stroke="${power === 0 ? "black" : "#ddd"}"/>`,
