@@ -169,7 +169,7 @@ class Jobs {
     if (failure) {
       process.exitCode = EXIT.failed;
       const message = facts.error as string;
-      this.lines.printError(`error: ${message.includes(input) ? "" : `${input}: `}${message}`);
+      this.lines.printFailure(message.includes(input) ? message : `${input}: ${message}`);
     }
     if (json) {
       const rest = { code: failure?.code, hints: this.hintsOf(record), outputs };

@@ -1,5 +1,5 @@
 // A batch prints a line for each job, and a write for each would cost as much as a small job.
-import { printable } from "../failure.js";
+import { printable, printFailure } from "../failure.js";
 
 /** Gathers the lines for stdout that come within one turn of the event loop. */
 export class Lines {
@@ -14,9 +14,18 @@ export class Lines {
 
   /** Prints at once, after the lines that wait. */
   printError(line: string): void {
+    this.makeRoom();
+    process.stderr.write(`${printable(line)}\n`);
+  }
+
+  printFailure(message: string): void {
+    this.makeRoom();
+    printFailure(message);
+  }
+
+  private makeRoom(): void {
     this.flush();
     this.beforeWrite();
-    process.stderr.write(`${printable(line)}\n`);
   }
 
   flush(): void {

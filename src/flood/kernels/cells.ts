@@ -2,7 +2,16 @@
 import { setU32 } from "../../cpu/kernels/access";
 import { cells, packForeground, slabCells } from "../../cpu/kernels/pack";
 import { ENTERED, GROUP_CELLS, SEED, WALL } from "./layout";
-import { endOf, firstOf, firstOpen, fourAt, lacks, openIn, setFour } from "./neighbours";
+import {
+  endOf,
+  firstOf,
+  firstOpen,
+  fourAt,
+  lacks,
+  openIn,
+  openWordOf,
+  setFour,
+} from "./neighbours";
 import {
   clears,
   flag,
@@ -11,7 +20,6 @@ import {
   lifts,
   limit,
   links,
-  openVectors,
   unitDigits,
   unitScale,
   values,
@@ -36,7 +44,7 @@ export function flagCells(slab: u32, slot: usize, mask: usize): void {
       setFour(array, cell, link);
       open |= u64(!i32x4.all_true(v128.and(link, i32x4.splat(WALL)))) << ((cell - group) >> 2);
     }
-    store<u64>(openVectors + (group / GROUP_CELLS) * 8, open);
+    store<u64>(openWordOf(group), open);
   }
   for (let cell = end; cell & 3 && cell >= cells; cell++) setU32(links, cell, WALL);
 }

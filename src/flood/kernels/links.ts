@@ -182,7 +182,7 @@ function withBit(kept: v128, offer: v128, least: v128): v128 {
   return i32x4.sub(i32x4.add(kept, kept), i32x4.eq(offer, least));
 }
 
-/** The same inside an image. */
+/** As `narrowPlain`, inside an image. */
 // @inline
 function narrowInImage(cell: u32, link: v128): void {
   const at = values + (cell << 2);

@@ -36,10 +36,15 @@ export function endOf(slab: u32): u32 {
   return slab * SLAB_CELLS + slabCells(slab);
 }
 
+// @inline
+export function openWordOf(group: u32): usize {
+  return openVectors + (group / GROUP_CELLS) * 8;
+}
+
 /** A bit for each vector of the group that starts at this cell, which is set unless all four are walls. */
 // @inline
 export function openIn(group: u32): u64 {
-  return load<u64>(openVectors + (group / GROUP_CELLS) * 8);
+  return load<u64>(openWordOf(group));
 }
 
 /** The first cell of the lowest vector among `open`. */
@@ -129,10 +134,16 @@ export function fourBeside(array: usize, cell: u32, link: v128, direction: u32, 
     : fourAt(array, cell + u32At(offsets, direction));
 }
 
+/** `four`, or unreached where `missing` has the direction's bit. */
+// @inline
+export function ifLinked(four: v128, missing: v128, direction: i32): v128 {
+  return v128.or(four, i32x4.shr_s(i32x4.shl(missing, 31 - direction), 31));
+}
+
 /** The neighbours at `at`, or unreached where the bit of `missing` that is `below` its top is set. */
 // @inline
 export function unlessMissing(at: usize, missing: v128, below: i32): v128 {
-  return v128.or(v128.load(at), i32x4.shr_s(i32x4.shl(missing, below), 31));
+  return ifLinked(v128.load(at), missing, 31 - below);
 }
 
 /** What is unreached stays so. */
@@ -156,12 +167,6 @@ export function fourBefore(at: usize): v128 {
 // @inline
 export function fourAfter(at: usize): v128 {
   return v128.shuffle<u32>(v128.load(at), v128.load(at, 16), 1, 2, 3, 4);
-}
-
-/** `four`, or unreached where `missing` has the direction's bit. */
-// @inline
-export function ifLinked(four: v128, missing: v128, direction: i32): v128 {
-  return v128.or(four, i32x4.shr_s(i32x4.shl(missing, 31 - direction), 31));
 }
 
 /**

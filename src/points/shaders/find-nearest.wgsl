@@ -43,8 +43,7 @@ fn firstWindow() -> vec2u {
 
 // The bits of the 32 positions from `first` on that lie before `position`.
 fn bitsBefore(position: u32, first: u32) -> u32 {
-  let count = position - min(position, first);
-  return select(bitsBelow(count & 31u), NONE, count >= 32u);
+  return firstBits(position - min(position, first));
 }
 
 // Returns false if it gave up.

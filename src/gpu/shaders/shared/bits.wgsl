@@ -2,6 +2,11 @@ fn bitsBelow(bit: u32) -> u32 {
   return (1u << bit) - 1u;
 }
 
+// The same for any count. From 32 on it gives all bits.
+fn firstBits(count: u32) -> u32 {
+  return select(bitsBelow(count & 31u), 0xffffffffu, count >= 32u);
+}
+
 fn bitsUpTo(bit: u32) -> u32 {
   return 0xffffffffu >> (31u - bit);
 }

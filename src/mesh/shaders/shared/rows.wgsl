@@ -35,8 +35,7 @@ fn cutWord(row: u32, axis: u32, word: u32) -> u32 {
 
 // The bits of a word whose voxels have a next one along x.
 fn withNext(word: u32) -> u32 {
-  let count = grid.width - 1u - 32u * word;
-  return select(bitsBelow(count & 31u), NONE, count >= 32u);
+  return firstBits(grid.width - 1u - 32u * word);
 }
 
 fn stepAlong(axis: u32) -> vec3u {
