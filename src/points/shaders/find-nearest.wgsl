@@ -14,21 +14,11 @@ var<storage, read_write> indices: array<Words>;
 var<storage, read_write> distances: array<Words>;
 #include "shared/unsure.wgsl"
 
-const WINDOWED = false;
 // For a very distant query all keys are equal and no node is ever pruned, so the walk has a limit.
 const MOST_CHUNKS = 256u;
 
 // At most the lowest key of any point that was dropped from the list, or never entered it.
 var<private> runnerUp: u32;
-
-// This pass does not use the stackless walk.
-fn judge(left: Box, right: Box) -> Verdict {
-  return Verdict();
-}
-
-fn isWhole(box: Box) -> bool {
-  return false;
-}
 
 // The positions around the query in the tree's order. Its points are taken first, since neighbouring
 // invocations then work in step, and the walk starts with a close bound.

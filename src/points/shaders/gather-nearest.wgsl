@@ -3,6 +3,7 @@
 // with too many ties for that, or that would take too long, is put on the `unsure` list instead.
 #include "shared/candidates.wgsl"
 #include "shared/rows.wgsl"
+#include "shared/walk.wgsl"
 
 var<storage, read_write> candidates: array<u32>;
 #include "shared/unsure.wgsl"

@@ -2,6 +2,7 @@
 // itself serves as a heap, with the worst on top, and is sorted at last.
 #include "shared/entries.wgsl"
 #include "shared/unsure.wgsl"
+#include "shared/walk.wgsl"
 
 struct Settling {
   // This many are searched again. The rows of the others hold the right points, nearly in order.

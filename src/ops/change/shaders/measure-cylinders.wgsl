@@ -1,6 +1,7 @@
 // Writes for each core the number of points in its cylinder, their mean along its normal, and their
 // variance. Lengths are in units of the cylinder's radius.
 #include "../../../points/shaders/shared/query.wgsl"
+#include "../../../points/shaders/shared/walk.wgsl"
 
 struct Cylinder {
   // From the frame's units to the cylinder's.

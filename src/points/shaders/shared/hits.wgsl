@@ -1,6 +1,7 @@
 // Exactly the points within a query's radius, a few at a time. The including pass defines WINDOWED,
 // and WHOLES if it can take many points at once without looking at each.
 #include "query.wgsl"
+#include "walk.wgsl"
 
 // The bits of `mask` count from `first`; or `whole` points from there on are all in reach.
 struct Hits {

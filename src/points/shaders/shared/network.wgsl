@@ -3,17 +3,6 @@
 // `sortedAt(place)` and `setSorted(place, entry)`, and `waitForLanes()`, the barrier of that memory.
 #include "entries.wgsl"
 
-const WINDOWED = false;
-
-// Such a pass walks no tree.
-fn judge(left: Box, right: Box) -> Verdict {
-  return Verdict();
-}
-
-fn isWhole(box: Box) -> bool {
-  return false;
-}
-
 fn sortEntries(count: u32, lane: u32) {
   for (var half = 1u; half < count; half *= 2u) {
     for (var apart = half; apart > 0u; apart /= 2u) {

@@ -5,7 +5,7 @@
 // ends of float32's range. What keys leave open is settled in float64.
 #include "../../../gpu/shaders/shared/dispatch.wgsl"
 #include "../../../gpu/shaders/shared/bits.wgsl"
-#include "walk.wgsl"
+#include "children.wgsl"
 
 struct Search {
   // The pass's queries, among `size` records.
@@ -92,7 +92,6 @@ fn openQuery(place: u32) {
   if queryIndex >= SKIPPED {
     reach = vec2f(-1.0);
   }
-  startWalk();
 }
 
 fn exactQuery() -> Exact {
