@@ -1,5 +1,5 @@
 // Compiles each `kernels/index.ts` of `src/` from AssemblyScript into a `kernels.generated.ts` beside
-// its folder, and the worker's script into a string, so that nothing is fetched at run time.
+// its folder, and the scripts of threads into strings, so that nothing is fetched at run time.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -102,6 +102,8 @@ const NODE_CODECS = {
     onResolve({ filter: /^#codecs$/ }, () => ({ path: resolve("src/io/codecs/platform.node.ts") })),
 };
 
+const isWritten = (path) => /(?<!generated)\.ts$/.test(path);
+
 export async function compileKernels() {
   const compiler = createRequire(import.meta.url).resolve("assemblyscript/package.json");
   for (const name of readdirSync("src", { recursive: true })) {
@@ -118,6 +120,19 @@ export async function compileKernels() {
     ["src/cpu/worker.ts", "src/cpu/control-block.ts", "src/core/gc-weight.ts"],
     () => scriptSource("workerScript", "src/cpu/worker.ts"),
   );
+  for (const name of readdirSync("src", { recursive: true })) {
+    if (!name.endsWith(".loop.ts")) continue;
+    const path = join("src", name);
+    const sources = [dirname(path), "src/core"].flatMap(filesIn).filter(isWritten);
+    await cached(path.replace(/ts$/, "generated.ts"), ["package.json", ...sources], () =>
+      scriptSource("script", path, {
+        format: "iife",
+        globalName: "own",
+        banner: { js: "(() => {" },
+        footer: { js: "return own.loop})()" },
+      }),
+    );
+  }
   const taskFolders = [
     "src/core",
     "src/io",
@@ -132,7 +147,7 @@ export async function compileKernels() {
   ];
   await cached(
     "src/io/pool/script.generated.ts",
-    taskFolders.flatMap(filesIn).filter((path) => /(?<!generated)\.ts$/.test(path)),
+    taskFolders.flatMap(filesIn).filter(isWritten),
     () =>
       scriptSource("poolScript", "src/io/pool/script.node.ts", {
         platform: "node",
@@ -147,7 +162,7 @@ export async function compileKernels() {
   ].flatMap(filesIn);
   await cached(
     "src/io/pool/decoders.generated.ts",
-    ["package.json", ...decoders.filter((path) => /(?<!generated)\.ts$/.test(path))],
+    ["package.json", ...decoders.filter(isWritten)],
     () =>
       scriptSource("decodersScript", "src/io/pool/decoders.ts", {
         platform: "node",

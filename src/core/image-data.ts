@@ -5,7 +5,7 @@ import { invalid, show } from "./errors.js";
 import { checkGrid, contiguousData, type Grid, showShape } from "./grid.js";
 import { checkImage, type RgbaImage } from "./image.js";
 import { checkKeys, checkWhole } from "./options.js";
-import { finiteRangeOf } from "./value-range.js";
+import { finiteRangeOf, type ValueRange } from "./value-range.js";
 
 /** `ImageData` in a program whose types have that class. */
 type CanvasImage = typeof globalThis extends { ImageData: { prototype: infer T } } ? T : RgbaImage;
@@ -104,6 +104,7 @@ const palettes: Record<number, Uint32Array> = {};
 const paletteOf = (length: number, colorAt: (at: number) => number): Uint32Array =>
   (palettes[length] ??= Uint32Array.from({ length }, (_, at) => colorAt(at)));
 
+/** `findRange` gives the range of the finite values. */
 export const COLORINGS = {
   /** Neighbouring labels get far-apart hues, and one of three lightnesses. */
   labels: (): Coloring => ({
@@ -114,22 +115,22 @@ export const COLORINGS = {
     ends: [0, 0],
   }),
   /** Lightness rises evenly. */
-  scale(values: TypedArray): Coloring {
+  scale(findRange: () => ValueRange): Coloring {
     const palette = paletteOf(SCALE_COLORS, (at) => {
       const part = at / (SCALE_COLORS - 1);
       return fromOklch(0.28 + 0.65 * part, 0.09 + 0.09 * part * part, 310 - 205 * part);
     });
-    const [min, max] = finiteRangeOf(values);
+    const [min, max] = findRange();
     return { loop: colorScale, palette, ends: min <= max ? [min, max] : [0, 1] };
   },
   /** The greatest finite size takes an end. */
-  diverging(values: TypedArray): Coloring {
+  diverging(findRange: () => ValueRange): Coloring {
     const half = SCALE_COLORS / 2;
     const palette = paletteOf(2 * half + 1, (at) => {
       const part = Math.abs(at / half - 1);
       return fromOklch(0.97 - 0.47 * part, 0.17 * part, at < half ? 258 : 28);
     });
-    const [min, max] = finiteRangeOf(values);
+    const [min, max] = findRange();
     const limit = (min <= max && Math.max(-min, max)) || 1;
     return { loop: colorScale, palette, ends: [-limit, limit] };
   },
@@ -152,7 +153,7 @@ export function toImageData(input: Grid, options?: ToImageDataOptions): CanvasIm
   }
   const data = new Uint8ClampedArray(4 * grid.cells);
   const values = contiguousData(grid);
-  const { loop, palette, ends } = COLORINGS[colors](values);
+  const { loop, palette, ends } = COLORINGS[colors](() => finiteRangeOf(values));
   loop(0, grid.cells, values, new Uint32Array(data.buffer), palette, ...ends);
   if (typeof ImageData === "function") return new ImageData(data, width, height);
   return { data, width, height, colorSpace: "srgb" };

@@ -80,6 +80,19 @@ export class CpuJob<Kernel extends string = string, Uniform extends string = str
     if (!this.running?.leave([address, source], "in")) this.write(address, source);
   }
 
+  /** Copies an array into a new block, on all threads if it is shared. */
+  async store(array: TypedArray): Promise<number> {
+    const [address, bytes] = [this.allocate(array.byteLength), asBytes(array)];
+    await this.run({
+      tasks: Math.ceil(bytes.length / BYTES_PER_COPY),
+      fill: (task) => {
+        const at = task * BYTES_PER_COPY;
+        this.feed(address + at, bytes.subarray(at, at + BYTES_PER_COPY));
+      },
+    });
+    return address;
+  }
+
   /**
    * Like `read`, for a large array. It yields to the event loop, and uses all threads if the array
    * is shared.

@@ -37,10 +37,9 @@ function listRange(
 /** The numbers of the rows where `mask` is not 0. */
 export function rowsSetIn(mask: Uint8Array): Uint32Array {
   const counts = forRanges(mask.length, countInRange, mask);
-  const create = isShared(mask) ? allocateShared : allocate;
-  const starts = create("uint32", counts.length + 1);
+  const starts = allocate("uint32", counts.length + 1);
   counts.forEach((count, range) => (starts[range + 1] = starts[range] + count[0]));
-  const rows = create("uint32", starts[counts.length]);
+  const rows = (isShared(mask) ? allocateShared : allocate)("uint32", starts[counts.length]);
   forRanges(mask.length, listRange, mask, starts, RANGE_ITEMS, rows);
   return rows;
 }

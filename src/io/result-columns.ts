@@ -1,11 +1,11 @@
 // Results as the columns of a CSV file, named by axis.
-import { checkCloud, type HostCloud, type Points } from "../core/cloud.js";
+import { checkCloud, type Points } from "../core/cloud.js";
 import { invalid, show } from "../core/errors.js";
 import type { Clusters } from "../core/cloud.js";
 import { checkFlag, checkKeys } from "../core/options.js";
 import type { RegionTable, ShapeColumns } from "../core/table.js";
 import { strided } from "./cloud/columns.js";
-import { sizesOf } from "../core/cluster-sizes.js";
+import { clusterTotals } from "../cpu/clusters.js";
 import { placementOf } from "./grid/placement.js";
 import type { GridMeta, TableColumns } from "./types.js";
 import { uprightBoxes } from "./survey/upright-boxes.js";
@@ -95,31 +95,6 @@ export function regionColumns(
   return columns;
 }
 
-/** For each cluster and axis, three numbers: the sum, the minimum and the maximum of its coordinates. */
-function coordinateTotals(
-  { labels, count }: Clusters,
-  { positions, stride, dimensions }: HostCloud,
-): Float64Array {
-  const totals = new Float64Array(3 * dimensions * count);
-  for (let at = 0; at < totals.length; at += 3) {
-    totals[at + 1] = Infinity;
-    totals[at + 2] = -Infinity;
-  }
-  for (let point = 0; point < labels.length; point++) {
-    if (labels[point] === 0) continue;
-    let at = 3 * dimensions * (labels[point] - 1);
-    for (let axis = 0; axis < dimensions; axis++, at += 3) {
-      const value = positions[stride * point + axis];
-      totals[at] += value;
-      // Most points lie inside the box so far, and comparing is cheaper than `Math.min`.
-      if (value > totals[at + 1] && value < totals[at + 2]) continue;
-      totals[at + 1] = Math.min(totals[at + 1], value);
-      totals[at + 2] = Math.max(totals[at + 2], value);
-    }
-  }
-  return totals;
-}
-
 export interface ClusterColumnsOptions {
   /** Adds each cluster's upright box of least area: its centre, length, width, height and yaw. */
   boxes?: boolean;
@@ -134,9 +109,8 @@ export function clusterColumns(
   const cloud = checkCloud(points);
   const { dimensions } = cloud;
   const hasBoxes = checkFlag("boxes", checkKeys("clusterColumns", options, ["boxes"]).boxes);
-  const size = sizesOf(clusters, cloud);
+  const { sizes: size, totals } = clusterTotals(clusters, cloud);
   const { count } = clusters;
-  const totals = coordinateTotals(clusters, cloud);
   const perAxis = [0, 1, 2].slice(0, dimensions).map((axis) => {
     const [sum, min, max] = [0, 1, 2].map((part) =>
       strided(totals, 3 * axis + part, 3 * dimensions),

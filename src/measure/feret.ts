@@ -4,13 +4,12 @@
 // few voxels that may be such. Among those, a far pair is found first. A farther pair must have an
 // end outside the ball around that pair's middle.
 import { allocate } from "../core/dtype.js";
-import { allocateShared, isShared } from "../core/shared.js";
 import type { GridLayout } from "../core/grid.js";
 import { rowFinder } from "../core/sorted.js";
-import { allocateForLoop, forRanges } from "../cpu/loops.js";
+import { allocateForLoop, forSegments } from "../cpu/loops.js";
 
 /**
- * Measures the regions whose voxels start from `first` up to `end`. `all` has each voxel's z, y and x,
+ * Measures the regions from `first` up to `end`. `all` has each voxel's z, y and x,
  * and region `row` has those from `starts[row]` on. Threads share this loop, so it has no outside names.
  */
 function measureRange(
@@ -75,10 +74,7 @@ function measureRange(
     return Math.sqrt(best);
   }
 
-  let row = 0;
-  for (let step = 2 ** 30; step >= 1; step /= 2) if (starts[row + step - 1] < first) row += step;
-  for (; row < ferets.length && starts[row] < end; row++)
-    ferets[row] = feretOf(starts[row], starts[row + 1]);
+  for (let row = first; row < end; row++) ferets[row] = feretOf(starts[row], starts[row + 1]);
 }
 
 /** `listed` has a key and an index for each voxel, in any order. `keys` has each region's key, in order. */
@@ -92,9 +88,7 @@ export function feretsOf(
   for (let row = 1; row < ends.length; row++) ends[row] += ends[row - 1];
   const count = listed.length / 2;
   const all = allocateForLoop("uint32", count, 3);
-  const create = isShared(all) ? allocateShared : allocate;
-  const [starts, ferets] = [create("uint32", ends.length), create("float64", keys.length)];
-  starts.set(ends);
+  const [starts, ferets] = [ends.slice(), allocate("float64", keys.length)];
   for (let at = 0; at < listed.length; at += 2) {
     const to = 3 * ends[listed[at]]++;
     const line = Math.floor(listed[at + 1] / width);
@@ -103,16 +97,10 @@ export function feretsOf(
     all[to + 2] = listed[at + 1] - line * width;
   }
   const [stepZ, stepY, stepX] = spacing;
-  forRanges(
-    count,
-    measureRange,
-    all,
-    starts,
-    stepZ,
-    stepY,
-    stepX,
-    create("float64", count),
-    ferets,
-  );
-  return Float64Array.from(ferets);
+  const [loop, radii] = [
+    Object.assign(measureRange, { effort: 32 }),
+    allocateForLoop("float64", count),
+  ];
+  forSegments(starts, loop, all, starts, stepZ, stepY, stepX, radii, ferets);
+  return ferets;
 }

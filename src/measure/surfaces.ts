@@ -18,12 +18,19 @@ export interface Segments {
 
 /** `keys` has the key of each listed cell at every `step`-th place. */
 export function segmentsOf(keying: Keying, keys: Uint32Array, step: number): Segments {
-  const starts: number[] = [];
-  for (let at = 0; at < keys.length; at += step) {
-    if (at === 0 || keys[at] !== keys[at - step]) starts.push(at / step);
+  const [starts, count] = [[] as number[], keys.length / step];
+  for (let start = 0; start < count;) {
+    starts.push(start);
+    // The keys are sorted, so a segment's end is found by jumps that double and then halve.
+    const isSame = (at: number): boolean =>
+      at < count && keys[at * step] === keys[starts.at(-1)! * step];
+    let jump = 1;
+    for (; isSame(start + jump); jump *= 2) start += jump;
+    while ((jump /= 2) >= 1) if (isSame(start + jump)) start += jump;
+    start++;
   }
   const own = Uint32Array.from(starts, (start) => keys[start * step]);
-  starts.push(keys.length / step);
+  starts.push(count);
   return { labels: valuesOfKeys(keying, own), starts: Uint32Array.from(starts) };
 }
 

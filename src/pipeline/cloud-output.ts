@@ -1,7 +1,7 @@
 // A cloud's added attributes as each format's usual readers expect them.
 import { invalid } from "../core/errors.js";
 import { allocate, type TypedArray } from "../core/dtype.js";
-import { allocateShared, isShared } from "../core/shared.js";
+import { pairsByRange } from "../points/pair-counts.js";
 import { allocateForLoop, forRanges, RANGE_ITEMS } from "../cpu/loops.js";
 import type { CloudFile, WriteCloudOptions } from "../io/cloud-types.js";
 import { extentOf } from "../io/cloud/extent.js";
@@ -124,12 +124,6 @@ export function* pairBatches(
   }
 }
 
-function countPairs(first: number, end: number, indices: Int32Array): number[] {
-  let count = 0;
-  for (let at = first; at < end; at++) if (indices[at] >= 0) count++;
-  return [count];
-}
-
 /** `rows` has the first row of each range of places. Without `offsets`, each query has `k` places. */
 function writePairs(
   first: number,
@@ -161,8 +155,8 @@ function writePairs(
 export function pairGrid({ k = 0, offsets, indices, distances, count }: Pairs): GridFile {
   const width = distances ? 3 : 2;
   const data = allocateForLoop("float64", count, width);
-  const counts = forRanges(indices.length, countPairs, indices);
-  const rows = (isShared(data) ? allocateShared : allocate)("float64", counts.length + 1);
+  const counts = pairsByRange(indices);
+  const rows = allocate("float64", counts.length + 1);
   counts.forEach((found, range) => (rows[range + 1] = rows[range] + found[0]));
   forRanges(indices.length, writePairs, indices, distances, offsets, k, rows, RANGE_ITEMS, data);
   return { data, shape: [count, width], meta: { format: "npy" } };

@@ -1,5 +1,7 @@
 // Checks a cloud against a mesh.
 import { invalid } from "../core/errors.js";
+import { rangeOnThreads } from "../cpu/arrays.js";
+import { allocateForLoop, forRanges, totalOf } from "../cpu/loops.js";
 import { cropped, storedPointsOf, withAttributes } from "./clouds.js";
 import { meshOf } from "./meshes.js";
 import type { StepRun } from "./step.js";
@@ -9,24 +11,36 @@ import type { CloudValue } from "./values.js";
 /** Without a tolerance, the picture's scale ends at this many times the root mean square. */
 const SCALE_IN_RMS = 3;
 
-/** `outside` gets 1 above the tolerance and -1 below it. Points without a distance count for nothing. */
-function statisticsOf(
+/** `outside` gets 1 above `most` and -1 below `least`. Points without a distance count for nothing. */
+function sumDeviations(
+  first: number,
+  end: number,
   distances: Float32Array,
-  [least, most]: readonly number[],
+  least: number,
+  most: number,
   outside: Int8Array,
-): Record<"points" | "mean" | "rms" | "min" | "max" | "above" | "below", number> {
-  let [points, sum, squares, min, max, above, below] = [0, 0, 0, Infinity, -Infinity, 0, 0];
-  for (let at = 0; at < distances.length; at++) {
+): number[] {
+  let [points, sum, squares, above, below] = [0, 0, 0, 0, 0];
+  for (let at = first; at < end; at++) {
     const distance = distances[at];
     if (Number.isNaN(distance)) continue;
     points++;
     sum += Math.abs(distance);
     squares += distance * distance;
-    if (distance < min) min = distance;
-    if (distance > max) max = distance;
     if (distance > most) above += outside[at] = 1;
     else if (distance < least) below -= outside[at] = -1;
   }
+  return [points, sum, squares, above, below];
+}
+
+function statisticsOf(
+  distances: Float32Array,
+  [least, most]: readonly number[],
+  outside: Int8Array,
+): Record<"points" | "mean" | "rms" | "min" | "max" | "above" | "below", number> {
+  const sums = forRanges(distances.length, sumDeviations, distances, least, most, outside);
+  const [points, sum, squares, above, below] = [0, 1, 2, 3, 4].map((place) => totalOf(sums, place));
+  const [min, max] = rangeOnThreads(distances);
   return { points, mean: sum / points, rms: Math.sqrt(squares / points), min, max, above, below };
 }
 
@@ -44,7 +58,10 @@ export async function compareWithMesh(
   const { distances } = await tree
     .closest(points, { signed: true, ...run.call })
     .finally(() => tree.dispose());
-  const [range, outside] = [tolerance ?? [-Infinity, Infinity], new Int8Array(distances.length)];
+  const [range, outside] = [
+    tolerance ?? [-Infinity, Infinity],
+    allocateForLoop("int8", distances.length),
+  ];
   const { above, below, ...found } = statisticsOf(distances, range, outside);
   if (found.points === 0) throw invalid(`${scan.path} has no finite point to compare`);
   if (!tree.closed)

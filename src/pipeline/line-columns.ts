@@ -1,4 +1,6 @@
 // Branches and centrelines as tables.
+import type { TypedArray } from "../core/dtype.js";
+import { componentOf } from "../cpu/rows.js";
 import { distanceBetween, positionsOf, stepsIn } from "../core/lines.js";
 import { worldPoints } from "../io/grid/world-points.js";
 import type { TableColumns } from "../io/types.js";
@@ -8,11 +10,8 @@ import { type Geometry, unitColumn } from "./values.js";
 
 /** A column for each axis in pixels, and one for each in the world unless that says the same. */
 function positionColumns(positions: Float64Array, like: Geometry, prefix = ""): TableColumns {
-  const split = (values: Float64Array, names: string[]): [string, Float64Array][] =>
-    names.map((name, axis) => [
-      prefix + name,
-      values.filter((_, at) => at % names.length === axis),
-    ]);
+  const split = (values: Float64Array, names: string[]): [string, TypedArray][] =>
+    names.map((name, axis) => [prefix + name, componentOf(values, names.length, axis)]);
   const axes = [..."zyx"].slice(-like.shape.length);
   const world = split(worldPoints(positions, like), ["world_x", "world_y", "world_z"]);
   const hasPlace = like.spacing ?? like.meta.affine ?? like.meta.origin;

@@ -1,8 +1,8 @@
 // The difference of two maps whose pixels are matched by place, and its volumes.
-import { allocate, dtypeOf, type TypedArray } from "../core/dtype.js";
+import { dtypeOf, type TypedArray } from "../core/dtype.js";
 import { invalid } from "../core/errors.js";
 import { toImageData } from "../core/image-data.js";
-import { forRanges, totalOf } from "../cpu/loops.js";
+import { allocateForLoop, forRanges, totalOf } from "../cpu/loops.js";
 import { isOneUnit, UNIT_CODES } from "../io/crs/units.js";
 import { type FrameAxis, frameOf } from "../io/grid/map-frame.js";
 import { GEO_KEYS, geoKeyOf } from "../io/grid/placement.js";
@@ -35,9 +35,11 @@ function subtractRange(
 ): number[] {
   const [width, columns, rows, left, across, top, down, noBefore, noAfter] = layout;
   let [count, squares, cut, fill] = [0, 0, 0, 0];
-  for (let pixel = first; pixel < end; pixel++) {
-    const x = left + across * (pixel % width);
-    const y = top + down * Math.floor(pixel / width);
+  let [column, row] = [first % width, Math.floor(first / width)];
+  for (let pixel = first; pixel < end; pixel++, column++) {
+    if (column === width) [column, row] = [0, row + 1];
+    const x = left + across * column;
+    const y = top + down * row;
     const old = Number(before[pixel]);
     const now = x >= 0 && x < columns && y >= 0 && y < rows ? Number(after[y * columns + x]) : NaN;
     const isKnown = old !== noBefore && now !== noAfter && Number.isFinite(now - old);
@@ -103,7 +105,10 @@ export async function differenceOf(
   const noData = maps.map(({ meta: { noData = NaN } }, at) =>
     dtypeOf(datas[at]) === "float32" ? Math.fround(Number(noData)) : Number(noData),
   );
-  const data = allocate(dtypeOf(datas[0]) === "float64" ? "float64" : "float32", datas[0].length);
+  const data = allocateForLoop(
+    dtypeOf(datas[0]) === "float64" ? "float64" : "float32",
+    datas[0].length,
+  );
   const layout = Float64Array.of(
     own[0].count,
     other[0].count,

@@ -3,7 +3,7 @@ import { dtypeOf, type TypedArray } from "../core/dtype.js";
 import type { Grid } from "../core/grid.js";
 import { COLORINGS } from "../core/image-data.js";
 import type { RgbaImage } from "../core/image.js";
-import { allocateShared } from "../core/shared.js";
+import { rangeOnThreads } from "../cpu/arrays.js";
 import { allocateForLoop, forRanges } from "../cpu/loops.js";
 
 /** As `toImageData`, on all threads. */
@@ -13,10 +13,8 @@ function colored(
   colors: keyof typeof COLORINGS,
 ): RgbaImage {
   const pixels = allocateForLoop("uint32", values.length);
-  const { loop, palette, ends } = COLORINGS[colors](values);
-  const table = allocateShared("uint32", palette.length);
-  table.set(palette);
-  forRanges(values.length, loop, values, pixels, table, ...ends);
+  const { loop, palette, ends } = COLORINGS[colors](() => rangeOnThreads(values, Number.MAX_VALUE));
+  forRanges(values.length, loop, values, pixels, palette, ...ends);
   return { data: new Uint8ClampedArray(pixels.buffer, 0, pixels.byteLength), width, height };
 }
 

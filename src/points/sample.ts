@@ -1,6 +1,7 @@
 // Samples a cloud's finite points in the same way on every engine. The points are cut into equal
 // ranges, and a hash picks one from each.
-import type { HostCloud } from "../core/cloud.js";
+import type { Coordinates, HostCloud } from "../core/cloud.js";
+import { forRanges, RANGE_ITEMS } from "../cpu/loops.js";
 
 export interface Sample {
   /** xyz, with z = 0 in 2D. */
@@ -16,23 +17,61 @@ export function mixed(word: number): number {
   return (second ^ (second >>> 16)) >>> 0;
 }
 
-export function sampleOf(cloud: HostCloud, most: number): Sample {
-  const { positions, size, stride, dimensions } = cloud;
-  const last = dimensions - 1;
-  const isFinite = (at: number): boolean =>
-    0 * positions[at] + 0 * positions[at + 1] + 0 * positions[at + last] === 0;
-  let finite = 0;
-  for (let at = 0; at < size * stride; at += stride) if (isFinite(at)) finite++;
+/** `last` is the last axis. */
+function countFinite(
+  first: number,
+  end: number,
+  positions: Coordinates,
+  stride: number,
+  last: number,
+): number[] {
+  let count = 0;
+  for (let at = first * stride; at < end * stride; at += stride)
+    if (0 * positions[at] + 0 * positions[at + 1] + 0 * positions[at + last] === 0) count++;
+  return [count];
+}
+
+/** Copies the finite points that have the rising `ranks`. `before` counts the finite points before each range. */
+function takeRanks(
+  first: number,
+  end: number,
+  positions: Coordinates,
+  stride: number,
+  last: number,
+  before: Float64Array,
+  rangeItems: number,
+  ranks: Uint32Array,
+  points: Float64Array,
+): void {
+  const [start, stop] = [before[first / rangeItems], before[first / rangeItems + 1]];
+  let place = 0;
+  for (let step = 2 ** 30; step >= 1; step /= 2) if (ranks[place + step - 1] < start) place += step;
+  for (let at = (first - 1) * stride, passed = start - 1; ranks[place] < stop; place++) {
+    if (stop - start === end - first) at = (first + ranks[place] - start) * stride;
+    else {
+      while (passed < ranks[place]) {
+        at += stride;
+        if (0 * positions[at] + 0 * positions[at + 1] + 0 * positions[at + last] === 0) passed++;
+      }
+    }
+    for (let axis = 0; axis <= last; axis++) points[3 * place + axis] = positions[at + axis];
+  }
+}
+
+export function sampleOf({ positions, size, stride, dimensions }: HostCloud, most: number): Sample {
+  const layout = [positions, stride, dimensions - 1] as const;
+  const counts = forRanges(size, countFinite, ...layout);
+  const before = new Float64Array(counts.length + 1);
+  counts.forEach((own, range) => (before[range + 1] = before[range] + own[0]));
+  const finite = before[counts.length];
   const count = Math.min(most, finite);
   const each = Math.floor(finite / count);
-  const points = new Float64Array(3 * count);
-  for (let place = 0, at = -stride, passed = -1; place < count; place++) {
-    const rank =
+  const [ranks, points] = [new Uint32Array(count), new Float64Array(3 * count)];
+  for (let place = 0; place < count; place++) {
+    ranks[place] =
       place * each + Math.floor((place * (finite % count)) / count) + (mixed(place) % each);
-    if (finite === size) at = rank * stride;
-    else while (passed < rank) if (isFinite((at += stride))) passed++;
-    for (let axis = 0; axis < dimensions; axis++) points[3 * place + axis] = positions[at + axis];
   }
+  forRanges(size, takeRanks, ...layout, before, RANGE_ITEMS, ranks, points);
   return { points, finite };
 }
 

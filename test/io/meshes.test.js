@@ -78,6 +78,37 @@ test("a surface is written in the world's coordinates, and faces outward under a
   assert.match(new TextDecoder().decode(await written("obj")), /^o label_3$/m);
 });
 
+test("GLB gives each label its own box and indices, of 16 bits where those are enough", async () => {
+  // The second label is a chequerboard, with more vertices than 16 bits can number.
+  const valueAt = (x, y, z) => (x === 0 ? 1 : x === 33 ? 3 : 2 * ((x + y + z) % 2));
+  const surfaces = await meshLabels(gridOf([28, 28, 34], valueAt));
+  const bytes = await encodeMesh(surfaces, { format: "glb" });
+  const meshes = (await new WebIO().readBinary(bytes)).getRoot().listMeshes();
+  const primitives = meshes.map((mesh) => mesh.listPrimitives()[0]);
+  assert.deepEqual(
+    primitives.map((primitive) => primitive.getIndices().getComponentSize()),
+    [2, 4, 2],
+  );
+  const corners = primitives.flatMap((primitive) =>
+    cornersOf({
+      positions: primitive.getAttribute("POSITION").getArray(),
+      indices: primitive.getIndices().getArray(),
+    }),
+  );
+  assert.deepEqual(
+    corners,
+    cornersOf(await decodeMesh(await encodeMesh(surfaces, { format: "ply" }))),
+  );
+  const { accessors } = (await new WebIO().binaryToJSON(bytes)).json;
+  primitives.forEach((primitive, at) => {
+    const vertices = primitive.getAttribute("POSITION");
+    const { min, max } = accessors[2 * at];
+    assert.deepEqual([min, max], [vertices.getMin([]), vertices.getMax([])]);
+  });
+  const joined = { ...surfaces, indices: surfaces.indices.with(0, surfaces.indices.at(-1)) };
+  await assertRefused(encodeMesh(joined, { format: "glb" }), "invalid-input", /vertex of another/);
+});
+
 test("STL is read as text, and as binary under a title that begins with solid", async () => {
   const facet = (z) =>
     `FACET NORMAL 0 0 1\r\n outer loop\r\n vertex 0 0 0\r\n vertex 1e0 -0 0\r\n vertex 0 1 ${z}\r\n endloop\r\nendfacet\r\n`;

@@ -3,6 +3,7 @@ import { cellsIn } from "../../core/boxes.js";
 import { dtypeOf, isFloat } from "../../core/dtype.js";
 import { isVicinalError } from "../../core/errors.js";
 import type { Grid } from "../../core/grid.js";
+import { forRanges } from "../../cpu/loops.js";
 import { openCpu } from "../../engine/cpu.js";
 import type { CloudFile } from "../../io/cloud-types.js";
 import { extentOf } from "../../io/cloud/extent.js";
@@ -88,13 +89,19 @@ async function describeGrid({
   return outcomeOf("grid", `${shape.join(" × ")} ${shape.length > 2 ? "volume" : "image"}`, facts);
 }
 
+function countRange(first: number, end: number, classes: Uint8Array, counts: Uint32Array): void {
+  const own = new Uint32Array(counts.length);
+  for (let point = first; point < end; point++) own[classes[point]]++;
+  own.forEach((count, at) => Atomics.add(counts, at, count));
+}
+
 /** How many points each class has. */
 function classesOf({
   classification,
 }: CloudFile["attributes"]): Record<number, number> | undefined {
   if (!(classification instanceof Uint8Array)) return undefined;
   const counts = new Uint32Array(256);
-  for (let i = 0; i < classification.length; i++) counts[classification[i]]++;
+  forRanges(classification.length, countRange, classification, counts);
   return Object.fromEntries([...counts.entries()].filter(([, count]) => count > 0));
 }
 
@@ -160,7 +167,7 @@ async function readAnyKind(
   const path = environment.pathOf(undefined);
   const kinds = formatOf(options.format ? `.${options.format}` : path)?.reads ?? ["grid", "cloud"];
   const asCloud = async (): Promise<CloudFile> => {
-    const file = await readEither(environment, options, "cloud", { faces: true });
+    const file = await readEither(environment, options, "cloud", { faces: true, shared: true });
     return cropped(toCloud(file as CloudFile, path, options)).file;
   };
   if (!kinds.includes("grid") || conditionOf(options)) return asCloud();

@@ -6,6 +6,7 @@ import type { ByteSource } from "../binary/source.js";
 import type { CloudFile, OutgoingCloud } from "../cloud-types.js";
 import { corrupt, unsupported } from "../faults.js";
 import { GrowingList, Polygons, strayIndex } from "../mesh/polygons.js";
+import { sendable } from "../pool/pool.js";
 import { printParts } from "../printing/parts.js";
 import type { TextPart } from "../printing/template.js";
 
@@ -107,12 +108,8 @@ function* rowsOf(
 ): Generator<TextPart> {
   for (let first = start; first < end; first += ROWS_PER_PART) {
     const rows = Math.min(ROWS_PER_PART, end - first);
-    const template = [0, 1, 2].flatMap((place) => {
-      const column = values.slice(0, rows);
-      for (let row = 0; row < rows; row++) column[row] = values[3 * (first + row) + place] + base;
-      return [" ", column];
-    });
-    yield { template: [keyword, ...template, "\n"], rows, values: 3 * rows };
+    const triples = sendable(values.subarray(3 * first, 3 * (first + rows)));
+    yield { template: [keyword, { triples, base }, "\n"], rows, values: 3 * rows };
   }
 }
 

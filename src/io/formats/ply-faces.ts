@@ -1,16 +1,18 @@
 // The faces of a PLY file.
 import type { Coordinates } from "../../core/cloud.js";
-import { allocate, bytesOf } from "../../core/dtype.js";
+import { bytesOf } from "../../core/dtype.js";
 import { checkTriangleCount } from "../../core/mesh.js";
+import { rangeOnThreads } from "../../cpu/arrays.js";
+import { allocateForLoop } from "../../cpu/loops.js";
 import { viewOf } from "../binary/bytes.js";
 import { readLines } from "../binary/lines.js";
 import { type ByteSource, readRange } from "../binary/source.js";
 import { getValue } from "../binary/struct.js";
 import { readRecords } from "../cloud/records.js";
-import { corrupt } from "../faults.js";
+import { corrupt, cutShort } from "../faults.js";
 import { firstStrayIndex } from "../mesh/outgoing.js";
 import { Polygons, strayIndex } from "../mesh/polygons.js";
-import type { Element, Property } from "./ply-elements.js";
+import { type Element, mayBeTriangles, type Property, TRIANGLE_BYTES } from "./ply-elements.js";
 
 /** Where the faces are: bytes of a binary file, or the lines of a text that follow `before` others. */
 export type FacePlace = { start: number } & (
@@ -37,7 +39,7 @@ function addFace(
   polygons.endPolygon();
 }
 
-/** The usual file has only triangles, as records of 13 bytes. Gives undefined for any other. */
+/** The usual file has only triangles. Gives undefined for any other. */
 async function readTriangles(
   source: ByteSource,
   face: Element,
@@ -45,23 +47,15 @@ async function readTriangles(
   end: number,
   threads?: number,
 ): Promise<Uint32Array | undefined> {
-  const [{ count, properties }, stride] = [face, 13];
-  const [{ dtype, lengthType }] = properties;
-  if (
-    properties.length > 1 ||
-    bytesOf(lengthType!) > 1 ||
-    !dtype.endsWith("int32") ||
-    end - offset !== stride * count
-  )
-    return undefined;
-  const [sizes, indices] = [allocate("uint8", count), allocate("uint32", 3 * count)];
+  if (!mayBeTriangles(face, end - offset)) return undefined;
+  const [{ count }, stride] = [face, TRIANGLE_BYTES];
+  const [sizes, indices] = [allocateForLoop("uint8", count), allocateForLoop("uint32", count, 3)];
   const fields = [
     { offset: 0, width: 1, data: sizes },
     { offset: 1, width: 3, data: indices },
   ];
   await readRecords(source, { offset, count, stride, littleEndian: true }, fields, threads);
-  // The lengths average 3, so all are 3 unless one is less.
-  return [0, 1, 2].some((size) => sizes.includes(size)) ? undefined : indices;
+  return rangeOnThreads(sizes).every((size) => size === 3) ? indices : undefined;
 }
 
 export async function readFaces(
@@ -104,8 +98,10 @@ export async function readFaces(
   }
   const view = viewOf(await readRange(source, start, end - start));
   let at = 0;
-  const next = (dtype: Property["dtype"]): number =>
-    Number(getValue(view, (at += bytesOf(dtype)) - bytesOf(dtype), dtype, littleEndian));
+  const next = (dtype: Property["dtype"]): number => {
+    if ((at += bytesOf(dtype)) > view.byteLength) throw cutShort(start + at, end);
+    return Number(getValue(view, at - bytesOf(dtype), dtype, littleEndian));
+  };
   for (let row = 0; row < face.count; row++) addFace(polygons, face, corners, vertices, next);
   return polygons.toIndices(positions);
 }

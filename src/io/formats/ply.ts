@@ -28,7 +28,7 @@ import {
 } from "../binary/source.js";
 import { getValue } from "../binary/struct.js";
 import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
-import type { Element, Property } from "./ply-elements.js";
+import { type Element, type Property, mayBeTriangles } from "./ply-elements.js";
 
 const TYPE_NAMES: Record<DType, string> = {
   int8: "char",
@@ -202,7 +202,12 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
   onHeader?.(cloudHeader(vertex.count, vertex.properties, coordinates));
   const [isText, littleEndian, starts] = [encoding === "ascii", encoding.includes("little"), [end]];
   for (const element of isText ? [] : elements) {
-    starts.push(await walkElement(source, starts.at(-1)!, element, littleEndian));
+    const start = starts.at(-1)!;
+    const fillsTheRest =
+      element === elements.at(-1) && mayBeTriangles(element, source.size - start);
+    starts.push(
+      fillsTheRest ? source.size : await walkElement(source, start, element, littleEndian),
+    );
   }
   const cloud = await (isText
     ? readAscii(source, end, elements, vertex, coordinates)

@@ -1,7 +1,7 @@
 // STL, binary or as text. Each triangle has corners of its own, so equal ones are made one vertex.
-import { allocate } from "../../core/dtype.js";
 import { show } from "../../core/errors.js";
 import { checkTriangleCount } from "../../core/mesh.js";
+import { allocateForLoop } from "../../cpu/loops.js";
 import { textOf, utf8, viewOf } from "../binary/bytes.js";
 import { parseNumber, readLines } from "../binary/lines.js";
 import { type ByteSource, checkRange, readUpTo } from "../binary/source.js";
@@ -30,7 +30,7 @@ async function readBinary(
   ) {
     throw corrupt(`the header gives ${count} triangles, but the file has room for more`);
   }
-  const data = allocate("float32", 9 * count);
+  const data = allocateForLoop("float32", 9 * count);
   const records = { offset: HEADER_BYTES, count, stride: STL_RECORD_BYTES, littleEndian: true };
   await readRecords(source, records, [{ offset: 12, width: 9, data }], threads);
   return data;
@@ -81,6 +81,7 @@ export async function readCloud(
     /^\s*solid/i.test(textOf(head)) && !head.subarray(TITLE_BYTES).some((byte) => byte < 9);
   const { positions, indices } = await welded(
     await (isText ? readText(source) : readBinary(source, count, threads)),
+    threads,
   );
   const title = isText ? [] : [textOf(head.subarray(0, TITLE_BYTES)).trim()];
   return {
@@ -105,5 +106,5 @@ export async function* writeCloud(cloud: OutgoingCloud): AsyncGenerator<Uint8Arr
   header.set(utf8(title.padEnd(TITLE_BYTES)));
   viewOf(header).setUint32(TITLE_BYTES, indices.length / 3, true);
   yield header;
-  yield* await stlRecords({ positions, indices }, threads);
+  yield await stlRecords({ positions, indices }, threads);
 }

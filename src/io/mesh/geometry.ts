@@ -1,7 +1,8 @@
 // The loops over all of a mesh's vertices or triangles that reading and writing need. The indices are in range.
 import type { Coordinates } from "../../core/cloud.js";
-import { allocate, type TypedArray } from "../../core/dtype.js";
+import { dtypeOf, type TypedArray } from "../../core/dtype.js";
 import type { CpuJob } from "../../cpu/job.js";
+import { allocateForLoop } from "../../cpu/loops.js";
 import { Cpu } from "../../cpu/runtime.js";
 import { corrupt } from "../faults.js";
 import { type Kernel, kernels, type Uniform } from "./kernels.generated.js";
@@ -15,13 +16,7 @@ export interface PlainMesh {
 type Job = CpuJob<Kernel, Uniform>;
 
 /** With fewer triangles than this, one thread finishes before the workers could start to help. */
-const MANY_TRIANGLES = 2 ** 21;
-
-function store(job: Job, array: TypedArray): number {
-  const address = job.allocate(array.byteLength);
-  job.write(address, array);
-  return address;
-}
+const MANY_TRIANGLES = 2 ** 20;
 
 function withMesh<Result>(
   { positions, indices }: PlainMesh,
@@ -29,10 +24,10 @@ function withMesh<Result>(
   work: (job: Job) => Promise<Result>,
 ): Promise<Result> {
   const [vertexCount, triangleCount] = [positions.length / 3, indices.length / 3];
-  return new Cpu(threads).run(kernels, triangleCount >= MANY_TRIANGLES, undefined, (job) => {
+  return new Cpu(threads).run(kernels, triangleCount >= MANY_TRIANGLES, undefined, async (job) => {
     job.set({
-      positions: store(job, positions),
-      indices: store(job, indices),
+      positions: await job.store(positions),
+      indices: await job.store(indices),
       vertexCount,
       triangleCount,
     });
@@ -72,18 +67,23 @@ export function movedMesh(
     threads,
     async (job) => {
       job.set({
-        matrix: store(job, Float64Array.from(rows.flat())),
+        matrix: await job.store(Float64Array.from(rows.flat())),
         givesDoubles: dtype === "float64",
       });
       return {
         positions: await fill(
           job,
           "moveVertices",
-          allocate(dtype, positions.length),
+          allocateForLoop(dtype, positions.length),
           3 * TASK_ITEMS,
         ),
         indices: mirrors
-          ? await fill(job, "reverseTriangles", allocate("uint32", indices.length), 3 * TASK_ITEMS)
+          ? await fill(
+              job,
+              "reverseTriangles",
+              allocateForLoop("uint32", indices.length),
+              3 * TASK_ITEMS,
+            )
           : indices,
       };
     },
@@ -105,39 +105,42 @@ export function measureMesh(
   });
 }
 
-export function stlRecords(mesh: PlainMesh, threads?: number): Promise<Uint8Array[]> {
-  const triangles = mesh.indices.length / 3;
-  return withMesh(mesh, threads, async (job) => {
-    const blocks = Array.from({ length: Math.ceil(triangles / TASK_ITEMS) }, (_, task) =>
-      allocate("uint8", STL_RECORD_BYTES * Math.min(TASK_ITEMS, triangles - task * TASK_ITEMS)),
-    );
-    await job.run({
-      kernel: "packStlRecords",
-      tasks: blocks.length,
-      slotBytes: STL_RECORD_BYTES * TASK_ITEMS,
-      results: (task, slot) => [[slot, blocks[task]]],
-    });
-    return blocks;
-  });
+export function stlRecords(mesh: PlainMesh, threads?: number): Promise<Uint8Array> {
+  const records = allocateForLoop("uint8", mesh.indices.length / 3, STL_RECORD_BYTES);
+  return withMesh(mesh, threads, (job) =>
+    fill(job, "packStlRecords", records, STL_RECORD_BYTES * TASK_ITEMS),
+  );
 }
 
-/** Makes one vertex of equal corners. */
-export function welded(corners: Coordinates): Promise<PlainMesh> {
+/** Makes one vertex of equal corners. The vertices are in order of first use. */
+export function welded(corners: Coordinates, threads?: number): Promise<PlainMesh> {
   const count = corners.length / 3;
-  return new Cpu(1).run(kernels, false, undefined, async (job) => {
-    const [positions, indices] = [store(job, corners), job.allocate(4 * count)];
+  const tasks = Math.ceil(count / TASK_ITEMS);
+  return new Cpu(threads).run(kernels, count >= MANY_TRIANGLES, undefined, async (job) => {
     const tableWords = 2 ** Math.ceil(Math.log2(1.25 * count + 1));
-    job.set({
-      positions,
-      indices,
-      vertexCount: count,
-      areDoubles: corners instanceof Float64Array,
+    const [table, taskVertices] = [job.allocate(4 * tableWords), job.allocate(4 * tasks)];
+    job.set({ positions: await job.store(corners), indices: job.allocate(4 * count) });
+    job.set({ vertexCount: count, areDoubles: corners instanceof Float64Array });
+    job.set({ table, tableWords, taskVertices });
+    await job.run({ kernel: "clearTable", tasks: Math.ceil(tableWords / TASK_ITEMS) });
+    await job.run({ kernel: "enterCorners", tasks });
+    if (job.heap.view("uint32", taskVertices, tasks).includes(1))
+      throw corrupt("a corner of a triangle is not finite");
+    await job.run({ kernel: "findFirstCorners", tasks });
+    const [counts, starts] = [
+      job.heap.view("uint32", taskVertices, tasks),
+      new Uint32Array(tasks + 1),
+    ];
+    counts.forEach((own, task) => (starts[task + 1] = starts[task] + own));
+    counts.set(starts.subarray(0, tasks));
+    const positions = allocateForLoop(dtypeOf(corners), 3 * starts[tasks]) as Coordinates;
+    await job.run({
+      kernel: "numberVertices",
+      tasks,
+      slotBytes: 3 * TASK_ITEMS * corners.BYTES_PER_ELEMENT,
+      results: (task, slot) => [[slot, positions.subarray(3 * starts[task], 3 * starts[task + 1])]],
     });
-    const vertices = job.kernels.weldVertices(job.allocate(4 * tableWords), tableWords);
-    if (vertices < 0) throw corrupt("a corner of a triangle is not finite");
-    const mesh = { positions: corners.slice(0, 3 * vertices), indices: allocate("uint32", count) };
-    job.read(positions, mesh.positions);
-    job.read(indices, mesh.indices);
-    return mesh;
+    const indices = await fill(job, "indexCorners", allocateForLoop("uint32", count), TASK_ITEMS);
+    return { positions, indices };
   });
 }

@@ -1,17 +1,18 @@
 // The faces of a mesh that is being written.
 import type { Coordinates } from "../../core/cloud.js";
-import { allocate, dtypeOf, isBigInt, type TypedArray } from "../../core/dtype.js";
+import { dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { invalid } from "../../core/errors.js";
 import { checkIndices, faultyTriangle, type MeshParts } from "../../core/mesh.js";
 import { usualRange } from "../../core/usual-range.js";
-import { rangeOf } from "../../core/value-range.js";
+import { rangeOnThreads } from "../../cpu/arrays.js";
+import { allocateForLoop, forSegments } from "../../cpu/loops.js";
 import type { MeshPart, OutgoingCloud } from "../cloud-types.js";
 
 type Labelled = Partial<MeshParts> & { label?: TypedArray };
 
 /** The first index that is not below `vertices`, or -1. */
 export function firstStrayIndex(indices: Uint32Array, vertices: number): number {
-  return indices.length > 0 && rangeOf(indices)[1] >= vertices
+  return indices.length > 0 && rangeOnThreads(indices)[1] >= vertices
     ? indices.findIndex((index) => index >= vertices)
     : -1;
 }
@@ -38,6 +39,17 @@ function partsOf(
   }));
 }
 
+function spreadLabels(
+  first: number,
+  end: number,
+  labels: TypedArray,
+  starts: Uint32Array,
+  to: TypedArray,
+): void {
+  for (let part = first; part < end; part++)
+    to.fill(labels[part] as never, starts[part], starts[part + 1]);
+}
+
 /** Adds the checked faces. A mesh with labels also gets each vertex's label as an attribute. */
 export function withFaces(
   cloud: OutgoingCloud,
@@ -48,10 +60,8 @@ export function withFaces(
   if (stray >= 0) throw faultyTriangle(Math.floor(stray / 3), cloud.count);
   const parts = partsOf(mesh, cloud.count, indices.length / 3);
   if (!parts) return { ...cloud, indices };
-  const dtype = dtypeOf(mesh.label!);
-  const label: TypedArray = allocate(dtype, cloud.count);
-  for (const part of parts)
-    label.fill((isBigInt(dtype) ? BigInt(part.label) : part.label) as never, ...part.vertices);
+  const [label, starts] = [allocateForLoop(dtypeOf(mesh.label!), cloud.count), mesh.vertexOffsets!];
+  forSegments(starts, spreadLabels, mesh.label!, starts, label);
   return { ...cloud, indices, parts, attributes: { label, ...cloud.attributes } };
 }
 

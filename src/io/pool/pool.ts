@@ -1,4 +1,5 @@
 // A codec pool is a set of threads that compress, decompress and convert the blocks of a file.
+import { ARRAY_TYPES, dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { isShared } from "../../core/shared.js";
 import type { Wrapping } from "../codecs/platform.js";
 import type { Pace } from "../types.js";
@@ -49,8 +50,9 @@ export type Compress = (
 /**
  * Copies a view unless it is shared, so that sending it to a thread does not copy its whole buffer.
  */
-export function sendable(part: Uint8Array): Uint8Array {
-  return isShared(part) ? part : new Uint8Array(part);
+export function sendable<T extends TypedArray>(part: T): T {
+  // A Node `Buffer` has a `slice` that does not copy.
+  return isShared(part) ? part : (new ARRAY_TYPES[dtypeOf(part)](part as never) as T);
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Cloud, Coordinates } from "../../core/cloud.js";
+import { forRanges, RANGE_ITEMS } from "../../cpu/loops.js";
 import { usablePositions } from "./excluded.js";
 
 const SAMPLES = 63;
@@ -9,17 +10,22 @@ const SAMPLES = 63;
 const NEIGHBOR = 4;
 
 /** Points that follow each other in a file mostly lie close together, so a search can skip such blocks. */
-const BLOCK_POINTS = 512;
+const BLOCK_POINTS = RANGE_ITEMS / 128;
 
-/** For each block, the least and the greatest x, y and z, without NaN. */
-function blockBoxes(positions: Coordinates): Float64Array {
-  const boxes = new Float64Array(6 * Math.ceil(positions.length / (3 * BLOCK_POINTS)));
-  for (let block = 0; block < boxes.length / 6; block++) {
-    const end = Math.min(3 * BLOCK_POINTS * (block + 1), positions.length);
+/** For each block of `size` points, the least and the greatest x, y and z, without NaN. */
+function boundBlocks(
+  first: number,
+  end: number,
+  positions: Coordinates,
+  size: number,
+  boxes: Float64Array,
+): void {
+  for (let block = first / size; block * size < end; block++) {
+    const stop = 3 * Math.min(size * (block + 1), end);
     for (let axis = 0; axis < 3; axis++) {
       let min = Infinity;
       let max = -Infinity;
-      for (let at = 3 * BLOCK_POINTS * block + axis; at < end; at += 3) {
+      for (let at = 3 * size * block + axis; at < stop; at += 3) {
         if (positions[at] < min) min = positions[at];
         if (positions[at] > max) max = positions[at];
       }
@@ -27,7 +33,6 @@ function blockBoxes(positions: Coordinates): Float64Array {
       boxes[6 * block + 3 + axis] = max;
     }
   }
-  return boxes;
 }
 
 /** The `rank` least squared distances above zero from one point to the others, in order. */
@@ -67,7 +72,8 @@ export function pointSpacing(cloud: Pick<Cloud, "positions" | "attributes">): nu
   const points = positions.length / 3;
   // With only a few points, the fourth neighbour would be on the far side of the cloud.
   const rank = points > 4 * NEIGHBOR ? NEIGHBOR : 1;
-  const boxes = blockBoxes(positions);
+  const boxes = new Float64Array(6 * Math.ceil(points / BLOCK_POINTS));
+  forRanges(points, boundBlocks, positions, BLOCK_POINTS, boxes);
   const distances: number[] = [];
   for (let sample = 0; sample < Math.min(points, SAMPLES); sample++) {
     const point = Math.floor((sample * points) / Math.min(points, SAMPLES));

@@ -1,8 +1,10 @@
 // A map of a file's heights, or of one of its attributes.
 import type { Cloud, Coordinates } from "../../core/cloud.js";
-import { allocate } from "../../core/dtype.js";
+import type { TypedArray } from "../../core/dtype.js";
 import { invalidOption, show } from "../../core/errors.js";
 import type { CallOptions } from "../../core/options.js";
+import { copyOnThreads } from "../../cpu/arrays.js";
+import { forRanges, totalOf } from "../../cpu/loops.js";
 import type { CloudFile } from "../cloud-types.js";
 import { usablePositions } from "./excluded.js";
 
@@ -16,6 +18,17 @@ interface RasterSettings extends Omit<CallOptions, "out"> {
 }
 
 type Survey = Pick<CloudFile, "positions" | "meta"> & Partial<CloudFile>;
+
+/** Gives 1 if float32 would round a value. */
+function findWide(first: number, end: number, values: TypedArray): number[] {
+  for (let at = first; at < end; at++)
+    if (!Object.is(Math.fround(Number(values[at])), Number(values[at]))) return [1];
+  return [0];
+}
+
+function replaceZ(first: number, end: number, values: TypedArray, positions: Coordinates): void {
+  for (let point = first; point < end; point++) positions[3 * point + 2] = Number(values[point]);
+}
 
 /** The usable points, with the attribute `of` as their z. It `isWide` unless float32 holds every value. */
 export function valuesToMap(
@@ -36,13 +49,10 @@ export function valuesToMap(
     );
   }
   const values = attributes[of];
-  let isSingle = true;
-  for (let point = 0; point < size && isSingle; point++)
-    isSingle = Object.is(Math.fround(Number(values[point])), Number(values[point]));
+  const isSingle = totalOf(forRanges(size, findWide, values)) === 0;
   const isNarrow = isSingle && usable instanceof Float32Array;
-  const positions = allocate(isNarrow ? "float32" : "float64", 3 * size);
-  positions.set(usable);
-  for (let point = 0; point < size; point++) positions[3 * point + 2] = Number(values[point]);
+  const positions = copyOnThreads(usable, isNarrow ? "float32" : "float64");
+  forRanges(size, replaceZ, values, positions);
   return { positions, isWide: !isSingle };
 }
 

@@ -1,4 +1,4 @@
-import { allocate } from "../../core/dtype.js";
+import { allocateForLoop } from "../../cpu/loops.js";
 import { TASK_QUERIES } from "../kernels/layout.js";
 import {
   pairSegments,
@@ -37,15 +37,16 @@ async function search(
   job.write(segments, rows);
   job.set({ queries: from.address, queryCount: from.count });
   job.set({ segments, segmentCount: from.labels.length });
-  const squares = allocate("float32", from.count);
+  const squares = allocateForLoop("float32", from.count);
   await job.run({
     kernel: "findNearest",
     tasks: Math.ceil(from.count / TASK_QUERIES),
     share,
     slotBytes: 4 * (TASK_QUERIES + 3),
     scratchBytes: 4 * (TASK_QUERIES + 1),
-    drain: (task, slot) =>
-      job.read(slot, squares.subarray(task * TASK_QUERIES, (task + 1) * TASK_QUERIES)),
+    results: (task, slot) => [
+      [slot, squares.subarray(task * TASK_QUERIES, (task + 1) * TASK_QUERIES)],
+    ],
   });
   job.free(segments, nodes);
   return { ...from, squares };

@@ -8,7 +8,7 @@ import type { Instance } from "../../cpu/space.js";
 import type { Kernel, Uniform } from "../kernels.generated.js";
 import { LEAF_EDGES, LEAF_TRIANGLES } from "../kernels/layout.js";
 import { boxOfParts, checkTreeSize, cubeAround, type MeshFacts } from "../tree.js";
-import { type MeshJob, setPoints, stored, tasksFor } from "./job.js";
+import { type MeshJob, setPoints, tasksFor } from "./job.js";
 
 export interface StoredTree extends MeshFacts {
   readonly isDouble: boolean;
@@ -63,7 +63,7 @@ export async function buildTree(job: MeshJob, mesh: HostMesh): Promise<StoredTre
   await job.run({ kernel: "placeVertices", tasks: tasksFor(vertexCount) });
   job.free(points);
 
-  const [indices, unsorted] = [await stored(job, mesh.indices), job.allocate(8 * triangleCount)];
+  const [indices, unsorted] = [await job.store(mesh.indices), job.allocate(8 * triangleCount)];
   job.set({ indices, pairs: unsorted });
   const closed = await keyTriangles(job, triangleCount, vertexCount);
   const pairs = await sortPairs(job, unsorted, triangleCount, 30);

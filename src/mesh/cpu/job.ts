@@ -10,21 +10,6 @@ export type MeshJob = CpuJob<Kernel, Uniform>;
 
 export const tasksFor = (items: number): number => Math.ceil(items / TASK_ITEMS);
 
-/** Copies an array into the job's memory, on all threads if it is shared. */
-export async function stored(job: MeshJob, array: TypedArray): Promise<number> {
-  const address = job.allocate(array.byteLength);
-  const each = 8 * TASK_ITEMS;
-  await job.run({
-    tasks: Math.ceil(array.length / each),
-    fill: (task) =>
-      job.feed(
-        address + task * each * array.BYTES_PER_ELEMENT,
-        array.subarray(task * each, (task + 1) * each),
-      ),
-  });
-  return address;
-}
-
 export function storedPart(
   job: MeshJob,
   cloud: HostCloud,
@@ -32,7 +17,7 @@ export function storedPart(
   count: number,
 ): Promise<number> {
   const { positions, stride } = cloud;
-  return stored(job, positions.subarray(first * stride, (first + count) * stride));
+  return job.store(positions.subarray(first * stride, (first + count) * stride));
 }
 
 /** Makes some of a cloud the points that the kernels read, and gives their address. */

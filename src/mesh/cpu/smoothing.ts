@@ -1,6 +1,6 @@
 import { SPAN_TRIANGLES, VOLUME_SAMPLES } from "../kernels/layout.js";
 import type { SmoothingPasses } from "../smoothing.js";
-import { type MeshJob, stored, tasksFor } from "./job.js";
+import { type MeshJob, tasksFor } from "./job.js";
 
 export interface StoredSurface {
   readonly vertexCount: number;
@@ -40,14 +40,14 @@ export async function smoothingPasses(
       return sums().slice();
     },
     async relax(table) {
-      const [relaxed, weights] = [copies.reverse()[0], await stored(job, table)];
+      const [relaxed, weights] = [copies.reverse()[0], await job.store(table)];
       job.set({ relaxed, weights });
       await job.run({ kernel: "relaxVertices", tasks: tasksFor(vertexCount), share: 0.05 });
       job.set({ smoothed: relaxed });
       job.free(weights);
     },
     async finish(shifts) {
-      job.set({ shifts: await stored(job, shifts) });
+      job.set({ shifts: await job.store(shifts) });
       await job.run({ kernel: "finishVertices", tasks: tasksFor(vertexCount) });
     },
   };

@@ -8,7 +8,7 @@ import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import { cubeCases } from "../cube-cases.js";
 import { smoothSurfaces } from "../smoothing.js";
 import type { SurfacePlan } from "../surface.js";
-import { delivered, type MeshJob, stored } from "./job.js";
+import { delivered, type MeshJob } from "./job.js";
 import { smoothingPasses } from "./smoothing.js";
 
 export interface HostSurface {
@@ -29,7 +29,7 @@ async function setGrid(job: MeshJob, plan: SurfacePlan): Promise<void> {
   job.set({ margin, depth, height, width, rowWords, spacingX, spacingY, spacingZ });
   job.set({
     rowsPerTask: rowsPerSlab(plan),
-    cases: await stored(job, cubeCases()),
+    cases: await job.store(cubeCases()),
     cuts: job.allocate(12 * rowWords * rows),
     rowStarts: job.allocate(16 * rows),
   });
@@ -106,8 +106,8 @@ export async function surfaceAtLevel(
   await job.run({ kernel: "countIsosurface", tasks, share: 0.2 });
   const [vertices, triangles] = totalsOf(job, job.kernels.numberRows);
   job.set({
-    vertexOffsets: await stored(job, Uint32Array.of(0, vertices)),
-    triangleOffsets: await stored(job, Uint32Array.of(0, triangles)),
+    vertexOffsets: await job.store(Uint32Array.of(0, vertices)),
+    triangleOffsets: await job.store(Uint32Array.of(0, triangles)),
   });
   return writeSurface(job, plan, [vertices, triangles, 1], out, async () => {
     await job.run({ kernel: "writeIsosurface", tasks, share: 0.5, scratchBytes: CUBE_BYTES });

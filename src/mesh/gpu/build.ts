@@ -26,7 +26,6 @@ import {
 } from "../../points/gpu/cloud.js";
 import { doubleWords } from "../../points/gpu/frame.js";
 import { findSides, rimBytesFor } from "../cpu/build.js";
-import { stored } from "../cpu/job.js";
 import { kernels } from "../kernels.generated.js";
 import { LEAF_TRIANGLES } from "../kernels/layout.js";
 import { boundFinite, boundTriangles, keyTriangles, placeInCube } from "../shaders.generated.js";
@@ -173,7 +172,7 @@ export interface DeviceSides {
 export async function sidesOf(job: GpuJob, { size, slices }: DeviceTree): Promise<DeviceSides> {
   const corners = await job.download(slices.triangles, new Float32Array(12 * size));
   const { turns, rim, leaves } = await new Cpu(1).run(kernels, false, undefined, async (host) => {
-    host.set({ triangleCount: size, lattice: await stored(host, corners), corners: 0 });
+    host.set({ triangleCount: size, lattice: await host.store(corners), corners: 0 });
     const sides = findSides(host.space.forJobs, host.heap, size);
     const take = (address: number, bytes: number): Uint8Array => {
       host.heap.free(address);

@@ -1,14 +1,24 @@
 import { checkSameDimensions, type Points } from "../../core/cloud.js";
 import { type CallOptions, checkOptions } from "../../core/options.js";
+import { forRanges, totalOf } from "../../cpu/loops.js";
 import { resultFor } from "../../cpu/results.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
-import { forEachMeanDistance } from "../../points/cpu/mean-distance.js";
+import { withMeanDistances } from "../../points/cpu/mean-distance.js";
 import { CpuOctree } from "../../points/cpu/octree.js";
-import { selectTree } from "../../points/cpu/search.js";
+import { scatterByIndex, selectTree } from "../../points/cpu/search.js";
 import type { PointJob, Tree } from "../../points/cpu/tree.js";
 import { inputsOf, withTrees } from "../../points/cpu/with-trees.js";
 import type { Octree } from "../../points/octree.js";
 import type { CloudComparison } from "./plan.js";
+
+function sumAndLargest(first: number, end: number, distances: Float64Array): number[] {
+  let [sum, largest] = [0, 0];
+  for (let at = first; at < end; at++) {
+    sum += distances[at];
+    largest = Math.max(largest, distances[at]);
+  }
+  return [sum, largest];
+}
 
 /** Fills `distances`, and returns the mean and the largest over the finite points. */
 async function measureOneWay(
@@ -17,17 +27,15 @@ async function measureOneWay(
   distances: Float32Array,
   share: number,
 ): Promise<[number, number]> {
-  distances.fill(Infinity);
+  if (from.finite === 0 || to.finite === 0) distances.fill(Infinity);
   if (from.finite === 0) return [0, 0];
   if (to.finite === 0) return [Infinity, Infinity];
-  let [sum, largest] = [0, 0];
   selectTree(job, to, from);
-  await forEachMeanDistance(job, from, { k: 1, share }, (index, distance) => {
-    distances[index] = distance;
-    sum += distance;
-    largest = Math.max(largest, distance);
+  return withMeanDistances(job, from, { k: 1, share }, (found) => {
+    scatterByIndex(job, from, found, distances, Infinity);
+    const ranges = forRanges(found.length, sumAndLargest, found);
+    return [totalOf(ranges) / from.finite, ranges.reduce((most, own) => Math.max(most, own[1]), 0)];
   });
-  return [sum / from.finite, largest];
 }
 
 export async function compareClouds(

@@ -3,6 +3,8 @@ import { allocate, type TypedArray } from "../../core/dtype.js";
 import { concatenated } from "../../core/columns.js";
 import { distinct, placeOf } from "../../core/sorted.js";
 import { cellVolume } from "../../core/table.js";
+import { piecesOf } from "../../cpu/arrays.js";
+import { forSegments } from "../../cpu/loops.js";
 import { percentileOf, searchMetricOf, type SurfaceSquares } from "../../measure/surfaces.js";
 import type { Overlaps } from "../overlaps/plan.js";
 import type { ComparisonPlan, MaskComparison } from "./plan.js";
@@ -11,6 +13,26 @@ import type { ComparisonPlan, MaskComparison } from "./plan.js";
 const ROUNDING = 1e-6;
 
 type Columns<Name extends keyof MaskComparison> = Pick<MaskComparison, Name>;
+
+/** Writes three numbers for each piece: its highest square, the sum of its roots, and how many are within `limit`. */
+function sumPieces(
+  first: number,
+  end: number,
+  squares: Float32Array,
+  starts: Uint32Array,
+  limit: number,
+  totals: Float64Array,
+): void {
+  for (let piece = first; piece < end; piece++) {
+    let [highest, sum, within] = [0, 0, 0];
+    for (let at = starts[piece]; at < starts[piece + 1]; at++) {
+      if (squares[at] > highest) highest = squares[at];
+      if (squares[at] <= limit) within++;
+      sum += Math.sqrt(squares[at]);
+    }
+    totals.set([highest, sum, within], 3 * piece);
+  }
+}
 
 function surfaceScores(
   label: TypedArray,
@@ -23,21 +45,21 @@ function surfaceScores(
     allocate("float64", label.length),
   );
   for (const { labels, starts, squares } of surfaces) {
-    for (let own = 0; own < labels.length; own++) {
-      const row = rowOf(label, labels[own]);
-      let [highest, sum, within] = [0, 0, 0];
-      for (let at = starts[own]; at < starts[own + 1]; at++) {
-        if (squares[at] > highest) highest = squares[at];
-        if (squares[at] <= limit) within++;
-        sum += Math.sqrt(squares[at]);
-      }
+    const rows = Array.from<number | bigint, number>(labels, (value) => rowOf(label, value));
+    const pieces = piecesOf(starts);
+    const totals = new Float64Array(3 * pieces.segments.length);
+    forSegments(pieces.starts, sumPieces, squares, pieces.starts, limit, totals);
+    pieces.segments.forEach((own, piece) => {
+      const row = rows[own];
+      hausdorff[row] = Math.max(hausdorff[row], unit * Math.sqrt(totals[3 * piece]));
+      sums[row] += unit * totals[3 * piece + 1];
+      near[row] += totals[3 * piece + 2];
+    });
+    rows.forEach((row, own) => {
       const percentile = percentileOf(squares.subarray(starts[own], starts[own + 1]));
-      hausdorff[row] = Math.max(hausdorff[row], unit * Math.sqrt(highest));
       hausdorff95[row] = Math.max(hausdorff95[row], unit * percentile);
-      sums[row] += unit * sum;
-      near[row] += within;
       cells[row] += starts[own + 1] - starts[own];
-    }
+    });
   }
   const perCell = (total: number, row: number): number => total / cells[row];
   return { hausdorff, hausdorff95, meanSurface: sums.map(perCell), surfaceDice: near.map(perCell) };

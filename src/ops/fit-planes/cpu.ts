@@ -1,6 +1,6 @@
 import { checkCloud, type Coordinates, type Points } from "../../core/cloud.js";
-import { allocate } from "../../core/dtype.js";
-import { forRanges, totalOf } from "../../cpu/loops.js";
+import { copyOnThreads } from "../../cpu/arrays.js";
+import { allocateForLoop, forRanges, totalOf } from "../../cpu/loops.js";
 import { resultFor } from "../../cpu/results.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
 import { sampleOf } from "../../points/sample.js";
@@ -50,8 +50,8 @@ export async function fitPlanes(
   ]);
   return runUnsorted(cpu, given, options, async (job) => {
     const [left, inliers] = [
-      { ...given, positions: given.positions.slice() },
-      allocate("uint8", size),
+      { ...given, positions: copyOnThreads(given.positions) },
+      allocateForLoop("uint8", size),
     ];
     const share = 0.5 / plan.count;
     labels.fill(0);

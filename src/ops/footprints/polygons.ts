@@ -2,25 +2,75 @@
 import type { Clusters, HostCloud } from "../../core/cloud.js";
 import { intoColumns } from "../../core/columns.js";
 import type { Outlines } from "../../core/outlines.js";
-import { sizesOf } from "../../core/cluster-sizes.js";
-import { alphaShape } from "./alpha-shape.js";
+import { byCluster } from "../../cpu/clusters.js";
+import { allocateForLoop, forSegments, isWorthSharing, totalOf } from "../../cpu/loops.js";
+import { CORNERS_PER_POINT, ENDS_POLYGON, ENDS_RING, loop } from "./rings.loop.js";
+import { script } from "./rings.loop.generated.js";
 
-/** The x and y of the finite points, cluster by cluster, and where each cluster starts. */
-function byCluster({ labels, count }: Clusters, cloud: HostCloud): [Float64Array, Uint32Array] {
-  const { positions, stride, size } = cloud;
-  const counts = (point: number): boolean =>
-    labels[point] > 0 && 0 * positions[point * stride] * positions[point * stride + 1] === 0;
-  const starts = new Uint32Array(count + 2);
-  for (let point = 0; point < size; point++) if (counts(point)) starts[labels[point] + 1]++;
-  for (let label = 1; label <= count; label++) starts[label + 1] += starts[label];
-  const xy = new Float64Array(2 * starts[count + 1]);
-  for (let point = 0; point < size; point++) {
-    if (!counts(point)) continue;
-    const at = 2 * starts[labels[point]]++;
-    xy[at] = positions[point * stride];
-    xy[at + 1] = positions[point * stride + 1];
+const EFFORT = 32;
+/** The points that are traced between two pauses, by one thread and by many. */
+const [FEW_POINTS, MANY_POINTS] = [2 ** 13, 2 ** 20];
+
+interface Traced {
+  readonly corners: Int32Array;
+  readonly lengths: Uint32Array;
+  /** The numbers of corners, rings and polygons. */
+  readonly totals: number[];
+}
+
+type Pause = (done: number) => Promise<void>;
+type Grouped = ReturnType<typeof byCluster>;
+
+async function trace({ xy, starts }: Grouped, radius: number, pause: Pause): Promise<Traced> {
+  const [count, points] = [starts.length - 1, xy.length / 2];
+  const corners = allocateForLoop("int32", points, CORNERS_PER_POINT);
+  const [lengths, totals] = [new Uint32Array(count), [0, 0, 0]];
+  const atOnce = isWorthSharing(EFFORT * points) ? MANY_POINTS : FEW_POINTS;
+  for (let first = 0, end = 1; end <= count; end++) {
+    const [start, stop] = [starts[first], starts[end]];
+    if (end < count && stop - start < atOnce) continue;
+    const own = starts.subarray(first, end + 1);
+    const found = forSegments(
+      own,
+      Object.assign(loop, { script, effort: EFFORT }),
+      xy.subarray(2 * start, 2 * stop),
+      own,
+      radius,
+      corners.subarray(CORNERS_PER_POINT * start, CORNERS_PER_POINT * stop),
+      lengths.subarray(first, end),
+    );
+    totals.forEach((_, place) => (totals[place] += totalOf(found, place)));
+    first = end;
+    await pause(stop / (points || 1));
   }
-  return [xy, starts];
+  return { corners, lengths, totals };
+}
+
+function outlinesOf(
+  { xy: all, starts }: Grouped,
+  { corners, lengths, totals: [cornerCount, ringCount, polygonCount] }: Traced,
+): Outlines<Uint32Array> {
+  const count = lengths.length;
+  const [polygonOffsets, ringOffsets, pointOffsets] = [count, polygonCount, ringCount].map(
+    (length) => new Uint32Array(length + 1),
+  );
+  const xy = new Float64Array(2 * (cornerCount + ringCount));
+  let [next, rings, polygons] = [0, 0, 0];
+  for (let row = 0; row < count; row++) {
+    for (let at = CORNERS_PER_POINT * starts[row], stop = at + lengths[row]; at < stop; at++) {
+      const from = 2 * (starts[row] + (corners[at] & (ENDS_RING - 1)));
+      xy[next++] = all[from];
+      xy[next++] = all[from + 1];
+      if (!(corners[at] & ENDS_RING)) continue;
+      xy[next++] = xy[2 * pointOffsets[rings]];
+      xy[next++] = xy[2 * pointOffsets[rings] + 1];
+      pointOffsets[++rings] = next / 2;
+      if (corners[at] & ENDS_POLYGON) ringOffsets[++polygons] = rings;
+    }
+    polygonOffsets[row + 1] = polygons;
+  }
+  const label = new Uint32Array(count).map((_, row) => row + 1);
+  return { count, label, polygonOffsets, ringOffsets, pointOffsets, xy };
 }
 
 /** `pause` gets the share that is done. */
@@ -29,30 +79,9 @@ export async function footprintsOf(
   cloud: HostCloud,
   radius: number,
   out: Outlines | undefined,
-  pause: (done: number) => Promise<void>,
+  pause: Pause,
 ): Promise<Outlines<Uint32Array>> {
-  sizesOf(clusters, cloud);
-  const [{ count }, [all, starts]] = [clusters, byCluster(clusters, cloud)];
-  const [polygonOffsets, ringOffsets, pointOffsets, xy] = [[0], [0], [0], [] as number[]];
-  for (let row = 0; row < count; row++) {
-    const own = all.subarray(2 * starts[row], 2 * starts[row + 1]);
-    for (const rings of alphaShape(own, radius)) {
-      for (const ring of rings) {
-        for (const point of [...ring, ring[0]]) xy.push(own[2 * point], own[2 * point + 1]);
-        pointOffsets.push(xy.length / 2);
-      }
-      ringOffsets.push(pointOffsets.length - 1);
-    }
-    polygonOffsets.push(ringOffsets.length - 1);
-    await pause(starts[row + 1] / (starts[count] || 1));
-  }
-  const outlines = {
-    count,
-    label: new Uint32Array(count).map((_, row) => row + 1),
-    polygonOffsets: Uint32Array.from(polygonOffsets),
-    ringOffsets: Uint32Array.from(ringOffsets),
-    pointOffsets: Uint32Array.from(pointOffsets),
-    xy: Float64Array.from(xy),
-  };
+  const grouped = byCluster(clusters, cloud);
+  const outlines = outlinesOf(grouped, await trace(grouped, radius, pause));
   return intoColumns(outlines, out, [cloud.positions, clusters.labels]);
 }

@@ -2,6 +2,8 @@
 import { described, length } from "../../core/declarations.js";
 import { invalid } from "../../core/errors.js";
 import { pointsOf } from "../../pipeline/clouds.js";
+import { totalOf } from "../../cpu/loops.js";
+import { pairsByRange } from "../../points/pair-counts.js";
 import { defineStep, result, type StepOptions, type StepRun } from "../../pipeline/step.js";
 import { counted } from "../../pipeline/text.js";
 import { CLOUDS, type Pairs, sizeOf } from "../../pipeline/values.js";
@@ -75,10 +77,7 @@ export const neighbors = defineStep({
     const found = await search(tree, queries ? pointsOf(queries) : "self", options, run).finally(
       () => tree.dispose(),
     );
-    const [count, asked] = [
-      found.indices.reduce((pairs, index) => pairs + Number(index >= 0), 0),
-      sizeOf(queries ?? cloud),
-    ];
+    const [count, asked] = [totalOf(pairsByRange(found.indices)), sizeOf(queries ?? cloud)];
     run.report({
       facts: { points: sizeOf(cloud), queries: asked, pairs: count },
       summary: `${counted(count, "neighbour")} of ${counted(asked, "point")}`,

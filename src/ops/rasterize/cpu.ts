@@ -1,5 +1,6 @@
 import { checkCloud, type Points } from "../../core/cloud.js";
-import { allocate, bytesOf, dtypeOf } from "../../core/dtype.js";
+import { bytesOf, dtypeOf } from "../../core/dtype.js";
+import { allocateForLoop } from "../../cpu/loops.js";
 import { type CpuCaller, nestedIn } from "../../cpu/runtime.js";
 import {
   boundsOf,
@@ -40,14 +41,15 @@ export async function rasterize(
       dtypeOf(used as unknown) === dtype &&
       used!.length === cells &&
       used!.buffer !== cloud.positions.buffer;
-    const data = fits ? used! : allocate(dtype, cells);
+    const data = fits ? used! : allocateForLoop(dtype, cells);
     await job.run({
       kernel: "finishCells",
       tasks: Math.ceil(cells / CHUNK_CELLS),
       share: part,
       slotBytes: bytesOf(dtype) * Math.min(cells, CHUNK_CELLS),
-      drain: (task, slot) =>
-        job.read(slot, data.subarray(task * CHUNK_CELLS, (task + 1) * CHUNK_CELLS)),
+      results: (task, slot) => [
+        [slot, data.subarray(task * CHUNK_CELLS, (task + 1) * CHUNK_CELLS)],
+      ],
     });
     job.free(target);
     if (filling) {

@@ -2,20 +2,17 @@ import { Action } from "../kernels/action.js";
 import { searchRows } from "./search.js";
 import type { PointJob, Tree } from "./tree.js";
 
-/** Reports each finite query's mean distance to its k nearest points, in tree order. */
-export function forEachMeanDistance(
+/** Calls `use` with each finite query's mean distance to its k nearest points, in tree order. */
+export async function withMeanDistances<T>(
   job: PointJob,
   queries: Tree,
   search: { k: number; share: number },
-  visit: (index: number, distance: number) => void,
-): Promise<void> {
-  return searchRows(job, queries, {
-    ...search,
-    action: Action.MeanDistance,
-    rowBytes: 8,
-    take(slot, indices) {
-      const distances = job.heap.view("float64", slot, indices.length);
-      for (let row = 0; row < indices.length; row++) visit(indices[row], distances[row]);
-    },
-  });
+  use: (distances: Float64Array) => T,
+): Promise<T> {
+  const staged = job.allocate(8 * queries.finite);
+  job.set({ staged });
+  await searchRows(job, queries, { ...search, action: Action.MeanDistance });
+  const result = use(job.heap.view("float64", staged, queries.finite));
+  job.free(staged);
+  return result;
 }

@@ -1,8 +1,10 @@
 // Runs the search kernels. Queries are searched in tree order, and the calling thread moves each
 // task's rows to their places in the result while the workers go on.
+import type { TypedArray } from "../../core/dtype.js";
+import { forRanges } from "../../cpu/loops.js";
 import { aligned } from "../../cpu/heap.js";
 import { Action } from "../kernels/action.js";
-import { FOUND_BYTES, GROUP_BYTES } from "../kernels/layout.js";
+import { FOUND_BYTES, GROUP_BYTES, POINT_BYTES, POINT_INDEX } from "../kernels/layout.js";
 import type { Neighbors } from "../octree.js";
 import type { CountPlan, NearestPlan } from "../plan.js";
 import { bitsOf, scatter } from "./scatter.js";
@@ -158,10 +160,32 @@ export async function countByPosition(
   return counts;
 }
 
+function scatterRange(
+  first: number,
+  end: number,
+  values: TypedArray,
+  indices: Int32Array,
+  step: number,
+  to: TypedArray,
+): void {
+  for (let position = first; position < end; position++)
+    to[indices[step * position]] = values[position];
+}
+
+/** Moves a value for each finite point from the tree's order to the caller's. The other points get `blank`. */
+export function scatterByIndex(
+  job: PointJob,
+  tree: Tree,
+  values: TypedArray,
+  to: TypedArray,
+  blank: number,
+): void {
+  const words = POINT_BYTES / 4;
+  const indices = job.heap.view("int32", tree.points, words * tree.size).subarray(POINT_INDEX);
+  forRanges(tree.finite, scatterRange, values, indices, words, to);
+  forEachSkipped(job, tree, (index) => (to[index] = blank));
+}
+
 export function countsByIndex(job: PointJob, queries: Tree, from: number, to: Uint32Array): void {
-  const counts = job.heap.view("uint32", from, queries.finite);
-  const indexAt = indexReader(job.heap, queries);
-  for (let position = 0; position < counts.length; position++)
-    to[indexAt(position)] = counts[position];
-  forEachSkipped(job, queries, (index) => (to[index] = 0));
+  scatterByIndex(job, queries, job.heap.view("uint32", from, queries.finite), to, 0);
 }

@@ -175,6 +175,7 @@ export function searchNearest(task: u32, slot: usize, scratch: usize): void {
   const group = groupIn(scratch);
   const start = u32At(cuts, task);
   const limit = u32At(cuts, task + 1);
+  if (action == Action.MeanDistance) slot = staged + 8 * start;
   for (let first = start, end = start; first < limit; first = end) {
     end = groupEnd(first, limit);
     searchGroup(group, first, end, slot, start);

@@ -4,6 +4,7 @@ import { bytesOf } from "../../core/dtype.js";
 import type { CallOptions } from "../../core/options.js";
 import type { Delivery } from "../../cpu/dispatch.js";
 import { aligned } from "../../cpu/heap.js";
+import { fillOnThreads } from "../../cpu/arrays.js";
 import type { CpuJob } from "../../cpu/job.js";
 import type { CpuCaller } from "../../cpu/runtime.js";
 import type { Bounds, Lattice } from "../lattice.js";
@@ -94,6 +95,6 @@ export function setLattice(job: UnsortedJob, { corner, scaleAcross, scaleUp }: L
 /** Allocates a block and sets each of its bytes to `byte`. */
 export function filled(job: UnsortedJob, bytes: number, byte: number): number {
   const address = job.allocate(bytes);
-  job.heap.view("int32", address, Math.ceil(bytes / 4)).fill(byte * 0x01010101);
+  fillOnThreads(job.heap.view("int32", address, Math.ceil(bytes / 4)), byte * 0x01010101);
   return address;
 }

@@ -1,5 +1,6 @@
 // Thins on rows of bits, 128 pixels at a time, and only in the tiles where something can change.
 import type { HostGrid } from "../../core/grid.js";
+import { fillOnThreads } from "../../cpu/arrays.js";
 import type { CpuJob } from "../../cpu/job.js";
 import { SLAB_CELLS } from "../../cpu/kernels/layout.js";
 import { nestedIn, runInParallel } from "../../cpu/runtime.js";
@@ -18,7 +19,7 @@ const VECTOR_BYTES = VECTOR_PIXELS / 8;
 
 function zeros(job: SkeletonJob, bytes: number): number {
   const address = job.allocate(bytes);
-  job.heap.view("uint8", address, bytes).fill(0);
+  fillOnThreads(job.heap.view("int32", address, Math.ceil(bytes / 4)), 0);
   return address;
 }
 

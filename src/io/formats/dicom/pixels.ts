@@ -5,7 +5,7 @@ import { DEFLATE_RATIO } from "../../binary/compression.js";
 import { doAll } from "../../pool/pool.js";
 import { corrupt, cutShort } from "../../faults.js";
 import { type ByteSource, checkRange, readRange, sourceOf } from "../../binary/source.js";
-import { convertToRgb } from "../../binary/values.js";
+import { convertToRgb } from "../../codecs/ycbcr.js";
 import { DEFLATED, type DicomHeader, inflateDataSet } from "./elements.js";
 import { findFrames, readFrame } from "./fragments.js";
 import { type PixelLayout, samplesInFrame } from "./layout.js";

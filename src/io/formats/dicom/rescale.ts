@@ -1,8 +1,9 @@
-import { allocate, type DType, dtypeOf, isFloat, type TypedArray } from "../../../core/dtype.js";
-import { rangeOf } from "../../../core/value-range.js";
+import { type DType, dtypeOf, isFloat, type TypedArray } from "../../../core/dtype.js";
+import { rangeOnThreads } from "../../../cpu/arrays.js";
+import { allocateForLoop } from "../../../cpu/loops.js";
 import { noDataNote, noted } from "../../notes.js";
 import type { GridMeta } from "../../types.js";
-import { floatTypeFor } from "../../binary/values.js";
+import { floatTypeFor, scaleInto } from "../../binary/values.js";
 import { blankPadding, holdsPadding } from "./padding.js";
 import type { Plane } from "./planes.js";
 
@@ -12,7 +13,7 @@ function scaledType(stored: TypedArray, planes: Plane[], isPadded: boolean): DTy
     ({ scale, intercept }) => Number.isInteger(scale) && Number.isInteger(intercept),
   );
   if (!isWhole || isFloat(dtypeOf(stored))) return "float64";
-  const [min, max] = rangeOf(stored);
+  const [min, max] = rangeOnThreads(stored);
   const fits = (limit: number): boolean =>
     planes.every(({ scale, intercept, table }) =>
       (table ? [0xffff] : [min * scale + intercept, max * scale + intercept]).every(
@@ -24,10 +25,7 @@ function scaledType(stored: TypedArray, planes: Plane[], isPadded: boolean): DTy
 }
 
 function mapSlice(slice: TypedArray, target: TypedArray, { scale, intercept, table }: Plane): void {
-  if (!table) {
-    for (let i = 0; i < slice.length; i++) target[i] = (slice[i] as number) * scale + intercept;
-    return;
-  }
+  if (!table) return void scaleInto(target, slice, scale, intercept);
   const { first, entries } = table;
   for (let i = 0; i < slice.length; i++) {
     target[i] = entries[Math.min(Math.max((slice[i] as number) - first, 0), entries.length - 1)];
@@ -64,9 +62,10 @@ export function rescale(
   const isInPlace = dtype === "int16" && stored.BYTES_PER_ELEMENT === 2;
   const data = isInPlace
     ? new Int16Array(stored.buffer, stored.byteOffset, stored.length)
-    : allocate(dtype, stored.length);
+    : allocateForLoop(dtype, stored.length);
+  if (isShared) scaleInto(data, stored, scale, intercept);
   planes.forEach((plane, z) => {
-    mapSlice(sliceOf(stored, z), sliceOf(data, z), plane);
+    if (!isShared) mapSlice(sliceOf(stored, z), sliceOf(data, z), plane);
     if (isPadded) blankPadding(sliceOf(stored, z), sliceOf(data, z) as Float32Array, plane);
   });
   return { data, ...facts, ...noted(isPadded && noDataNote(noData)) };

@@ -1,6 +1,7 @@
-import { allocate, type DType, dtypeOf, type TypedArray } from "../../../core/dtype.js";
+import { type DType, dtypeOf, type TypedArray } from "../../../core/dtype.js";
 import { showShape, toTriple } from "../../../core/grid.js";
-import { rangeOf } from "../../../core/value-range.js";
+import { momentsOnThreads, rangeOnThreads } from "../../../cpu/arrays.js";
+import { allocateForLoop, forRanges } from "../../../cpu/loops.js";
 import { byteViews, utf8 } from "../../binary/bytes.js";
 import { unsupported } from "../../faults.js";
 import { edgesOf, stepsOf, unitRatio } from "../../grid/geometry.js";
@@ -12,19 +13,25 @@ import { HEADER, HEADER_BYTES, IMAGES, VOLUME } from "./header.js";
 
 const MODES: Partial<Record<DType, number>> = { int8: 0, int16: 1, float32: 2, uint16: 6 };
 
+/** Gives the place of the first value that does not fit, or -1. */
+function narrowRange(first: number, end: number, data: TypedArray, narrow: TypedArray): number[] {
+  for (let at = first; at < end; at++) {
+    narrow[at] = Number(data[at]);
+    // The loose comparison is exact between a number and a bigint.
+    if (narrow[at] != data[at] && !Object.is(narrow[at], data[at])) return [at];
+  }
+  return [-1];
+}
+
 /** MRC has four types. Any other becomes the first of these that holds every value. */
 function inMrcType(data: TypedArray): TypedArray {
   if (dtypeOf(data) in MODES) return data;
   let misfit = 0;
   for (const dtype of ["uint16", "int16", "float32"] as const) {
-    const narrow = allocate(dtype, data.length);
-    for (misfit = 0; misfit < data.length; misfit++) {
-      const value = data[misfit];
-      narrow[misfit] = Number(value);
-      // The loose comparison is exact between a number and a bigint.
-      if (narrow[misfit] != value && !Object.is(narrow[misfit], value)) break;
-    }
-    if (misfit === data.length) return narrow;
+    const narrow = allocateForLoop(dtype, data.length);
+    const found = forRanges(data.length, narrowRange, data, narrow).find((own) => own[0] >= 0);
+    if (!found) return narrow;
+    misfit = found[0];
   }
   throw unsupported(
     `MRC holds at most float32, but this grid has ${data[misfit]}: use .mha, .nii.gz or .nrrd`,
@@ -33,13 +40,12 @@ function inMrcType(data: TypedArray): TypedArray {
 
 /** Where there is a value that is not finite, these say in the standard's way that they are unknown. */
 function statisticsOf(data: TypedArray): { statistics: number[]; deviation: number } {
-  const values = data as Float32Array;
-  let [sum, squares] = [0, 0];
-  for (let i = 0; i < values.length; i++) sum += values[i];
-  if (!Number.isFinite(sum)) return { statistics: [0, -1, -2], deviation: -1 };
-  const mean = sum / values.length;
-  for (let i = 0; i < values.length; i++) squares += (values[i] - mean) ** 2;
-  return { statistics: [...rangeOf(values), mean], deviation: Math.sqrt(squares / values.length) };
+  const { mean, squares } = momentsOnThreads(data);
+  if (!Number.isFinite(mean)) return { statistics: [0, -1, -2], deviation: -1 };
+  return {
+    statistics: [...rangeOnThreads(data), mean],
+    deviation: Math.sqrt(squares / data.length),
+  };
 }
 
 /** MRC cannot turn or mirror a grid, so the origin of an affine that does would mislead. */

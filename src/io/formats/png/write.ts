@@ -1,8 +1,9 @@
 import { compress } from "#codec-pool";
-import { allocate, asBytes, dtypeOf, type TypedArray } from "../../../core/dtype.js";
+import { asBytes, dtypeOf, type TypedArray } from "../../../core/dtype.js";
 import { invalid } from "../../../core/errors.js";
 import { showShape } from "../../../core/grid.js";
 import { checkImage } from "../../../core/image.js";
+import { allocateForLoop, forRanges } from "../../../cpu/loops.js";
 import { utf8, viewOf } from "../../binary/bytes.js";
 import { unsupported } from "../../faults.js";
 import type { OutgoingGrid, Parts, RgbaImage } from "../../types.js";
@@ -12,7 +13,6 @@ const WIDER_FORMATS = "use .tif, .nii.gz, .nrrd or .npy";
 
 const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10];
 const [GREY, RGBA] = [0, 6];
-const ROWS_BYTES = 2 ** 20;
 
 function chunkOf(type: string, body: Uint8Array): Uint8Array {
   const chunk = new Uint8Array(12 + body.length);
@@ -23,17 +23,28 @@ function chunkOf(type: string, body: Uint8Array): Uint8Array {
   return chunk;
 }
 
-/** Each row starts with a 0, which stands for no filter. */
-function* filteredRows(samples: Uint8Array, height: number): Generator<Uint8Array> {
-  const rowBytes = samples.length / height;
-  const rowsAtOnce = Math.max(Math.floor(ROWS_BYTES / (rowBytes + 1)), 1);
-  for (let first = 0; first < height; first += rowsAtOnce) {
-    const rows = Math.min(rowsAtOnce, height - first);
-    const block = new Uint8Array(rows * (rowBytes + 1));
-    for (let row = 0, from = first * rowBytes; row < rows; row++, from += rowBytes)
-      block.set(samples.subarray(from, from + rowBytes), row * (rowBytes + 1) + 1);
-    yield block;
+/** Copies the bytes from `first` up to `end`, and leaves a gap before each row. */
+function spreadRows(
+  first: number,
+  end: number,
+  samples: Uint8Array,
+  rowBytes: number,
+  rows: Uint8Array,
+): void {
+  // `set` would move shared memory a byte at a time, since the two places are aligned differently.
+  const [from, to] = [samples, rows].map((one) => new DataView(one.buffer, one.byteOffset));
+  for (let at = first, row = Math.floor(first / rowBytes); at < end; row++) {
+    const stop = Math.min((row + 1) * rowBytes, end);
+    for (; at + 4 <= stop; at += 4) to.setInt32(at + row + 1, from.getInt32(at, true), true);
+    for (; at < stop; at++) rows[at + row + 1] = samples[at];
   }
+}
+
+/** Each row starts with a 0, which stands for no filter. */
+function filteredRows(samples: Uint8Array, height: number): Uint8Array {
+  const rows = allocateForLoop("uint8", samples.length + height);
+  forRanges(samples.length, spreadRows, samples, samples.length / height, rows);
+  return rows;
 }
 
 async function* encode(
@@ -46,25 +57,29 @@ async function* encode(
   viewOf(header).setUint32(4, height);
   yield Uint8Array.from(SIGNATURE);
   yield chunkOf("IHDR", header);
-  for await (const part of compress(filteredRows(samples, height), "deflate", { threads }))
+  for await (const part of compress([filteredRows(samples, height)], "deflate", { threads }))
     yield chunkOf("IDAT", part);
   yield chunkOf("IEND", Uint8Array.of());
 }
 
-/** The high byte of each value comes first. */
-function toSixteenBits(data: TypedArray): Uint8Array {
-  const narrow = allocate("uint8", 2 * data.length);
-  for (let i = 0; i < data.length; i++) {
+/** The high byte of each value comes first. Gives the place of the first that does not fit, or -1. */
+function narrowRange(first: number, end: number, data: TypedArray, narrow: Uint8Array): number[] {
+  for (let i = first; i < end; i++) {
     const value = Number(data[i]);
+    if ((value & 0xffff) !== value) return [i];
     narrow[2 * i] = value >> 8;
     narrow[2 * i + 1] = value;
-    if ((value & 0xffff) !== value) {
-      throw unsupported(
-        `PNG holds whole numbers from 0 to 65535, but this grid has ${data[i]}: ${WIDER_FORMATS}`,
-      );
-    }
   }
-  return narrow;
+  return [-1];
+}
+
+function toSixteenBits(data: TypedArray): Uint8Array {
+  const narrow = allocateForLoop("uint8", data.length, 2);
+  const misfit = forRanges(data.length, narrowRange, data, narrow).find((own) => own[0] >= 0);
+  if (!misfit) return narrow;
+  throw unsupported(
+    `PNG holds whole numbers from 0 to 65535, but this grid has ${data[misfit[0]]}: ${WIDER_FORMATS}`,
+  );
 }
 
 export function writeGrid({ data, shape, threads }: OutgoingGrid): Parts {

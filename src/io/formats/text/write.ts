@@ -11,6 +11,7 @@ import {
 } from "../../cloud/columns.js";
 import { unsupported } from "../../faults.js";
 import { parseNumber } from "../../binary/lines.js";
+import { sendable } from "../../pool/pool.js";
 import { printParts } from "../../printing/parts.js";
 import { printPart, type TemplateItem, type TextPart } from "../../printing/template.js";
 import { snapToDecimals } from "../las/scaling.js";
@@ -70,8 +71,11 @@ function partOf(columns: readonly Cells[], delimiter: string): TextPart {
 function* partsOf(columns: readonly Cells[], delimiter: string): Generator<TextPart> {
   const rowsPerPart = Math.ceil(VALUES_PER_PART / columns.length);
   for (let first = 0; first < columns[0].length; first += rowsPerPart) {
-    const copies = columns.map((values) => values.slice(first, first + rowsPerPart));
-    yield partOf(copies, delimiter);
+    const end = first + rowsPerPart;
+    const own = columns.map((values) =>
+      ArrayBuffer.isView(values) ? sendable(values.subarray(first, end)) : values.slice(first, end),
+    );
+    yield partOf(own, delimiter);
   }
 }
 

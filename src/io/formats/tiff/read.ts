@@ -22,7 +22,7 @@ import { usableSpacing } from "../../grid/geometry.js";
 import { flatSpacingNote, noted } from "../../notes.js";
 import { type ByteSource, withDataFile } from "../../binary/source.js";
 import type { GridFile, ReadGridOptions } from "../../types.js";
-import { convertToRgb } from "../../binary/values.js";
+import { convertToRgb } from "../../codecs/ycbcr.js";
 import { becomesRgb, findBlocks } from "./blocks.js";
 import { pageReads } from "./page-reads.js";
 import { describeFile } from "./describe.js";

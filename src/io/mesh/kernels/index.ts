@@ -1,4 +1,4 @@
 export * from "./uniforms";
 export { moveVertices } from "./vertices";
 export * from "./triangles";
-export { weldVertices } from "./weld";
+export * from "./weld";

@@ -7,3 +7,8 @@ export let givesDoubles: bool = false;
 
 export let indices: usize = 0;
 export let triangleCount: u32 = 0;
+
+/** For welding: a hash table, whose words are a power of two and more than the corners, and a word for each task. */
+export let table: usize = 0;
+export let tableWords: u32 = 0;
+export let taskVertices: usize = 0;

@@ -1,31 +1,22 @@
-// Binary glTF. All meshes of the scene are read as one, in the places that their nodes give them.
-import { allocate, asBytes } from "../../core/dtype.js";
-import { toImageData } from "../../core/image-data.js";
-import { checkTriangleCount } from "../../core/mesh.js";
-import { utf8, viewOf } from "../binary/bytes.js";
-import { type ByteSource, checkRange, readRange } from "../binary/source.js";
-import { aboutOrigin } from "../cloud/local-origin.js";
-import type { CloudFile, OutgoingCloud } from "../cloud-types.js";
+// Reads binary glTF. All meshes of the scene are read as one, in the places that their nodes give them.
+import { allocate } from "../../../core/dtype.js";
+import { checkTriangleCount } from "../../../core/mesh.js";
+import { viewOf } from "../../binary/bytes.js";
+import { type ByteSource, checkRange, readRange } from "../../binary/source.js";
+import type { CloudFile } from "../../cloud-types.js";
 import {
-  Document,
-  Format,
+  type Document,
   type GLTF,
   Logger,
   type Node,
   Primitive,
-  VertexLayout,
   WebIO,
-} from "../codecs/gltf.js";
-import { corrupt, unsupported } from "../faults.js";
-import { movedMesh, type PlainMesh } from "../mesh/geometry.js";
-import { farMiddleOf, firstStrayIndex } from "../mesh/outgoing.js";
-import { strayIndex } from "../mesh/polygons.js";
-
-const MAGIC = 0x46546c67;
-/** The description, and then the data. */
-const CHUNK_TYPES = [0x4e4f534a, 0x004e4942];
-
-const quietIo = (): WebIO => new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT));
+} from "../../codecs/gltf.js";
+import { corrupt, unsupported } from "../../faults.js";
+import { movedMesh, type PlainMesh } from "../../mesh/geometry.js";
+import { firstStrayIndex } from "../../mesh/outgoing.js";
+import { strayIndex } from "../../mesh/polygons.js";
+import { MAGIC } from "./write.js";
 
 /** The library trusts these numbers, and would give short or huge arrays. */
 function checkRanges({ accessors = [], bufferViews = [] }: GLTF.IGLTF, bytes: number): void {
@@ -56,7 +47,7 @@ async function readDocument(source: ByteSource): Promise<Document> {
   const header = viewOf(await readRange(source, 0, 12));
   if (header.getUint32(0, true) !== MAGIC) throw corrupt("it does not begin as GLB");
   checkRange(source, 0, header.getUint32(8, true));
-  const io = quietIo();
+  const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT));
   const { json, resources } = await io.binaryToJSON(
     await readRange(source, 0, header.getUint32(8, true)),
   );
@@ -153,85 +144,4 @@ export async function readCloud(source: ByteSource): Promise<CloudFile> {
     vertex += mesh.positions.length / 3;
   }
   return { positions, attributes: {}, indices, meta: { format: "glb" } };
-}
-
-/** The colour that pictures give a label, as glTF's linear RGBA. */
-function colourOf(label: number | bigint | undefined): [number, number, number, number] {
-  if (label === undefined) return [0.7, 0.7, 0.7, 1];
-  const { data } = toImageData(
-    { data: Float64Array.of(Number(label)), shape: [1, 1] },
-    { colors: "labels" },
-  );
-  const [red, green, blue] = Array.from(data, (level) => (level / 255) ** 2.2);
-  return [red, green, blue, 1];
-}
-
-/** Indices from a part's first vertex, in 16 bits where glTF allows it. */
-function cornersWithin(
-  indices: Uint32Array,
-  [first, end]: readonly number[],
-): Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer> {
-  const corners = new (end - first < 2 ** 16 ? Uint16Array : Uint32Array)(indices.length);
-  for (let at = 0; at < corners.length; at++) corners[at] = indices[at] - first;
-  return corners;
-}
-
-/** The library's own `writeBinary` copies all the data twice more to put these headers before it. */
-async function* chunksOf(document: Document): AsyncGenerator<Uint8Array> {
-  const io = quietIo().setVertexLayout(VertexLayout.SEPARATE);
-  const { json, resources } = await io.writeJSON(document, { format: Format.GLB });
-  const chunks = [utf8(JSON.stringify(json)), ...Object.values(resources)].flatMap((data, at) => {
-    const padding = new Uint8Array(-data.length & 3).fill(at === 0 ? 0x20 : 0);
-    const header = Uint32Array.of(data.length + padding.length, CHUNK_TYPES[at]);
-    return [asBytes(header), data, padding];
-  });
-  yield asBytes(
-    Uint32Array.of(
-      MAGIC,
-      2,
-      chunks.reduce((size, { length }) => size + length, 12),
-    ),
-  );
-  yield* chunks;
-}
-
-/** Each label is a node of its own, with a colour. Vertices far from the origin are stored relative to their node. */
-export async function* writeCloud({
-  count,
-  positions: given,
-  indices = new Uint32Array(),
-  parts,
-}: OutgoingCloud): AsyncGenerator<Uint8Array> {
-  const middle = farMiddleOf(given);
-  const local = middle ? aboutOrigin(given, middle).positions : given;
-  const positions = (
-    local instanceof Float32Array ? local : new Float32Array(local)
-  ) as Float32Array<ArrayBuffer>;
-  const document = new Document();
-  const scene = document.createScene();
-  const buffer = indices.length > 0 ? document.createBuffer() : null;
-  document.getRoot().setDefaultScene(scene);
-  const whole = { label: undefined, vertices: [0, count], triangles: [0, indices.length / 3] };
-  for (const { label, vertices, triangles } of parts ?? [whole]) {
-    if (triangles[0] === triangles[1]) continue;
-    const name = label === undefined ? "surface" : `label_${label}`;
-    const corners = cornersWithin(indices.subarray(3 * triangles[0], 3 * triangles[1]), vertices);
-    const own = positions.subarray(3 * vertices[0], 3 * vertices[1]);
-    const primitive = document
-      .createPrimitive()
-      .setAttribute("POSITION", document.createAccessor("", buffer).setType("VEC3").setArray(own))
-      .setIndices(document.createAccessor("", buffer).setArray(corners))
-      .setMaterial(
-        document
-          .createMaterial(name)
-          .setBaseColorFactor(colourOf(label))
-          .setMetallicFactor(0)
-          .setRoughnessFactor(0.6),
-      );
-    const node = document
-      .createNode(name)
-      .setMesh(document.createMesh(name).addPrimitive(primitive));
-    scene.addChild(middle ? node.setTranslation(middle as [number, number, number]) : node);
-  }
-  yield* chunksOf(document);
 }
