@@ -2,9 +2,8 @@ import * as table from "./gpu-table.js";
 import { DISPOSE } from "../core/engine.js";
 import { invalid, show } from "../core/errors.js";
 import { checkFlag, checkKeys, checkWhole } from "../core/options.js";
+import { fillersOn } from "../cpu/runs/fill.js";
 import { Cpu } from "../cpu/runtime.js";
-import { zeroFill } from "../cpu/zero-fill.js";
-import { kernels } from "../filter/kernels.generated.js";
 import { GpuContext } from "../gpu/context.js";
 import { requestDevice } from "../gpu/device.js";
 import { HostMemory } from "../gpu/host-memory.js";
@@ -26,7 +25,7 @@ export interface GpuOptions {
   device?: GPUDevice;
   /** Gives grids, and arrays with a value for each point, on `SharedArrayBuffer`s. */
   shared?: boolean;
-  /** With `shared`: the CPU threads that map a new result's pages. The default is all cores. */
+  /** With `shared`: the CPU threads that prepare and fill large results. The default is all cores. */
   threads?: number;
 }
 
@@ -59,7 +58,7 @@ export async function openGpu(options?: GpuOptions): Promise<GpuEngine> {
   }
   if (threads !== undefined) checkWhole("threads", threads, 1);
   const cpu = checkFlag("shared", shared) ? new Cpu(threads) : undefined;
-  const host = new HostMemory(cpu && ((array) => zeroFill(cpu, kernels, array)));
+  const host = new HostMemory(cpu && fillersOn(cpu));
   const context = new GpuContext(device ?? (await requestDevice()), device === undefined, host);
   const dispose = (): void => {
     context.dispose();

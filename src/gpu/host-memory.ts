@@ -3,10 +3,8 @@
 import { threads } from "#threads";
 import type { ArrayOf, DType, TypedArray } from "../core/dtype.js";
 import { resultArray } from "../core/options.js";
+import type { Fillers } from "../core/runs.js";
 import { allocateShared } from "../core/shared.js";
-
-/** Writes zeros to a shared array on several threads. */
-export type ZeroFill = (array: TypedArray) => Promise<void>;
 
 /** The page faults of a smaller array take less time than waking the threads. */
 const LEAST_FILLED_BYTES = 2 ** 24;
@@ -14,8 +12,8 @@ const LEAST_FILLED_BYTES = 2 ** 24;
 export class HostMemory {
   private readonly filling = new WeakMap<ArrayBufferLike, Promise<unknown> | undefined>();
 
-  /** With `zeroFill`, new results are in shared memory. */
-  constructor(private readonly zeroFill?: ZeroFill) {}
+  /** With `fillers`, new results are in shared memory. */
+  constructor(readonly fillers?: Fillers) {}
 
   /**
    * Like `resultArray`. Only the calling thread can copy from the GPU, and with a new array it
@@ -28,7 +26,7 @@ export class HostMemory {
     pick: (out: Result) => unknown,
     inputs?: readonly TypedArray[],
   ): ArrayOf<D> {
-    if (!this.zeroFill || out !== undefined) {
+    if (!this.fillers || out !== undefined) {
       const array = resultArray(dtype, length, out, pick, inputs);
       if (out === undefined) this.filling.set(array.buffer, threads.mapPages(array));
       return array;
@@ -38,7 +36,7 @@ export class HostMemory {
       // This is only an optimisation, so a failure is ignored.
       this.filling.set(
         array.buffer,
-        this.zeroFill(array).catch(() => {}),
+        this.fillers.withZeros(array).catch(() => {}),
       );
     }
     return array;

@@ -3,6 +3,7 @@ import { asBytes } from "../core/dtype.js";
 import type { Triple } from "../core/grid.js";
 import { roundUp, type Slice, subslice, USAGE } from "./buffers.js";
 import type { GpuJob } from "./job.js";
+import { downloadLarge } from "./runs.js";
 import { moveBox } from "./shaders.generated.js";
 
 export interface Paged {
@@ -71,7 +72,8 @@ export async function downloadPaged(
       page.buffer.usage & USAGE.COPY_SRC
         ? page
         : gatherBox(job, { pages: [page], pageBytes: page.size }, flatBox(0, page.size / 4), 4);
-    await job.download(
+    await downloadLarge(
+      job,
       copyable,
       bytes.subarray(index * from.pageBytes, (index + 1) * from.pageBytes),
     );

@@ -19,3 +19,20 @@ export function scan(job: GpuJob, values: Slice, count: number, total?: Slice): 
   }
   if (sums !== total) job.release(sums);
 }
+
+/**
+ * Counts the set bits before each of `count` masks, in two parts: `groupRanks` for each group of
+ * `SCAN_ITEMS` masks, and `ranks` within the group. It writes their total as `scan` does.
+ */
+export function rankBits(
+  job: GpuJob,
+  masks: Slice,
+  count: number,
+  { ranks, groupRanks }: Record<"ranks" | "groupRanks", Slice>,
+  total: Slice,
+): void {
+  const groups = Math.ceil(count / SCAN_ITEMS);
+  const args = { masks, values: ranks, sums: groupRanks, items: { count } };
+  job.dispatch(scanGroups, groups, args, { POPULATIONS: true });
+  scan(job, groupRanks, groups, total);
+}

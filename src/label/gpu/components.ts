@@ -6,9 +6,8 @@ import type { Arguments } from "../../gpu/encoder.js";
 import { type Block, cellConstants, type DeviceGrid, ruleUniforms } from "../../gpu/grids.js";
 import type { GpuJob } from "../../gpu/job.js";
 import { cellsOf, flatBox, Part } from "../../gpu/paged.js";
-import { scan, SCAN_ITEMS } from "../../gpu/scan.js";
+import { rankBits, SCAN_ITEMS } from "../../gpu/scan.js";
 import type { Constants, Shader } from "../../gpu/shader.js";
-import { scanGroups } from "../../gpu/shaders.generated.js";
 import type { LabelPlan } from "../plan.js";
 import { mergeSeams, mergeTiles, mergeWrapped, paint, sumSizes } from "../shaders.generated.js";
 import { type Tiling, tilingFor } from "./tiling.js";
@@ -63,14 +62,6 @@ function mergeAcrossEdges(job: GpuJob, forest: Forest, periodic: readonly boolea
   });
 }
 
-function numberRoots(job: GpuJob, { tiling, args }: Forest): void {
-  const groups = Math.ceil(tiling.rowWords / SCAN_ITEMS);
-  const items = { count: tiling.rowWords };
-  const sums = { masks: args.roots, values: args.ranks, sums: args.groupRanks, items };
-  job.dispatch(scanGroups, groups, sums, { POPULATIONS: true });
-  scan(job, args.groupRanks, groups, args.summary);
-}
-
 function guessesOf({ context }: GpuJob): Map<DType, boolean> {
   if (!hadSeveralValues.has(context)) hadSeveralValues.set(context, new Map());
   return hadSeveralValues.get(context)!;
@@ -105,7 +96,7 @@ export function guessForest(job: GpuJob, grid: DeviceGrid, block: Block, plan: L
   mergeAcrossTiles(job, forest);
   const wraps = plan.periodic.map((flag, axis) => flag && block.size[axis] === grid.size[axis]);
   mergeAcrossEdges(job, forest, wraps);
-  numberRoots(job, forest);
+  rankBits(job, forest.args.roots, tiling.rowWords, forest.args, forest.args.summary);
   return forest;
 }
 
