@@ -4,6 +4,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import {
   cloudOf,
+  duplicatesCloud,
   farOutlierCloud,
   flatCloud,
   hash,
@@ -104,6 +105,22 @@ forEachEngine((open, traits) => {
         assert.equal((await engine.cluster(tree, { radius: Infinity })).count, Math.min(size, 1));
       });
     }
+  });
+
+  test("unsorted lists are whole, whether they come from no leaf, a few, many, or copies of a point", async () => {
+    const cloud = duplicatesCloud(2000, 100).fill(NaN, 600, 606);
+    const points = pointsOf(cloud);
+    const radius = points.map((_, row) => (row % 40) / 150);
+    await withTree(await open(), cloud, async (tree) => {
+      for (const excludeSelf of [false, true]) {
+        const expected = oracle.within(points, points, { radius, excludeSelf });
+        const found = await tree.within("self", { radius, excludeSelf, sorted: false });
+        assertSame(found.offsets, expected.offsets);
+        for (const { offsets, indices } of [found, expected])
+          for (const row of points.keys()) indices.subarray(offsets[row], offsets[row + 1]).sort();
+        assertSame(found.indices, expected.indices);
+      }
+    });
   });
 
   test("k of 1,024, and a limit above it", async () => {

@@ -114,15 +114,23 @@ export async function forEachQuery(
   });
 }
 
+/** The arguments of `notes.wgsl`. */
+export interface Notes {
+  readonly notes: Slice;
+  readonly noting: { readonly room: number };
+}
+
 /** Counts each query's neighbours. A count may stop early once it reaches `enough`. */
 export function countNeighbors(
   job: GpuJob,
   search: Search,
   counts: Slice,
   enough = Infinity,
+  notes?: Notes,
 ): Promise<void> {
   const counting = { enough: Math.min(enough, LARGEST_WORD) };
-  return forEachQuery(job, countWithin, search, { args: { counts, counting } });
+  const [args, constants] = [{ counts, counting, ...notes }, { NOTES: notes !== undefined }];
+  return forEachQuery(job, countWithin, search, { args, constants });
 }
 
 /** Returns the uniforms of `rows.wgsl`, and the arrays that they describe. */

@@ -32,6 +32,8 @@ export const TUNING = {
    * invocation would delay the rest.
    */
   longestHeap: 128,
+  /** `within` notes the hits of this many leaves for each query. A query with more walks the tree twice. */
+  notes: 10,
   /** Coordinates of this many bits or fewer are a lattice, on which equal distances are common. */
   latticeBits: 20,
   /** A pass's first submission finds this many neighbours, or at worst tests this many points. */

@@ -12,6 +12,7 @@ import {
   countNeighbors,
   findNeighbors,
   forEachQuery,
+  type Notes,
   rowArguments,
   type Search,
 } from "./search.js";
@@ -51,12 +52,13 @@ async function countLists(
   limit: number,
   counts: Output,
   offsets: Slice,
+  notes: Notes | undefined,
 ): Promise<Counted> {
   const window = counts.open(first, count);
   const totals = job.zeros(12);
   if (firstPair > 0) await job.upload(Uint32Array.of(firstPair), offsets);
   else job.clear(subslice(offsets, 0, 4));
-  await countNeighbors(job, search, window.slice);
+  await countNeighbors(job, search, window.slice, Infinity, notes);
   const lists = { count, limit: Math.min(limit, LARGEST_WORD) };
   const args = { counts: window.slice, lengths: offsets, totals, lists };
   job.forEach(clipCounts, Math.ceil(count / LISTS_PER_INVOCATION), args);
@@ -73,6 +75,7 @@ async function fillLists(
   { first, count, firstPair, pairs }: Lists,
   plan: WithinPlan,
   outputs: readonly Output[],
+  notes: Notes = { notes: search.tree.points, noting: { room: 0 } },
 ): Promise<void> {
   const windows = outputs.map((output) => output.open(firstPair, pairs));
   const mean = pairs / count;
@@ -94,11 +97,22 @@ async function fillLists(
   } else {
     const args = rowArguments(search, to);
     const constants = { DISTANCES: to.distances !== undefined, ENTRIES: plan.sorted };
-    await forEachQuery(job, listWithin, search, { args, constants, k: mean / 4 });
+    await forEachQuery(job, listWithin, search, {
+      args: { ...args, ...notes },
+      constants,
+      k: mean / 4,
+    });
     if (plan.sorted)
       await forEachQuery(job, sortLists, search, { args, k: mean, queriesPerGroup: 1 });
   }
   for (const window of windows) await window.commit();
+}
+
+/** Sorted lists are mostly found by another pass, which has no use for notes. Queries in several parts get none. */
+function notesFor(job: GpuJob, search: Search | null, { sorted }: WithinPlan): Notes | undefined {
+  const bytes = 8 * TUNING.notes * (search?.queries.size ?? Infinity);
+  if (sorted || !bytes || bytes > job.context.bindingBytes) return undefined;
+  return { notes: job.scratch(bytes), noting: { room: TUNING.notes } };
 }
 
 export async function within(
@@ -119,13 +133,14 @@ export async function within(
       work(rows.count === input.size ? only! : await searchOf(job, tree, input, rows, plan)),
     );
 
+  const notes = notesFor(job, only, plan);
   const counted: Counted[] = [];
   let total = 0;
   for (const rows of batches) {
     const scanned = job.scratch(4 * rows.count + 8);
     const lists = { ...rows, firstPair: total };
     const batch = await withSearch(rows, (search) =>
-      countLists(job, search, lists, plan.limit, counts, scanned),
+      countLists(job, search, lists, plan.limit, counts, scanned, notes),
     );
     counted.push(batch);
     total += batch.pairs;
@@ -144,7 +159,9 @@ export async function within(
         ? [batch]
         : cutLists(first, await job.readWords(batch.offsets, count + 1, 1), mostPairs);
     for (const part of parts.filter(({ pairs }) => pairs > 0)) {
-      await withSearch(part, (search) => fillLists(job, search, batch, part, plan, outputs));
+      await withSearch(part, (search) =>
+        fillLists(job, search, batch, part, plan, outputs, search === only ? notes : undefined),
+      );
       job.progress((part.firstPair + part.pairs) / total);
     }
   }

@@ -1,8 +1,10 @@
 // Lists the points within each query's radius as the walk meets them, with DISTANCES or without,
 // or as ENTRIES for `sort-lists`.
 #include "shared/hits.wgsl"
+#include "shared/notes.wgsl"
 #include "shared/rows.wgsl"
 
+var<storage> notes: array<vec2u>;
 var<storage, read_write> indices: array<u32>;
 #if DISTANCES
 var<storage, read_write> distances: array<u32>;
@@ -19,7 +21,14 @@ fn main(invocation: Invocation) {
   openQuery(slotOf(invocation));
   let places = placesOfRow();
   var place = places.x;
-  while place < places.x + places.y && nextHits() {
+  let isNoted = noting.room > 0u && notes[placeOfNote(0u)].x != NONE;
+  for (var note = 0u; place < places.x + places.y; note++) {
+    if isNoted {
+      let noted = notes[placeOfNote(note)];
+      hits = Hits(noted.x, noted.y, 0u);
+    } else if !nextHits() {
+      break;
+    }
     while hits.mask != 0u {
       let position = takeHit();
       let index = indexAt(position);
