@@ -110,20 +110,36 @@ const lazyModules = {
 };
 
 /**
- * V8 copies an object's hidden class for `{ ...a, b }`, and then makes a new one at every run, which
- * defeats the caches of all code that reads the copy. After another spread it adds the properties one by one.
+ * V8 makes a new hidden class at every run of `{ ...a, b }`, which defeats the caches of all code that
+ * reads the copy. `Object.assign` reuses them. The two differ only for a key `__proto__`, such as a
+ * user's column, so the entries remove that property's setter.
  */
 const stableShapes = {
   name: "stable-shapes",
-  renderChunk(code) {
-    const places = [];
+  renderChunk(code, { isEntry }) {
+    const edits = [];
     new Visitor({
-      ObjectExpression({ properties: [first] }) {
-        if (first?.type === "SpreadElement") places.push(first.start);
+      ObjectExpression({ start, end, properties }) {
+        const isSpread = (at) => properties[at]?.type === "SpreadElement";
+        if (!properties.some((own, at) => isSpread(at))) return;
+        if (properties.some(({ kind }) => kind === "get" || kind === "set")) return;
+        edits.push([start, 1, `Object.assign(${isSpread(0) ? "{}," : ""}`], [end - 1, 1, ")"]);
+        for (const [at, own] of properties.entries()) {
+          if (isSpread(at)) edits.push([own.start, "...".length, ""]);
+          else {
+            if (at === 0 || isSpread(at - 1)) edits.push([own.start, 0, "{"]);
+            if (at === properties.length - 1 || isSpread(at + 1)) edits.push([own.end, 0, "}"]);
+          }
+        }
       },
     }).visit(this.parse(code));
-    const ends = [0, ...places.sort((a, b) => a - b)];
-    return ends.map((start, at) => code.slice(start, ends[at + 1])).join("...null, ");
+    if (isEntry)
+      edits.push([/^(#!.*\n)?/.exec(code)[0].length, 0, "delete Object.prototype.__proto__;"]);
+    edits.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+    let [changed, done] = ["", 0];
+    for (const [at, length, text] of edits)
+      [changed, done] = [changed + code.slice(done, at) + text, at + length];
+    return changed + code.slice(done);
   },
 };
 

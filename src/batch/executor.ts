@@ -1,4 +1,5 @@
 // Runs jobs one at a time on the calling thread, with one engine start.
+import { resolve } from "node:path";
 import { cellsIn } from "../core/boxes.js";
 import { isVicinalError } from "../core/errors.js";
 import type { ReadOptions } from "../io/types.js";
@@ -170,10 +171,8 @@ export class Executor {
         return { failure: failureOf(error) };
       },
     );
-    const stamps = Array.from(
-      job.sources,
-      (path) => [path, path === input ? stamp : stampFor(path)] as const,
-    );
+    for (const own of [input, resolve(input)]) job.sources.delete(own);
+    const stamps = Array.from(job.sources, (path) => [path, stampFor(path)] as const);
     const record = {
       ...{ input, frame, frames: job.frames, backend: trace.backend, ...outcome },
       ...{ hints: [...hints.values()], outputs: job.outputs },

@@ -42,7 +42,7 @@ export interface BatchSettings extends Resources {
   readonly work?: OtherWork;
   readonly divert?: JobContext["divert"];
   /** Some job may be diverted, so all must run on the calling thread. */
-  staysHere?(): boolean;
+  staysHere?(hasOnlyFiles?: boolean): boolean;
   /** Runs the jobs in place of this machine. */
   runElsewhere?(remote: RemoteBatch): Promise<void>;
   readonly signal?: AbortSignal;
@@ -115,7 +115,8 @@ export class BatchRun {
     if (this.isLaidOut || jobs < 2) return;
     this.isLaidOut = true;
     const layout = this.layoutFor(size, jobs);
-    if (!layout || settings.staysHere?.()) return void this.early?.stopSpare();
+    if (!layout || settings.staysHere?.(this.batch.guard.hasOnlyFiles))
+      return void this.early?.stopSpare();
     const [{ pipeline }, jobsPerLane] = [settings, jobs / layout.lanes];
     this.lanes = import("./lanes.js").then(({ Lanes }) =>
       (this.early ?? new Lanes(0)).open({ ...layout, pipeline, jobsPerLane }, this.batch),

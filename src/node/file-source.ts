@@ -58,8 +58,8 @@ export const fileCalls = {
   close: promisify(fs.close),
 };
 
-/** A header is looked at in many small ranges, which one read of this size serves. */
-const HEAD_BYTES = 1 << 13;
+/** A header, wherever it lies, is looked at in many small ranges, which one read of this size serves. */
+const WINDOW_BYTES = 1 << 13;
 /** A file up to this size is read whole, since a copy costs less than a further asynchronous read. */
 let wholeFileBytes = 1 << 18;
 
@@ -68,7 +68,7 @@ let wholeFileBytes = 1 << 18;
  * more than reading a small file.
  */
 export function useBlockingReads(): void {
-  wholeFileBytes = HEAD_BYTES;
+  wholeFileBytes = WINDOW_BYTES;
   fileCalls.stat = async (path) => fs.statSync(path);
   fileCalls.open = async (path) => fs.openSync(path, "r");
   fileCalls.read = async (...read) => fs.readSync(...read);
@@ -104,20 +104,27 @@ export async function withFile<T>(
       done += length;
     }
   };
-  const headBytes = facts.size <= wholeFileBytes ? facts.size : HEAD_BYTES;
-  let head: Promise<Uint8Array> | undefined;
-  const readHead = async (): Promise<Uint8Array> => {
-    const bytes = Buffer.allocUnsafeSlow(headBytes);
-    await readPiece(bytes, 0);
-    return bytes;
+  const windowBytes = facts.size <= wholeFileBytes ? facts.size : WINDOW_BYTES;
+  let window: { start: number; end: number; bytes: Promise<Uint8Array> } | undefined;
+  const fillFromWindow = async (target: Uint8Array, offset: number): Promise<void> => {
+    if (!window || offset < window.start || offset + target.length > window.end) {
+      const start = Math.min(offset, facts.size - windowBytes);
+      const bytes = Buffer.allocUnsafeSlow(windowBytes);
+      window = {
+        start,
+        end: start + windowBytes,
+        bytes: readPiece(bytes, start).then(() => bytes),
+      };
+    }
+    const { start, bytes } = window;
+    target.set((await bytes).subarray(offset - start, offset - start + target.length));
   };
   try {
     return await use({
       name: path,
       size: facts.size,
       async fill(target, offset) {
-        if (offset + target.length <= headBytes)
-          return target.set((await (head ??= readHead())).subarray(offset, offset + target.length));
+        if (target.length <= windowBytes) return fillFromWindow(target, offset);
         if (target.length <= LARGEST_READ) return readPiece(target, offset);
         // A large read spends most of its time on the target's page faults, so it is split among
         // Node's threads.

@@ -12,7 +12,7 @@ const pathOf = ({ options }: CheckedStep): string => options.path as string;
 
 export class Batch implements Protection {
   readonly isEachFrame: boolean;
-  private readonly guard: Guard;
+  readonly guard: Guard;
   /** The paths of the tables that several jobs share. */
   readonly tables = new Set<string>();
   readonly writes: CheckedStep[];

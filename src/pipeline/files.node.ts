@@ -71,7 +71,11 @@ function guard(): Guard {
     protectHolders(dirname(realpathSync(folder)));
   };
   const known = new Set<string>();
+  let hasOnlyFiles = true;
   return {
+    get hasOnlyFiles() {
+      return hasOnlyFiles;
+    },
     addInputs(paths) {
       for (const path of paths) {
         const full = resolve(path);
@@ -80,6 +84,7 @@ function guard(): Guard {
         // This one call tells all about most files.
         const facts = linkFactsOf(path);
         const isPlain = facts && !facts.isSymbolicLink();
+        hasOnlyFiles &&= !facts || facts.isFile();
         protect(isPlain ? `${facts.dev}:${facts.ino}` : identityOf(path), "is");
         try {
           if (facts) protectHolders(dirname(isPlain ? full : realpathSync(path)));

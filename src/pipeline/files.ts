@@ -8,6 +8,8 @@ import type { Output } from "./job-files.js";
 export interface Guard {
   addInputs(paths: readonly string[]): void;
   addOutputs(paths: readonly string[]): void;
+  /** No input so far is a folder, or might be one. */
+  readonly hasOnlyFiles?: boolean;
 }
 
 export interface Files {

@@ -133,6 +133,14 @@ test("the flags for text clouds reach the reader", (context) => {
   assert.deepEqual(json("info in.txt --decimal , --columns id,x,y,z").min, [1.25, 2.5, 3]);
 });
 
+test("a column may have the name of one of JavaScript's own properties", (context) => {
+  const { path, json } = workspace(context);
+  writeFileSync(path("in.csv"), "x,y,z,__proto__,constructor\n0,0,0,1,5\n9,9,9,2,6\n");
+  json("cluster in.csv --radius 2 -o out.csv");
+  const expected = "x,y,z,__proto__,constructor,cluster\n0,0,0,1,5,1\n9,9,9,2,6,2\n";
+  assert.equal(readFileSync(path("out.csv"), "utf8"), expected);
+});
+
 test("a note names the file that it is about", (context) => {
   const { path, run } = workspace(context);
   writeFileSync(path("a.csv"), "x,y,z\n1,2,3\n");

@@ -46,9 +46,10 @@ export function isFolder(path: string): boolean {
 export function mayNeedChunks(
   [{ kind, options }]: readonly CheckedStep[],
   inputs: readonly string[],
+  hasOnlyFiles = false,
 ): boolean {
   const isStore = (path: string): boolean =>
-    namesZarr(path) || (isFolder(path) && (kind === "cloud" || holdsZarr(path)));
+    namesZarr(path) || (!hasOnlyFiles && isFolder(path) && (kind === "cloud" || holdsZarr(path)));
   return options.path === undefined ? inputs.some(isStore) : isStore(options.path as string);
 }
 

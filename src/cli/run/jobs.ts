@@ -54,7 +54,8 @@ class Jobs {
     const { pipeline, steps, inputs, flags, mayUseChunks, work } = task;
     const { backend = "auto", threads = availableParallelism(), resume, summary, quiet } = flags;
     this.isBatch = inputs.length > 1 || steps.some(({ options }) => options.frame === "all");
-    const staysHere = (): boolean => mayUseChunks && mayNeedChunks(steps, inputs);
+    const staysHere = (hasOnlyFiles?: boolean): boolean =>
+      mayUseChunks && mayNeedChunks(steps, inputs, hasOnlyFiles);
     const idle = this.isBatch || mayUseChunks ? undefined : firstGiven(flags, ["queue", "memory"]);
     if (idle) throw new UsageError(`${idle} is for several inputs or frames: leave it out`);
     const isQueued = flags.queue !== undefined && this.isBatch && !staysHere();
