@@ -40,6 +40,18 @@ const [FLUSH_MILLISECONDS, SYNC_BYTES] = [250, 2 ** 25];
 
 const digestOf = (text: string): string => createHash("sha256").update(text).digest("hex");
 
+function append(file: string, parts: readonly Uint8Array[]): void {
+  const descriptor = fs.openSync(file, "a");
+  try {
+    const written = fs.writevSync(descriptor, parts);
+    // A write that ends early does not say why, but that of the rest does.
+    if (written < parts.reduce((sum, { length }) => sum + length, 0))
+      fs.writeFileSync(descriptor, Buffer.concat(parts).subarray(written));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 function* linesOf(file: string): Generator<string> {
   const bytes = fs.existsSync(file) ? fs.readFileSync(file) : Buffer.of();
   for (let at = 0, end; (end = bytes.indexOf(10, at)) >= 0; at = end + 1)
@@ -170,8 +182,7 @@ export class Journal {
   flush(): void {
     const changed = [...this.changed];
     this.writing(() => {
-      for (const { file, pending } of changed)
-        fs.appendFileSync(file, Buffer.concat(pending.splice(0)));
+      for (const { file, pending } of changed) append(file, pending.splice(0));
       fs.appendFileSync(this.file, this.lines.join(""));
     });
     this.changed.clear();
