@@ -16,7 +16,7 @@ export interface Threads {
   later(action: () => void, milliseconds: number): () => void;
   /** Copies between two arrays of one length. */
   copy(target: Uint8Array, source: Uint8Array): void;
-  /** Has other threads take the page faults of a new plain array. Nothing may write to it until then. */
+  /** Has other threads take the page faults of a new array. Nothing may write to it until then. */
   mapPages(array: ArrayBufferView): Promise<unknown> | undefined;
   /** Unpacks a zlib stream. */
   inflate(packed: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>>;

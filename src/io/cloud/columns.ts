@@ -1,5 +1,6 @@
 // Converts between the named columns of a file and a cloud's positions and attributes.
-import { allocate, bytesOf, type NumberArray, type TypedArray } from "../../core/dtype.js";
+import { bytesOf, type NumberArray, type TypedArray } from "../../core/dtype.js";
+import { allocateForLoop, forRanges } from "../../cpu/loops.js";
 import { componentOf } from "../../cpu/rows.js";
 import { invalid, show, tooLarge, VicinalError, type Wording } from "../../core/errors.js";
 import { byteViews, swapBytes } from "../binary/bytes.js";
@@ -158,6 +159,16 @@ export function cloudHeader(
   return { shape: [count, 3], dtype: isSingle ? "float32" : "float64" };
 }
 
+function placeAxis(
+  first: number,
+  end: number,
+  values: TypedArray,
+  axis: number,
+  positions: NumberArray,
+): void {
+  for (let i = first; i < end; i++) positions[3 * i + axis] = Number(values[i]);
+}
+
 /** Builds a cloud from named columns. If there is no z column, z is 0. */
 export function cloudFromColumns(
   columns: readonly Column[],
@@ -173,10 +184,8 @@ export function cloudFromColumns(
     throw invalid("x, y and z must have one value a point: export the file with plain coordinates");
   }
   const isSingle = axes.every((values) => values instanceof Float32Array);
-  const positions = allocate(isSingle ? "float32" : "float64", 3 * count);
-  axes.forEach((values, axis) => {
-    for (let i = 0; i < count; i++) positions[3 * i + axis] = Number(values[i]);
-  });
+  const positions = allocateForLoop(isSingle ? "float32" : "float64", count, 3);
+  axes.forEach((values, axis) => forRanges(count, placeAxis, values, axis, positions));
   return { positions, attributes: toAttributes(columns.filter((_, i) => !indices.includes(i))) };
 }
 

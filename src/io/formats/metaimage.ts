@@ -29,7 +29,8 @@ import {
   usableSpacing,
   withSteps,
 } from "../grid/geometry.js";
-import { readHeaderLines, readWords } from "../binary/lines.js";
+import { readHeaderLines } from "../binary/lines.js";
+import { readWords } from "../binary/words.js";
 import { noted, RENAMED_NOTE } from "../notes.js";
 import { type ByteSource, withDataFile } from "../binary/source.js";
 import type { FileFormat, GridFile, OutgoingGrid, ReadGridOptions } from "../types.js";

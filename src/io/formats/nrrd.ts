@@ -27,7 +27,8 @@ import {
   unitNormal,
   usableSpacing,
 } from "../grid/geometry.js";
-import { readHeaderLines, readWords } from "../binary/lines.js";
+import { readHeaderLines } from "../binary/lines.js";
+import { readWords } from "../binary/words.js";
 import { flatSpacingNote, noted } from "../notes.js";
 import { readBlocks, type ByteSource, withDataFile } from "../binary/source.js";
 import type { Affine, GridFile, OutgoingGrid, ReadGridOptions } from "../types.js";

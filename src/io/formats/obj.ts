@@ -1,17 +1,32 @@
 // The vertices and faces of a Wavefront OBJ file, with the vertices' colours.
 import { show } from "../../core/errors.js";
+import { rangeOf } from "../../core/value-range.js";
 import { utf8 } from "../binary/bytes.js";
-import { parseNumber, readLines, scanRow } from "../binary/lines.js";
+import { parseNumber, readLines } from "../binary/lines.js";
+import {
+  type RowForm,
+  type ScannedRows,
+  scanRow,
+  SPACED_DECIMALS,
+  SPACED_INTEGERS,
+} from "../binary/plain-rows.js";
 import type { ByteSource } from "../binary/source.js";
-import type { CloudFile, OutgoingCloud } from "../cloud-types.js";
+import type { CloudFile, OutgoingCloud, ReadCloudOptions } from "../cloud-types.js";
 import { corrupt, unsupported } from "../faults.js";
 import { GrowingList, Polygons, strayIndex } from "../mesh/polygons.js";
 import { sendable } from "../pool/pool.js";
 import { printParts } from "../printing/parts.js";
 import type { TextPart } from "../printing/template.js";
 
-const [SPACE, POINT] = [..." ."].map((character) => character.charCodeAt(0));
+const SPACE = " ".charCodeAt(0);
 const COLOURS = ["red", "green", "blue"];
+
+const XYZ = { dtype: "float64", columns: [0, 1, 2] } as const;
+const FORMS: RowForm[] = [
+  { ...SPACED_INTEGERS, prefix: "f ", width: 3, fields: [{ ...XYZ, dtype: "uint32", base: 1 }] },
+  { ...SPACED_DECIMALS, prefix: "v ", width: 3, fields: [XYZ] },
+  { ...SPACED_DECIMALS, prefix: "v ", width: 6, fields: [XYZ, { ...XYZ, columns: [3, 4, 5] }] },
+];
 
 class ObjReader {
   readonly coordinates = new GrowingList("float64");
@@ -23,7 +38,7 @@ class ObjReader {
   private readonly row = new Float64Array(3);
 
   private addVertex(rest: string): void {
-    if (scanRow(rest, SPACE, POINT, this.row))
+    if (scanRow(rest, SPACED_DECIMALS, this.row))
       return this.row.forEach((value) => this.coordinates.push(value));
     const numbers = rest.trim().split(/\s+/).map(parseNumber);
     if (numbers.length < 3 || numbers.includes(undefined))
@@ -41,7 +56,8 @@ class ObjReader {
   }
 
   private addFace(rest: string): void {
-    if (scanRow(rest, SPACE, -1, this.row)) this.row.forEach((number) => this.addCorner(number));
+    if (scanRow(rest, SPACED_INTEGERS, this.row))
+      this.row.forEach((number) => this.addCorner(number));
     else {
       for (const word of rest.match(/\S+/g) ?? []) {
         if (!/^[-+]?\d+(\/|$)/.test(word))
@@ -50,6 +66,17 @@ class ObjReader {
       }
     }
     this.polygons.endPolygon();
+  }
+
+  addRows({ form, arrays: [values, colours] }: ScannedRows): void {
+    this.isBlank = false;
+    if (FORMS[form].prefix === "f ") {
+      this.highest = Math.max(this.highest, rangeOf(values)[1] + 1);
+      this.polygons.addTriangles(values);
+    } else {
+      this.coordinates.append(values);
+      this.colours.append(colours ?? []);
+    }
   }
 
   addLine(whole: string): void {
@@ -64,10 +91,17 @@ class ObjReader {
   }
 }
 
-export async function readCloud(source: ByteSource): Promise<CloudFile> {
+export async function readCloud(
+  source: ByteSource,
+  { threads }: ReadCloudOptions,
+): Promise<CloudFile> {
   const reader = new ObjReader();
   let continued = "";
-  for await (const lines of readLines(source)) {
+  const take = (rows: ScannedRows): boolean => {
+    if (!continued) reader.addRows(rows);
+    return !continued;
+  };
+  for await (const lines of readLines(source, 0, { forms: FORMS, threads, take })) {
     for (const line of lines) {
       if (line.endsWith("\\") && !line.includes("#")) continued += `${line.slice(0, -1)} `;
       else {

@@ -17,7 +17,8 @@ import {
 } from "../cloud/columns.js";
 import { crsInLines, crsLines } from "../crs/comments.js";
 import { checkCount, corrupt, unsupported } from "../faults.js";
-import { readHeaderLines, readWordRows } from "../binary/lines.js";
+import { readHeaderLines } from "../binary/lines.js";
+import { readWordRows } from "../binary/words.js";
 import { originLines, withOriginAdded } from "../cloud/local-origin.js";
 import { type FieldType, layOut, packFields, writeRecords } from "../cloud/records.js";
 import { readRange, type ByteSource, sourceOf } from "../binary/source.js";
@@ -55,14 +56,14 @@ async function readAscii(
   start: number,
   count: number,
   types: FieldType[],
-  chosen?: readonly string[],
+  { coordinates: chosen, threads }: ReadCloudOptions,
 ): Promise<CloudData> {
   const fields = types.filter((type) => !isPadding(type));
   const isKept = types.flatMap((type) => Array<boolean>(type.width).fill(!isPadding(type)));
   // PCL leaves padding out of text, and other writers keep it.
   const select = (words: string[]): string[] =>
     words.length === isKept.length ? words.filter((_, i) => isKept[i]) : words;
-  const rows = { start, before: 0, after: 0, count, fields };
+  const rows = { start, before: 0, after: 0, count, fields, threads };
   const arrays = await readWordRows(source, types.some(isPadding) ? { ...rows, select } : rows);
   return cloudFromColumns(
     fields.map(({ name }, i): Column => [name, arrays[i]]),
@@ -126,7 +127,7 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
   onHeader?.(cloudHeader(count, types, coordinates));
 
   let cloud: CloudData;
-  if (encoding === "ascii") cloud = await readAscii(source, end, count, types, coordinates);
+  if (encoding === "ascii") cloud = await readAscii(source, end, count, types, options);
   else if (encoding === "binary_compressed")
     cloud = await readCompressed(source, end, count, types, coordinates);
   else if (encoding === "binary") {

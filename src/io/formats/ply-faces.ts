@@ -6,6 +6,7 @@ import { rangeOnThreads } from "../../cpu/arrays.js";
 import { allocateForLoop } from "../../cpu/loops.js";
 import { viewOf } from "../binary/bytes.js";
 import { readLines } from "../binary/lines.js";
+import { ANY_ROW, type RowForm, type ScannedRows, SPACED_INTEGERS } from "../binary/plain-rows.js";
 import { type ByteSource, readRange } from "../binary/source.js";
 import { getValue } from "../binary/struct.js";
 import { readRecords } from "../cloud/records.js";
@@ -18,6 +19,13 @@ import { type Element, mayBeTriangles, type Property, TRIANGLE_BYTES } from "./p
 export type FacePlace = { start: number } & (
   { end: number; littleEndian: boolean } | { before: number }
 );
+
+const TRIANGLE_ROW: RowForm = {
+  ...SPACED_INTEGERS,
+  prefix: "3 ",
+  width: 3,
+  fields: [{ dtype: "uint32", columns: [0, 1, 2] }],
+};
 
 /** Reads one face. `next` gives the value that follows, of that type. */
 function addFace(
@@ -73,7 +81,17 @@ export async function readFaces(
   const [vertices, polygons] = [positions.length / 3, new Polygons()];
   if ("before" in place) {
     let row = -place.before;
-    for await (const lines of readLines(source, place.start)) {
+    const forms = [TRIANGLE_ROW, ANY_ROW];
+    const take = ({ count, arrays: [indices] }: ScannedRows): boolean => {
+      if (row + count > 0 && row < face.count) {
+        const areFaces = row >= 0 && row + count <= face.count && face.properties.length === 1;
+        if (!areFaces || !indices || rangeOnThreads(indices)[1] >= vertices) return false;
+        polygons.addTriangles(indices);
+      }
+      row += count;
+      return true;
+    };
+    for await (const lines of readLines(source, place.start, { forms, threads, take })) {
       for (const line of lines) {
         if (line.trim() === "" || row++ < 0 || row > face.count) continue;
         const words = line.trim().split(/\s+/).reverse();

@@ -15,7 +15,8 @@ import {
 } from "../cloud/columns.js";
 import { crsInLines, crsLines } from "../crs/comments.js";
 import { checkCount, corrupt, cutShort, unsupported } from "../faults.js";
-import { readHeaderLines, readWordRows } from "../binary/lines.js";
+import { readHeaderLines } from "../binary/lines.js";
+import { readWordRows } from "../binary/words.js";
 import { originLines, withOriginAdded } from "../cloud/local-origin.js";
 import { layOut, packFields, writeRecords } from "../cloud/records.js";
 import {
@@ -159,7 +160,7 @@ async function readAscii(
   start: number,
   elements: Element[],
   vertex: Element,
-  chosen?: readonly string[],
+  { coordinates: chosen, threads }: ReadCloudOptions,
 ): Promise<CloudData> {
   const index = elements.indexOf(vertex);
   const fields = scalarsOf(vertex);
@@ -178,6 +179,7 @@ async function readAscii(
     count: vertex.count,
     fields,
     select: hasLists(vertex) ? withoutLists : undefined,
+    threads,
   });
   return cloudFromColumns(
     fields.map(({ name }, i): Column => [name, arrays[i]]),
@@ -210,7 +212,7 @@ export async function readCloud(source: ByteSource, options: ReadCloudOptions): 
     );
   }
   const cloud = await (isText
-    ? readAscii(source, end, elements, vertex, coordinates)
+    ? readAscii(source, end, elements, vertex, options)
     : readBinary(source, starts[elements.indexOf(vertex)], vertex, littleEndian, options));
   const at = elements.findIndex(({ name }) => name === "face");
   const faces = elements[at]?.count;

@@ -17,13 +17,22 @@ export class GrowingList<D extends "uint32" | "float64"> {
     this.values = allocate(dtype, 1024);
   }
 
+  private reserve(more: number): void {
+    if (this.length + more <= this.values.length) return;
+    const longer = allocate(this.dtype, Math.max(2 * this.length, this.length + more));
+    longer.set(this.values);
+    this.values = longer;
+  }
+
   push(value: number): void {
-    if (this.length === this.values.length) {
-      const longer = allocate(this.dtype, 2 * this.length);
-      longer.set(this.values);
-      this.values = longer;
-    }
+    this.reserve(1);
     this.values[this.length++] = value;
+  }
+
+  append(values: ArrayLike<number>): void {
+    this.reserve(values.length);
+    this.values.set(values, this.length);
+    this.length += values.length;
   }
 
   toArray(): ArrayOf<D> {
@@ -96,6 +105,15 @@ export class Polygons {
     checkTriangleCount((this.triangles += size - 2));
     this.sizes.push(size);
     this.start += size;
+  }
+
+  /** The caller has checked the indices. */
+  addTriangles(indices: ArrayLike<number>): void {
+    const count = indices.length / 3;
+    checkTriangleCount((this.triangles += count));
+    this.corners.append(indices);
+    this.sizes.append(new Uint32Array(count).fill(3));
+    this.start += indices.length;
   }
 
   toIndices(positions: Coordinates): Uint32Array {

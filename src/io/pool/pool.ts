@@ -1,4 +1,4 @@
-// A codec pool is a set of threads that compress, decompress and convert the blocks of a file.
+// A codec pool is a set of threads that compress, decompress, scan and convert the blocks of a file.
 import { ARRAY_TYPES, dtypeOf, type TypedArray } from "../../core/dtype.js";
 import { isShared } from "../../core/shared.js";
 import type { Wrapping } from "../codecs/platform.js";

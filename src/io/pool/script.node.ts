@@ -17,7 +17,7 @@ export interface TaskReply {
 
 /** Returns the buffers of a result's arrays, so that they can be transferred without a copy. */
 function buffersOf(result: unknown): ArrayBuffer[] {
-  const parts = ArrayBuffer.isView(result) ? [result] : Object.values(result ?? {});
+  const parts = ArrayBuffer.isView(result) ? [result] : Object.values(result ?? {}).flat();
   const views = parts.filter((part) => ArrayBuffer.isView(part));
   return [...new Set(views.map(({ buffer }) => buffer as ArrayBuffer))];
 }

@@ -1,17 +1,20 @@
 // XYZ, PTS and CSV clouds, with whatever titles, headers and comments people put in them.
-import { allocate, type TypedArray } from "../../../core/dtype.js";
+import type { TypedArray } from "../../../core/dtype.js";
 import { invalid, show, VicinalError } from "../../../core/errors.js";
+import { copyOnThreads } from "../../../cpu/arrays.js";
+import { forRanges, totalOf } from "../../../cpu/loops.js";
 import {
   AXIS_NAMES,
   bareName,
   checkPointCount,
-  cloudFromColumns,
-  type Column,
+  isWanted,
   LONGITUDE,
+  strided,
   withUniqueNames,
 } from "../../cloud/columns.js";
 import { corrupt } from "../../faults.js";
-import { readLines, scanRow } from "../../binary/lines.js";
+import { readLines, type Shortcut } from "../../binary/lines.js";
+import { scanRow } from "../../binary/plain-rows.js";
 import { noted } from "../../notes.js";
 import type { ByteSource } from "../../binary/source.js";
 import type { CloudFile, ReadCloudOptions } from "../../cloud-types.js";
@@ -20,6 +23,7 @@ import { needsSpelling, type ReadColumn, settleColumn } from "./cells.js";
 import { countNumbers, isMissing, parseField, splitLine } from "./dialect.js";
 import { textDecoder } from "./encoding.js";
 import { COMMENT, findLayout, isSkipped, type Layout, POINT_COUNT } from "./layout.js";
+import { RowStore } from "./row-store.js";
 
 const SAMPLE_LINES = 1000;
 
@@ -37,13 +41,12 @@ function parseRow(
 ): void {
   const { delimiter, mark, names, isText, coordinates } = layout;
   const fields = splitLine(line, delimiter);
-  const needed = isText.lastIndexOf(false) + 1;
-  if (fields.length < needed || fields.slice(row.length).some(Boolean)) {
-    throw badLine(index, `has ${fields.length} fields, not ${row.length}, in ${show(line)}`);
+  if (fields.length < row.length || fields.slice(names.length).some(Boolean)) {
+    throw badLine(index, `has ${fields.length} fields, not ${names.length}, in ${show(line)}`);
   }
-  for (let i = 0; i < Math.min(fields.length, row.length); i++) {
+  for (let i = 0; i < Math.min(fields.length, names.length); i++) {
     const value = isText[i] || isMissing(fields[i]) ? NaN : parseField(fields[i], mark);
-    row[i] = value ?? NaN;
+    if (i < row.length) row[i] = value ?? NaN;
     if (isText[i] || value === undefined || needsSpelling(fields[i])) keep(i, fields[i]);
     if (value !== undefined) continue;
     const isWord = countNumbers([fields[i]]) === 0;
@@ -54,25 +57,17 @@ function parseRow(
   }
 }
 
-function rowsInBatch(width: number): number {
-  return Math.ceil(2 ** 17 / width);
-}
-
-function columnOf(batches: Float64Array[], count: number, width: number, i: number): Float64Array {
-  const values = allocate("float64", count);
-  const rows = rowsInBatch(width);
-  batches.forEach((batch, b) => {
-    const end = Math.min(count, (b + 1) * rows);
-    for (let to = b * rows, from = i; to < end; from += width) values[to++] = batch[from];
-  });
-  return values;
+function countNonBytes(first: number, end: number, values: Float64Array): number[] {
+  let count = 0;
+  for (let at = first; at < end; at++) if (values[at] !== (values[at] & 255)) count++;
+  return [count];
 }
 
 /** Other programs take colours in floats to run from 0 to 1. */
 function narrowColour(name: string, values: TypedArray): TypedArray {
-  if (!(values instanceof Float64Array)) return values;
-  const isBytes = /^(red|green|blue)$/i.test(name) && values.every((x) => x === (x & 255));
-  return isBytes ? Uint8Array.from(values) : values;
+  if (!(values instanceof Float64Array) || !/^(red|green|blue)$/i.test(name)) return values;
+  const isBytes = totalOf(forRanges(values.length, countNonBytes, values)) === 0;
+  return isBytes ? copyOnThreads(values, "uint8") : values;
 }
 
 /** A title may begin with numbers, such as a date or a size, but with fractions it is a faulty point. */
@@ -82,10 +77,11 @@ function refuseFaultyFirstPoint(head: readonly string[], { start, header }: Layo
 }
 
 /** A spreadsheet's last row, which has a word such as "Total" and the sum of all other x. */
-function endsInTotal(x: Float64Array, spelt: readonly string[][]): boolean {
-  const last = x.length - 1;
+async function endsInTotal(store: RowStore, spelt: readonly string[][]): Promise<boolean> {
+  const last = store.count - 1;
   if (last < 2 || !spelt.some((cells) => /\b(total|sum|summe|gesamt)\b/i.test(cells[last] ?? "")))
     return false;
+  const x = strided(await store.positions(store.count), 0, 3);
   const others = x.subarray(0, last).reduce((sum, value) => sum + value);
   return Math.abs(x[last] - others) <= 1e-4 * Math.abs(others);
 }
@@ -105,10 +101,14 @@ function endsInQuote(row: string): boolean {
 }
 
 /** Joins the lines of a quoted cell, and leaves blank lines behind so that line numbers hold. */
-async function* readRows(source: ByteSource): AsyncGenerator<string[]> {
+async function* readRows(source: ByteSource, shortcut?: Shortcut): AsyncGenerator<string[]> {
   let open: string[] = [];
   const unclosed = (): Error => corrupt(`the quote in ${show(open[0])} is never closed`);
-  for await (const lines of readLines(source, 0, textDecoder())) {
+  const outsideQuotes: Shortcut | undefined = shortcut && {
+    ...shortcut,
+    take: (rows) => open.length === 0 && shortcut.take(rows),
+  };
+  for await (const lines of readLines(source, 0, outsideQuotes, textDecoder())) {
     if (open.length === 0 && !lines.some((line) => line.includes('"'))) yield lines;
     else {
       yield lines.flatMap((line) => {
@@ -146,24 +146,31 @@ export async function readCloud(
   const layout = findLayout(head, options, isPts);
   const { start, names, isText, coordinates, header } = layout;
   refuseFaultyFirstPoint(head, layout);
-  const [delimiter, mark] = [layout.delimiter.charCodeAt(0), layout.mark.charCodeAt(0)];
-  const row = new Float64Array(names.length);
-  const batches: Float64Array[] = [];
-  const batchRows = rowsInBatch(row.length);
-  let [index, count, promised] = [-1, 0, 0];
-  const spelt = names.map((): string[] => []);
   const isKept = names.map((_, i) => !coordinates.includes(i) && !(i === 0 && layout.hasIndex));
+  const store = new RowStore(layout, isKept, options);
+  const { form } = store;
+  const row = new Float64Array(form.width);
+  let [index, promised] = [-1, 0];
+  const spelt = names.map((): string[] => []);
   const keep = (column: number, cell: string): void => {
-    if (isKept[column]) spelt[column][count] = cell;
+    if (isKept[column]) spelt[column][store.count] = cell;
   };
   // A column of words may have numbers in some rows, which must stay as they are written.
-  const canScan = !isText.some(
-    (text, i) =>
-      text && isKept[i] && head.slice(start).some((line) => splitLine(line, layout.delimiter)[i]),
-  );
-  for await (const lines of readRows(source)) {
+  const canScan = !isText.some((text, i) => text && isKept[i] && i < form.width);
+  const shortcut: Shortcut = {
+    forms: [form],
+    threads: options.threads,
+    take(rows) {
+      if (index + 1 < start) return false;
+      store.addRows(rows);
+      index += rows.count;
+      checkPointCount(store.count);
+      return true;
+    },
+  };
+  for await (const lines of readRows(source, canScan ? shortcut : undefined)) {
     for (const line of lines) {
-      if (++index < start || !canScan || !scanRow(line, delimiter, mark, row, keep)) {
+      if (++index < start || !canScan || !scanRow(line, form, row, keep)) {
         const announced = isPts && POINT_COUNT.exec(line);
         if (announced) promised = checkPointCount(promised + Number(announced[1]));
         if (index < start || announced || isSkipped(line)) continue;
@@ -171,32 +178,28 @@ export async function readCloud(
         if (start > 0 && line === head[start - 1]) continue;
         parseRow(line, index, layout, row, keep);
       }
-      if (count % batchRows === 0) batches.push(allocate("float64", batchRows * row.length));
-      batches[batches.length - 1].set(row, (count++ % batchRows) * row.length);
+      store.addRow(row);
     }
-    checkPointCount(count);
+    checkPointCount(store.count);
   }
-  if (count < promised) {
-    throw corrupt(`the file is cut short: it promises ${promised} points, and has ${count}`);
+  if (store.count < promised) {
+    throw corrupt(`the file is cut short: it promises ${promised} points, and has ${store.count}`);
   }
 
-  const numbersIn = (i: number): Float64Array => columnOf(batches, count, row.length, i);
-  const hasTotal =
-    spelt.some(({ length }) => length === count) && endsInTotal(numbersIn(coordinates[0]), spelt);
-  if (hasTotal) count--;
+  const hasTotal = await endsInTotal(store, spelt);
+  const count = store.count - Number(hasTotal);
   for (const cells of spelt) cells.splice(count);
-  if (layout.mayBeNumbered) refuseRowNumbers(numbersIn(coordinates[0]));
-  const axes = coordinates
-    .filter((i) => i >= 0)
-    .map((i, axis): Column => ["xyz"[axis], numbersIn(i)]);
-  const others = withUniqueNames(
-    names.flatMap((name, i): [string, ReadColumn][] => {
-      const column =
-        isKept[i] && settleColumn(isText[i] ? undefined : numbersIn(i), spelt[i], count);
-      return column && (column.values ?? column.text) ? [[name || `column_${i + 1}`, column]] : [];
-    }),
-    AXIS_NAMES,
+  const positions = await store.positions(count);
+  if (layout.mayBeNumbered) refuseRowNumbers(strided(positions, 0, 3));
+  const filled = names.flatMap((name, i): [string, number][] =>
+    isKept[i] && (!isText[i] || spelt[i].some(Boolean)) ? [[name || `column_${i + 1}`, i]] : [],
   );
+  const others: [string, ReadColumn][] = [];
+  for (const [name, i] of withUniqueNames(filled, AXIS_NAMES)) {
+    const isNeeded = spelt[i].length > 0 || isWanted(name, options);
+    const numbers = isNeeded && !isText[i] ? await store.numbersIn(i, count) : undefined;
+    others.push([name, settleColumn(numbers, spelt[i], count)]);
+  }
   const attributes = others.flatMap(([name, { values }]) =>
     values ? [[name, narrowColour(name, values)]] : [],
   );
@@ -212,7 +215,7 @@ export async function readCloud(
     coordinates[2] === -1 && "there is no z column, so z is 0",
   );
   return {
-    positions: cloudFromColumns(axes, count).positions,
+    positions,
     attributes: Object.fromEntries(attributes),
     ...(text.length > 0 && { text: Object.fromEntries(text) }),
     meta: {
