@@ -51,6 +51,7 @@ const LINES = [
   "convert survey.laz -o out.las",
   "convert survey.las -o out.ply",
   "convert survey.ply -o out.csv",
+  "convert survey.csv -o out.ply",
   "info survey.laz",
 ];
 
@@ -81,7 +82,7 @@ async function writeInputs(folder, isLarge) {
   }
   const side = isLarge ? Math.round(10 * Math.sqrt(flags.scale)) : 1;
   const survey = await mirroredSurvey("../corpus/clouds/autzen-1.2.laz", side);
-  for (const ending of ["las", "ply", "laz"])
+  for (const ending of ["las", "ply", "laz", "csv"])
     await writeCloud(join(folder, `survey.${ending}`), survey);
   for (const line of [
     "label rock.tif --split -o pores.tif",

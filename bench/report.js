@@ -28,6 +28,7 @@ const LINES = {
   "`label` on the GPU, host to host, new array": /^gpu label host, new/,
   "The same with `out`": /^gpu label host, with/,
   "The same with `shared`, into a new array": /^gpu label host, shared, new/,
+  "The same with `shared` and `out`": /^gpu label host, shared, with/,
   "GPU: `label`, 8192²": /^gpu label 2D \d/,
   "GPU: `label`, 512³": /^gpu label 3D \d/,
   "GPU: `label` of real nuclei and a real electrode": /^gpu label real/,
