@@ -1,4 +1,5 @@
 // Runs jobs one at a time on the calling thread, with one engine start.
+import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { cellsIn } from "../core/boxes.js";
 import { isVicinalError } from "../core/errors.js";
@@ -12,11 +13,16 @@ import type { CheckedStep, StepReport } from "../pipeline/step.js";
 import type { Engines } from "./engines.js";
 import { failureOf, type FinishedJob, type Hint, hintOf, stampOf } from "./record.js";
 
-/** The first file that a job reads, as far as its header tells. */
+/** The first file that a job reads, as far as its header or its length tells. */
 export interface InputSize {
   readonly kind: "grid" | "cloud";
   readonly items: number;
 }
+
+/** The header of these clouds gives their size. That of any other is judged from its length. */
+const HAS_POINT_COUNT = /(^|\.)(la[sz]|ply|pcd)$/i;
+/** As in a KITTI sweep. Text takes more, so its size is overestimated. */
+const LEAST_POINT_BYTES = 16;
 
 export interface JobContext extends Protection {
   /** This job and those that follow it on this thread. */
@@ -56,13 +62,16 @@ export class Executor {
   private filesFor(context: JobContext): Files {
     const { files, engines, steps } = this;
     const { signal } = context;
+    const announce = (size: InputSize): void => {
+      signal?.throwIfAborted();
+      if (!context.accepts(size)) throw new RangeError("the job is to run elsewhere");
+    };
     const reading = (kind: InputSize["kind"]): ReadOptions => ({
       threads: engines.threads,
       onProgress: share(context, 0, 0.3),
       onHeader({ shape }) {
-        signal?.throwIfAborted();
         const items = kind === "grid" ? cellsIn(shape) : shape[0];
-        if (!context.accepts({ kind, items })) throw new RangeError("the job is to run elsewhere");
+        announce({ kind, items });
         // The GPU opens while the rest of the file is read.
         engines.prepare(workOf(steps), items, context.jobsLeft);
       },
@@ -75,7 +84,14 @@ export class Executor {
         context.onGrid?.(file.data);
         return file;
       },
-      readCloud: (path, options) => files.readCloud(path, { ...options, ...reading("cloud") }),
+      async readCloud(path, options) {
+        if (!HAS_POINT_COUNT.test(options.format ?? path)) {
+          // The reader reports a file that cannot be opened.
+          const found = await stat(path).catch(() => undefined);
+          if (found) announce({ kind: "cloud", items: Math.ceil(found.size / LEAST_POINT_BYTES) });
+        }
+        return files.readCloud(path, { ...options, ...reading("cloud") });
+      },
       write(path, output) {
         const onProgress = share(context, 0.7, 1);
         const own =

@@ -144,6 +144,27 @@ test("a lane frees a job's large grids only after all that needs them", async (c
   assert.deepEqual(many, one);
 });
 
+test("clouds without a header run side by side too, and one that is too large by itself", async (context) => {
+  const { path, run, table } = workspace(context);
+  const counts = Array.from({ length: 12 }, (_, at) => (at === 5 ? 400_000 : 40_000 + at));
+  const names = counts.map((_, at) => `${at}.bin`);
+  for (const [at, count] of counts.entries())
+    writeFileSync(
+      path(names[at]),
+      Float32Array.from({ length: 4 * count }, (_, i) => i >> 2),
+    );
+  const { status, lanes, stderr } = withLanes(
+    { run, path },
+    `downsample ${names.join(" ")} --voxel-size 2 -o {name}.npy --threads 2 --memory 330MB --summary s.csv`,
+  );
+  assert.equal(status, 0, stderr);
+  assert.ok(lanes > 0);
+  assert.deepEqual(
+    table("s.csv").map(({ count }) => count),
+    counts.map((count) => Math.ceil(count / 2)),
+  );
+});
+
 test("lines and errors keep their order in one stream", async (context) => {
   const { path } = await withImages(context);
   writeFileSync(path(NAMES[50]), "no array");

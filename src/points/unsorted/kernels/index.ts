@@ -14,4 +14,11 @@ export {
 } from "./terrain";
 export { binPoints, finishCells, sumPoints } from "./raster";
 export { flagInliers, scoreTrials, sumInliers } from "./plane";
-export { averageVoxels, hashVoxels, matchVoxels, numberVoxels } from "./voxels";
+export {
+  averageVoxels,
+  hashVoxels,
+  matchStretch,
+  matchVoxels,
+  numberVoxels,
+  sumStretch,
+} from "./voxels";

@@ -13,6 +13,12 @@ const NONE: u32 = 0xffffffff;
  * Nearly every look-up misses the cache. Prefetching for this many points lets the misses overlap.
  */
 const BATCH: u32 = 64;
+/**
+ * A task reads all points, in calls of this many. V8 switches to optimised code only at a call, and
+ * until then all threads update one counter in each turn of a loop. The functions for a stretch are
+ * exported, so that the compiler does not inline them.
+ */
+const STRETCH: u32 = 1 << 14;
 
 // @inline
 function packedAt(start: usize, point: u32): usize {
@@ -88,15 +94,11 @@ function firstInVoxel(point: u32, hash: u32, pointBits: u32): u32 {
   }
 }
 
-/**
- * Each part visits the points of its own voxels in order, so the first point that it inserts is the
- * voxel's first.
- */
-export function matchVoxels(part: u32, _slot: usize, batch: usize): void {
+export function matchStretch(first: u32, part: u32, batch: usize): void {
   const pointBits = 32 - clz(size);
-  for (let point: u32 = 0; point < size;) {
+  for (let point = first, end = min(first + STRETCH, size); point < end;) {
     let count: u32 = 0;
-    for (; count < BATCH && point < size; point++) {
+    for (; count < BATCH && point < end; point++) {
       const label = u32At(labels, point);
       setU32(batch, count, point);
       count += u32(label - IS_HASH < NONE - IS_HASH) & u32(shareOf(label, parts) == part);
@@ -112,6 +114,14 @@ export function matchVoxels(part: u32, _slot: usize, batch: usize): void {
       setU32(labels, own, firstInVoxel(own, u32At(labels, own), pointBits));
     }
   }
+}
+
+/**
+ * Each part visits the points of its own voxels in order, so the first point that it inserts is the
+ * voxel's first.
+ */
+export function matchVoxels(part: u32, _slot: usize, batch: usize): void {
+  for (let first: u32 = 0; first < size; first += STRETCH) matchStretch(first, part, batch);
 }
 
 /** Takes the points from `first` on, after `count` voxels, and returns the new count. */
@@ -135,12 +145,9 @@ class Sums {
   count: f64;
 }
 
-/** Writes the centroids of a task's voxels to its slot. */
-export function averageVoxels(task: u32, slot: usize, scratch: usize): void {
-  const first = task * taskVoxels;
-  const count = min(taskVoxels, voxels - first);
-  let seen: u32 = 0;
-  for (let point = first; point < size; point++) {
+/** Adds to the sums of `count` voxels from `first` on, and returns how many of them have been `seen`. */
+export function sumStretch(start: u32, first: u32, count: u32, scratch: usize, seen: u32): u32 {
+  for (let point = start, end = min(start + STRETCH, size); point < end; point++) {
     const voxel = u32At(labels, point) - first;
     if (voxel >= count) continue;
     const sums = changetype<Sums>(scratch + voxel * VOXEL_SUMS_BYTES);
@@ -159,6 +166,16 @@ export function averageVoxels(task: u32, slot: usize, scratch: usize): void {
       sums.count++;
     }
   }
+  return seen;
+}
+
+/** Writes the centroids of a task's voxels to its slot. */
+export function averageVoxels(task: u32, slot: usize, scratch: usize): void {
+  const first = task * taskVoxels;
+  const count = min(taskVoxels, voxels - first);
+  let seen: u32 = 0;
+  for (let start = first; start < size; start += STRETCH)
+    seen = sumStretch(start, first, count, scratch, seen);
   for (let voxel: u32 = 0; voxel < count; voxel++) {
     const sums = changetype<Sums>(scratch + voxel * VOXEL_SUMS_BYTES);
     const xy = f64x2.add(sums.firstXy, f64x2.div(sums.xy, f64x2.splat(sums.count)));
