@@ -3,6 +3,7 @@ import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { cellsIn } from "../core/boxes.js";
 import { isVicinalError } from "../core/errors.js";
+import { formatOf } from "../io/formats.js";
 import type { ReadOptions } from "../io/types.js";
 import { type Environment, isHandle, workspaceOf } from "../pipeline/environment.js";
 import { PipelineError, worded } from "../pipeline/errors.js";
@@ -20,7 +21,7 @@ export interface InputSize {
 }
 
 /** The header of these clouds gives their size. That of any other is judged from its length. */
-const HAS_POINT_COUNT = /(^|\.)(la[sz]|ply|pcd)$/i;
+const COUNTED_FORMATS = new Set<string | undefined>(["las", "laz", "ply", "pcd"]);
 /** As in a KITTI sweep. Text takes more, so its size is overestimated. */
 const LEAST_POINT_BYTES = 16;
 
@@ -85,7 +86,8 @@ export class Executor {
         return file;
       },
       async readCloud(path, options) {
-        if (!HAS_POINT_COUNT.test(options.format ?? path)) {
+        const format = formatOf(options.format ? `.${options.format}` : path);
+        if (!COUNTED_FORMATS.has(format?.name)) {
           // The reader reports a file that cannot be opened.
           const found = await stat(path).catch(() => undefined);
           if (found) announce({ kind: "cloud", items: Math.ceil(found.size / LEAST_POINT_BYTES) });

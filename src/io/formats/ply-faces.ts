@@ -85,7 +85,8 @@ export async function readFaces(
     const take = ({ count, arrays: [indices] }: ScannedRows): boolean => {
       if (row + count > 0 && row < face.count) {
         const areFaces = row >= 0 && row + count <= face.count && face.properties.length === 1;
-        if (!areFaces || !indices || rangeOnThreads(indices)[1] >= vertices) return false;
+        if (!areFaces || !indices || firstStrayIndex(indices as Uint32Array, vertices) >= 0)
+          return false;
         polygons.addTriangles(indices);
       }
       row += count;
